@@ -1,0 +1,17 @@
+add_executable(clyde-worker worker_main.cpp)
+target_link_libraries(clyde-worker PRIVATE clyde_runtime)
+
+add_executable(clyde-frontend frontend_main.cpp)
+target_link_libraries(clyde-frontend PRIVATE clyde_frontend)
+
+add_executable(clyde
+    cli_main.cpp command_line.cpp devices_command.cpp json_report.cpp junit_report.cpp
+    launch_flags.cpp run_command.cpp test_command.cpp text_report.cpp)
+target_compile_definitions(clyde PRIVATE CLYDE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clyde PRIVATE clyde_session CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_dependencies(clyde clyde-worker clyde-frontend)
+
+if(CLYDE_GUI)
+    add_executable(clyde-gui gui_main.cpp)
+    target_link_libraries(clyde-gui PRIVATE clyde_ui)
+endif()

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+// The command line as plain values, so that only one file compiles the parser.
+namespace clyde {
+
+/// The options of every command that takes a kernel. Each overrides the launch file.
+struct LaunchFlags {
+    std::string kernel;
+    std::string device;
+    std::optional<std::string> global;
+    std::optional<std::string> local;
+    std::optional<std::string> offset;
+    std::vector<std::string> arguments;
+    std::vector<std::string> defines;
+    std::vector<std::string> includes;
+    std::optional<std::string> options;
+    bool debug = true;
+    std::optional<std::string> checks;
+    std::optional<double> timeoutSeconds;
+};
+
+struct DevicesCommand {
+    std::string pick;
+};
+
+/// `clyde run`, and `clyde build`.
+struct RunCommand {
+    bool onlyBuilds = false;
+    std::string file;
+    LaunchFlags flags;
+    unsigned repeat = 0;
+    std::vector<std::string> print;
+    std::vector<std::string> save;
+    std::string saveLaunch;
+    std::string saveSource;
+    std::string compareDevice;
+    double absoluteTolerance = 0;
+    double relativeTolerance = 0;
+    unsigned ulps = 0;
+    bool watches = false;
+    bool usesProofs = true;
+};
+
+struct TestCommand {
+    std::vector<std::string> paths;
+    LaunchFlags flags;
+    std::string junitFile;
+};
+
+struct WindowCommand {
+    std::string file;
+};
+
+/// `--help` or `--version`, which has been printed.
+struct FinishedCommand {};
+
+using Command = std::variant<WindowCommand, DevicesCommand, RunCommand, TestCommand, FinishedCommand>;
+
+/// Refuses a mistake, and points at `--help`.
+Command parseCommandLine(std::vector<std::string> words);
+
+} // namespace clyde

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "command_line.h"
+
+// Each returns the exit status: 0 ran and found no error, 1 found one, 2 could not run.
+namespace clyde {
+
+enum class Output { Text, Json };
+
+int execute(const DevicesCommand& command, Output output);
+int execute(const RunCommand& command, Output output);
+int execute(const TestCommand& command, Output output);
+
+} // namespace clyde

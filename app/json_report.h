@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/report.h"
+
+namespace clyde {
+
+/// One launch file on one device.
+struct TestResult {
+    std::string file;
+    Report report;
+    double seconds = 0;
+};
+
+/// `buffers` are the names of those to include.
+std::string reportJson(const Report& report, const std::vector<std::string>& buffers);
+std::string buildJson(const Report& report);
+std::string devicesJson(const DeviceList& list, const Report& outcome);
+std::string testsJson(const std::vector<TestResult>& results, const Report& outcome);
+
+} // namespace clyde

@@ -1,0 +1,114 @@
+#include "commands.h"
+#include "data/data_file.h"
+#include "ipc/files.h"
+#include "json_report.h"
+#include "launch_flags.h"
+#include "model/text.h"
+#include "session/compare_devices.h"
+#include "session/launch_edits.h"
+#include "text_report.h"
+
+#include <fmt/core.h>
+#include <thread>
+
+namespace clyde {
+namespace {
+
+/// One file that cannot be written does not cost the user the others, or the report.
+void writeOrReport(Report& report, const std::function<void()>& write)
+{
+    try {
+        write();
+    } catch (const Refusal& refusal) {
+        report.findings.push_back(refusal.finding);
+    }
+}
+
+Report runOnce(Session& session, const RunCommand& command)
+{
+    LoadedLaunch loaded = loadLaunch(command.file, command.flags);
+    const Launch& launch = loaded.launch;
+    RunOptions options{.download = command.print,
+                       .repeat = command.repeat,
+                       .staysWarm = command.watches,
+                       .usesProofs = command.usesProofs};
+    Bindings saves;
+    for (const std::string& save : command.save)
+        options.download.push_back(saves.emplace_back(splitAssignment(save, "--save", "NAME=FILE")).name);
+
+    Report report;
+    if (command.onlyBuilds)
+        report = session.build(launch);
+    else if (command.compareDevice.empty())
+        report = session.run(launch, options);
+    else
+        report = runOnTwoDevices(session, launch, options, command.compareDevice,
+                                 {command.absoluteTolerance, command.relativeTolerance, command.ulps});
+    report.findings.insert(report.findings.begin(), loaded.warnings.begin(), loaded.warnings.end());
+    report.sources.try_emplace(launch.source);
+
+    if (!command.saveLaunch.empty() && report.status() != Status::Error)
+        writeOrReport(report, [&] { writeLaunchFile(withGuesses(launch, report), command.saveLaunch); });
+    if (!command.saveSource.empty() && !report.builtSource.empty())
+        writeOrReport(report, [&] { ipc::writeFile(command.saveSource, report.builtSource); });
+    for (const Binding& save : report.timings ? saves : Bindings())
+        writeOrReport(report, [&] { saveDataFile(save.text, save.name, *report.buffer(save.name)->after); });
+    return report;
+}
+
+using Stamps = std::map<std::string, std::string>;
+
+Stamps restamped(Stamps stamps)
+{
+    for (auto& [path, stamp] : stamps)
+        stamp = ipc::fileStamp(path);
+    return stamps;
+}
+
+/// Polls, which also sees a file that an editor replaces, or one on a network drive.
+[[noreturn]] void watch(Session& session, const RunCommand& command)
+{
+    for (Stamps stamps{{command.file, ""}};;) {
+        // Taken before the run, so that a change during it is not missed.
+        stamps = restamped(stamps);
+        Report report;
+        writeOrReport(report, [&] { report = runOnce(session, command); });
+        for (const auto& [path, text] : report.sources)
+            stamps.try_emplace(path, ipc::fileStamp(path));
+        for (const std::string& path : report.dataFiles)
+            stamps.try_emplace(path, ipc::fileStamp(path));
+        // What the run itself wrote is no reason to run again.
+        for (const std::string& save : command.save)
+            stamps.erase(splitAssignment(save, "--save", "NAME=FILE").text);
+        if (stamps.contains(command.saveLaunch))
+            stamps[command.saveLaunch] = ipc::fileStamp(command.saveLaunch);
+
+        printRun(report, command.print);
+        fmt::print("Watching {} for changes; Ctrl+C ends it.\n\n", counted(stamps.size(), "file"));
+        static_cast<void>(std::fflush(stdout));
+        do
+            std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        while (stamps == restamped(stamps));
+        // An editor may save in several steps.
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+}
+
+} // namespace
+
+int execute(const RunCommand& command, Output output)
+{
+    Session session;
+    if (command.watches)
+        watch(session, command);
+    const Report report = runOnce(session, command);
+    if (output == Output::Json)
+        fmt::print("{}\n", command.onlyBuilds ? buildJson(report) : reportJson(report, command.print));
+    else if (command.onlyBuilds)
+        printBuild(report);
+    else
+        printRun(report, command.print);
+    return static_cast<int>(report.status());
+}
+
+} // namespace clyde

@@ -1,0 +1,68 @@
+// bench-kernel-times LAUNCH.toml DEVICE S ROUNDS MODE...
+//
+// Prints, for each mode, the median device time of the launch's last step in milliseconds. A mode
+// is `ndebug`, or a list of checks that `unproved:` may precede. The modes take turns, so that a
+// change in the machine's speed falls on all of them alike.
+
+#include "data/launch_file.h"
+#include "model/text.h"
+#include "session/session.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace clyde {
+namespace {
+
+double timeOnce(Session& session, Launch launch, std::string_view mode, unsigned repeat)
+{
+    constexpr std::string_view unproved = "unproved:";
+    const RunOptions options{.repeat = repeat, .staysWarm = true, .usesProofs = !mode.starts_with(unproved)};
+    mode.remove_prefix(options.usesProofs ? 0 : unproved.size());
+    launch.debug = mode != "ndebug";
+    launch.checks = launch.debug ? checksNamed(split(mode, ',')) : Checks();
+
+    const Report report = session.run(launch, options);
+    const auto isUnexpected = [&](const Finding& finding) {
+        return std::ranges::find(launch.expectedFindings, finding.kind, &ExpectedFinding::kind) == launch.expectedFindings.end();
+    };
+    if (const auto finding = std::ranges::find_if(report.findings, isUnexpected); finding != report.findings.end())
+        throw Refusal(*finding);
+    if (report.checks != launch.checks || !report.unchecked.empty())
+        throw Refusal("not everything was checked");
+    return report.steps.back().kernelMs;
+}
+
+void printTimes(const std::vector<std::string>& words)
+{
+    Launch launch = readLaunchFile(words.at(0)).launch;
+    launch.device = words.at(1);
+    launch.timeoutSeconds = 600;
+    setBinding(launch.variables, "S", words.at(2));
+    const unsigned long rounds = std::stoul(words.at(3));
+    const std::vector<std::string> modes(words.begin() + 4, words.end());
+
+    Session session;
+    std::vector<std::vector<double>> times(modes.size());
+    for (unsigned long round = 0; round < rounds; ++round)
+        for (std::size_t i = 0; i < modes.size(); ++i)
+            times[i].push_back(timeOnce(session, launch, modes[i], rounds > 1 ? 3 : 0));
+    for (std::vector<double>& ofMode : times) {
+        std::ranges::sort(ofMode);
+        fmt::print("{}\n", ofMode.at(ofMode.size() / 2));
+    }
+}
+
+} // namespace
+} // namespace clyde
+
+int main(int argc, char** argv)
+{
+    try {
+        clyde::printTimes({argv + 1, argv + argc});
+        return 0;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "bench-kernel-times: {}\n", error.what());
+        return 2;
+    }
+}

@@ -1,0 +1,26 @@
+# Small libraries are header-only or static, so that the command line can be copied to a GPU
+# server that has nothing but a driver and Clang.
+find_package(Threads REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_path(CEREAL_INCLUDE_DIR cereal/cereal.hpp REQUIRED)
+find_path(FMT_INCLUDE_DIR fmt/format-inl.h REQUIRED)
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_library(PNG_LIBRARY NAMES libpng16.a png16 png REQUIRED)
+find_library(ZLIB_LIBRARY NAMES libz.a z REQUIRED)
+
+set(CLYDE_LLVM_DIR /usr/lib/llvm-16 CACHE PATH "Where Clang's libraries and headers are")
+find_library(CLANG_CPP_LIBRARY clang-cpp PATHS ${CLYDE_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
+find_library(LLVM_LIBRARY LLVM PATHS ${CLYDE_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
+file(GLOB clang_header_dirs ${CLYDE_LLVM_DIR}/lib/clang/*/include)
+find_file(CLANG_OPENCL_HEADER opencl-c-base.h PATHS ${clang_header_dirs} NO_DEFAULT_PATH REQUIRED)
+cmake_path(GET CLANG_OPENCL_HEADER PARENT_PATH CLANG_OPENCL_HEADER_DIR)
+
+if(CLYDE_GUI)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts)
+    find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
+endif()
+if(CLYDE_TESTS)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Core Test)
+endif()

@@ -1,0 +1,6 @@
+add_subdirectory(model)
+add_subdirectory(ipc)
+add_subdirectory(data)
+add_subdirectory(runtime)
+add_subdirectory(frontend)
+add_subdirectory(session)

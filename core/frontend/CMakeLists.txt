@@ -1,0 +1,23 @@
+# Only these files include Clang's headers.
+set(clang_sources clang_setup.cpp clang_types.cpp parse.cpp preprocess.cpp source_files.cpp
+                  token_map.cpp tree_builder.cpp)
+
+clyde_library(frontend ${clang_sources}
+    abstract_state.cpp known_builtins.cpp
+    access.cpp assertion_check.cpp bounds_check.cpp division_check.cpp driver_log.cpp edits.cpp
+    frontend.cpp image_check.cpp interval.cpp loop_check.cpp loop_facts.cpp nan_check.cpp
+    operands.cpp plain_source.cpp proofs.cpp provenance.cpp rewrite.cpp rewriting.cpp
+    signatures.cpp syntax.cpp)
+target_include_directories(clyde_frontend SYSTEM PRIVATE ${CLYDE_LLVM_DIR}/include)
+target_compile_definitions(clyde_frontend PRIVATE
+    CLYDE_CLANG_HEADERS="${CLANG_OPENCL_HEADER_DIR}")
+target_link_libraries(clyde_frontend PUBLIC clyde_ipc PRIVATE ${CLANG_CPP_LIBRARY} ${LLVM_LIBRARY})
+# GCC 12 sees null pointers in Clang's inline functions that cannot occur.
+set_source_files_properties(${clang_sources} PROPERTIES COMPILE_OPTIONS -Wno-nonnull)
+
+clyde_embed(clyde_frontend clydeHeader resources/device/clyde.h)
+clyde_embed(clyde_frontend debugMacros resources/device/debug_macros.h)
+clyde_embed(clyde_frontend debugDeclarations resources/device/debug_declarations.h)
+clyde_embed(clyde_frontend recordSource resources/device/record.cl)
+clyde_embed(clyde_frontend boundsSource resources/device/bounds.cl)
+clyde_embed(clyde_frontend escapesSource resources/device/escapes.cl)

@@ -1,0 +1,60 @@
+#include "frontend/clang_setup.h"
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/CompilerInvocation.h>
+
+namespace clyde::frontend {
+namespace {
+
+class ForwardingConsumer final : public clang::DiagnosticConsumer {
+public:
+    explicit ForwardingConsumer(DiagnosticHandler handler) : handler_(std::move(handler)) {}
+
+    void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                          const clang::Diagnostic& diagnostic) override
+    {
+        llvm::SmallString<128> message;
+        diagnostic.FormatDiagnostic(message);
+        DiagnosticLevel ours = DiagnosticLevel::Warning;
+        if (level != clang::DiagnosticsEngine::Warning)
+            ours = level < clang::DiagnosticsEngine::Warning ? DiagnosticLevel::Note
+                                                             : DiagnosticLevel::Error;
+        handler_(ours, std::string(message), diagnostic);
+    }
+
+private:
+    DiagnosticHandler handler_;
+};
+
+} // namespace
+
+std::shared_ptr<clang::CompilerInstance> makeCompiler(std::vector<std::string> arguments,
+                                                      const std::vector<std::string>& options,
+                                                      unsigned addressBits,
+                                                      DiagnosticHandler handler)
+{
+    arguments.insert(arguments.end(),
+                     {"-triple", addressBits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown",
+                      "-x", "cl", "-nostdsysteminc", "-nobuiltininc", "-ferror-limit", "50",
+                      "-fno-caret-diagnostics", "-fbracket-depth", "2048",
+                      "-Wno-unknown-warning-option",
+                      // Drivers, being older, only warn about these.
+                      "-Wno-error=int-conversion", "-Wno-error=implicit-int"});
+    for (const std::string& option : options)
+        if (option == "-w" || option.starts_with("-W") || option == "-cl-single-precision-constant")
+            arguments.push_back(option);
+    std::vector<const char*> pointers;
+    pointers.reserve(arguments.size());
+    for (const std::string& argument : arguments)
+        pointers.push_back(argument.c_str());
+
+    auto compiler = std::make_shared<clang::CompilerInstance>();
+    compiler->createDiagnostics(new clang::IgnoringDiagConsumer);
+    clang::CompilerInvocation::CreateFromArgs(compiler->getInvocation(), pointers,
+                                              compiler->getDiagnostics());
+    // Again, now that the options say which warnings are on.
+    compiler->createDiagnostics(new ForwardingConsumer(std::move(handler)));
+    return compiler;
+}
+
+} // namespace clyde::frontend

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clang {
+class CompilerInstance;
+class Diagnostic;
+} // namespace clang
+
+namespace clyde::frontend {
+
+enum class DiagnosticLevel { Note, Warning, Error };
+
+using DiagnosticHandler =
+    std::function<void(DiagnosticLevel, const std::string& message, const clang::Diagnostic&)>;
+
+/// A compiler for OpenCL C with these further `-cc1` arguments. Of the user's `options` it takes
+/// those that change the language or its warnings.
+std::shared_ptr<clang::CompilerInstance> makeCompiler(std::vector<std::string> arguments,
+                                                      const std::vector<std::string>& options,
+                                                      unsigned addressBits,
+                                                      DiagnosticHandler handler);
+
+} // namespace clyde::frontend

@@ -1,0 +1,220 @@
+#include "frontend/frontend.h"
+
+#include "frontend/driver_log.h"
+#include "frontend/parse.h"
+#include "frontend/preprocess.h"
+#include "frontend/proofs.h"
+#include "frontend/rewrite.h"
+#include "frontend/signatures.h"
+#include "ipc/codec.h"
+#include "model/text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace clyde::frontend {
+namespace {
+
+bool hasError(const std::vector<Finding>& findings)
+{
+    return std::ranges::any_of(findings, [](const Finding& f) { return f.severity == Severity::Error; });
+}
+
+bool endsWithAssertParameters(const Signature& kernel)
+{
+    const auto isBufferOf = [&](std::size_t fromEnd, Scalar scalar) {
+        const Parameter& parameter = kernel.parameters[kernel.parameters.size() - fromEnd];
+        return parameter.kind == Parameter::Kind::Global && parameter.type == Type::of(scalar);
+    };
+    return kernel.parameters.size() >= 2 && isBufferOf(2, Scalar::ULong) && isBufferOf(1, Scalar::Float);
+}
+
+/// Keeps the last parse: preprocessing is quick, and often gives the same text again.
+class ParseCache {
+public:
+    const Program& programFor(const std::string& text, const ipc::Analyse& request)
+    {
+        if (!program_ || program_->text != text || options_ != request.options ||
+            macros_ != request.deviceMacros) {
+            program_ = parse(text, request);
+            options_ = request.options;
+            macros_ = request.deviceMacros;
+        }
+        return *program_;
+    }
+
+private:
+    std::unique_ptr<Program> program_;
+    std::vector<std::string> options_;
+    ipc::DeviceMacros macros_;
+};
+
+class Frontend {
+public:
+    ipc::Analysis answer(const ipc::Analyse& request)
+    {
+        program_ = nullptr;
+        preprocessed_ = preprocess(request);
+        ipc::Analysis analysis{.macrosToAsk = preprocessed_.macrosToAsk,
+                               .findings = preprocessed_.findings,
+                               .sources = preprocessed_.sources,
+                               .lineMacroUses = preprocessed_.lineMacroUses};
+        for (const std::string& name : languageMacros())
+            if (!request.deviceMacros.contains(name))
+                analysis.macrosToAsk.push_back(name);
+        if (!analysis.macrosToAsk.empty() || hasError(analysis.findings))
+            return analysis;
+
+        program_ = &cache_.programFor(preprocessed_.text, request);
+        addDiagnostics(analysis.findings);
+        analysis.plainSource = preprocessed_.plain.text();
+        analysis.isAccepted = !program_->hasErrors;
+        analysis.hasErrorInAssertion = program_->hasErrors && request.debug && !releaseOf(request).hasErrors;
+        analysis.kernels = signaturesOf(*program_, *preprocessed_.map);
+        if (request.debug)
+            recogniseAssertParameters(request, analysis.kernels);
+        return analysis;
+    }
+
+    ipc::Rewritten answer(const ipc::Rewrite& request)
+    {
+        auto [rewritten, edited] = rewrite(program(), *preprocessed_.map, request);
+        edited_ = std::move(edited);
+        return std::move(rewritten);
+    }
+
+    ipc::Extents answer(const ipc::MeasureExtents& request) const
+    {
+        ipc::Extents extents{std::vector<std::uint64_t>(request.step.arguments.size())};
+        const Proofs proofs(program(), {request.step});
+        for (const auto& [parameter, bytes] : proofs.extents())
+            extents.bytes.at(parameter) = bytes;
+        return extents;
+    }
+
+    ipc::LogFindings answer(const ipc::LocateLog& request) const
+    {
+        ipc::LogFindings located;
+        for (const LogMessage& message : parseDriverLog(request.log)) {
+            Finding finding{FindingKind::Build, message.text, {}, message.severity};
+            const bool isUsers = request.isOfRewritten ? placeInRewritten(message, finding)
+                                                       : placeInPlain(message, finding);
+            if (message.severity == Severity::Error || isUsers)
+                located.findings.push_back(std::move(finding));
+        }
+        if (!hasError(located.findings))
+            addMissingFunctions(request.log, located.findings);
+        return located;
+    }
+
+private:
+    const Program& program() const
+    {
+        if (program_ == nullptr)
+            throw std::logic_error("no program has been analysed");
+        return *program_;
+    }
+
+    void addDiagnostics(std::vector<Finding>& findings) const
+    {
+        const SourceMap& map = *preprocessed_.map;
+        for (const Diagnostic& diagnostic : program().diagnostics) {
+            Finding finding{FindingKind::Build, diagnostic.message, {}, diagnostic.severity};
+            if (diagnostic.offset) {
+                if (diagnostic.isFineInMacro && map.isFromMacro(*diagnostic.offset))
+                    continue;
+                finding.where = map.locate(*diagnostic.offset);
+                finding.related = map.macrosAt(*diagnostic.offset);
+            }
+            for (const auto& [offset, message] : diagnostic.notes)
+                finding.related.push_back({map.locate(offset), message});
+            // `assert_near` holds its operands twice.
+            const auto isSame = [&](const Finding& other) {
+                return other.where == finding.where && other.message == finding.message;
+            };
+            if (std::ranges::none_of(findings, isSame))
+                findings.push_back(std::move(finding));
+        }
+    }
+
+    const Program& releaseOf(ipc::Analyse request)
+    {
+        request.debug = false;
+        return releaseCache_.programFor(preprocess(request).text, request);
+    }
+
+    /// The two parameters are the convention's only if NDEBUG takes them away.
+    void recogniseAssertParameters(const ipc::Analyse& request, std::vector<Signature>& kernels)
+    {
+        if (std::ranges::none_of(kernels, endsWithAssertParameters))
+            return;
+        const Program& release = releaseOf(request);
+        for (Signature& kernel : kernels) {
+            const Function* without = release.kernelNamed(kernel.name);
+            kernel.usesAssertParameters = endsWithAssertParameters(kernel) && without != nullptr &&
+                                          without->parameters.size() + 2 == kernel.parameters.size();
+            if (kernel.usesAssertParameters)
+                kernel.parameters.resize(kernel.parameters.size() - 2);
+        }
+    }
+
+    /// False if the message is about text that is not the user's.
+    bool placeInPlain(const LogMessage& message, Finding& finding) const
+    {
+        finding.where = preprocessed_.sources.contains(message.where.file)
+                            ? message.where
+                            : preprocessed_.plain.locate(message.where.line, message.where.column);
+        return finding.where.line != 0;
+    }
+
+    bool placeInRewritten(const LogMessage& message, Finding& finding) const
+    {
+        const std::string_view line = lineOf(edited_.text, message.where.line);
+        if (message.where.line == 0 || line.empty())
+            return false;
+        const std::size_t at = static_cast<std::size_t>(line.data() - edited_.text.data()) +
+                               std::max(message.where.column, 1U) - 1;
+        const auto span = std::prev(std::ranges::upper_bound(edited_.spans, at, {}, &EditedSource::Span::at));
+        const auto offset = static_cast<Offset>(span->origin + (span->copiedSize > 0 ? at - span->at : 0));
+        finding.where = preprocessed_.map->locate(offset);
+        // The driver sees no macros, and so warns about what is usual in one.
+        return span->copiedSize > 0 && !preprocessed_.map->isFromMacro(offset);
+    }
+
+    /// A linker names the function that it misses, and no line.
+    void addMissingFunctions(const std::string& log, std::vector<Finding>& findings) const
+    {
+        std::set<std::string> reported;
+        for (const Node& node : program().nodes) {
+            const bool isMissing =
+                node.isBuiltinCall() && !node.name.empty() &&
+                (contains(log, fmt::format("symbol {} ", node.name)) ||
+                 contains(log, fmt::format("extern function '{}'", node.name)) ||
+                 contains(log, fmt::format("symbol _Z{}{}", node.name.size(), node.name)) ||
+                 contains(log, fmt::format("extern function '_Z{}{}", node.name.size(), node.name)));
+            if (isMissing && reported.insert(node.name).second)
+                findings.push_back(
+                    {.kind = FindingKind::Build,
+                     .message = fmt::format("`{}` is declared, but the driver finds no definition", node.name),
+                     .where = preprocessed_.map->locate(node.begin),
+                     .advice = "Define it. A function that is only `inline` may need `static inline`."});
+        }
+    }
+
+    Preprocessed preprocessed_;
+    ParseCache cache_;
+    ParseCache releaseCache_;
+    const Program* program_ = nullptr;
+    EditedSource edited_;
+};
+
+} // namespace
+
+void serveFrontend(ipc::Channel& channel)
+{
+    Frontend frontend;
+    ipc::serve<ipc::FrontendRequest>(
+        channel, [&](const auto& request) { ipc::sendReply(channel, frontend.answer(request)); });
+}
+
+} // namespace clyde::frontend

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "frontend/syntax.h"
+#include "ipc/frontend_messages.h"
+
+#include <memory>
+
+namespace clyde::frontend {
+
+/// The macros that tell which language and extensions the device has. `parse` needs all of them.
+std::vector<std::string> languageMacros();
+
+/// Parses preprocessed text as the device's compiler would. After errors, the program holds what
+/// Clang could recover.
+std::unique_ptr<Program> parse(const std::string& text, const ipc::Analyse& request);
+
+} // namespace clyde::frontend

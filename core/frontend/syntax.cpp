@@ -1,0 +1,86 @@
+#include "frontend/syntax.h"
+
+#include <algorithm>
+#include <set>
+
+namespace clyde::frontend {
+
+bool Node::isComparison() const
+{
+    return kind == Kind::Binary &&
+           (op == "<" || op == ">" || op == "<=" || op == ">=" || op == "==" || op == "!=");
+}
+
+const Function* Program::kernelNamed(std::string_view name) const
+{
+    const auto found = std::ranges::find_if(
+        functions, [&](const Function& function) { return function.kernel && function.name == name; });
+    return found == functions.end() ? nullptr : &*found;
+}
+
+std::string_view Program::textOf(const Node& node) const
+{
+    return std::string_view(text).substr(node.begin, node.end - node.begin);
+}
+
+const Node& withoutParens(const Node& node)
+{
+    return node.kind == Node::Kind::Paren ? withoutParens(node.child(0)) : node;
+}
+
+const Node& asWritten(const Node& node)
+{
+    return node.kind == Node::Kind::Paren || node.is(Node::Kind::Cast, "") ? asWritten(node.child(0))
+                                                                           : node;
+}
+
+const Node* parentBeyondParens(const Node& node)
+{
+    const Node* parent = node.parent;
+    while (parent != nullptr && parent->kind == Node::Kind::Paren)
+        parent = parent->parent;
+    return parent;
+}
+
+const Variable* variableOf(const Node& node)
+{
+    const Node& written = asWritten(node);
+    if (written.kind == Node::Kind::Load)
+        return variableOf(written.child(0));
+    return written.kind == Node::Kind::Variable ? written.variable : nullptr;
+}
+
+bool isInside(const Node& node, const Node& ancestor)
+{
+    return &node == &ancestor || (node.parent != nullptr && isInside(*node.parent, ancestor));
+}
+
+void forEachNode(const Node& root, const std::function<void(const Node&)>& visit)
+{
+    visit(root);
+    for (const Node* child : root.children)
+        forEachNode(*child, visit);
+}
+
+bool anyNode(const Node& root, const std::function<bool(const Node&)>& test)
+{
+    return test(root) || std::ranges::any_of(root.children, [&](const Node* child) {
+               return anyNode(*child, test);
+           });
+}
+
+std::vector<const Function*> reachableFrom(std::vector<const Function*> roots)
+{
+    std::vector<const Function*> reached;
+    std::set<const Function*> seen;
+    for (std::size_t i = 0; i < roots.size(); ++i) {
+        if (!seen.insert(roots[i]).second)
+            continue;
+        reached.push_back(roots[i]);
+        for (const Node* call : reached.back()->calls)
+            roots.push_back(call->callee);
+    }
+    return reached;
+}
+
+} // namespace clyde::frontend

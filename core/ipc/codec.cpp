@@ -1,0 +1,140 @@
+#include "ipc/codec.h"
+
+#include "ipc/frontend_messages.h"
+#include "ipc/worker_messages.h"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/set.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names
+
+// The binding stops compiling when a struct gains a field that is not listed here.
+#define CLYDE_FIELDS(Struct, ...)                                                                  \
+    template <typename Archive>                                                                    \
+    void serialize(Archive& archive, Struct& whole)                                               \
+    {                                                                                              \
+        auto& [__VA_ARGS__] = whole;                                                              \
+        archive(__VA_ARGS__);                                                                      \
+    }
+
+#define CLYDE_MESSAGE(Message)                                                                     \
+    template void sendMessage(Channel&, const Message&);                                           \
+    template Message receiveMessage<Message>(Channel&);
+
+// NOLINTEND(bugprone-macro-parentheses)
+
+namespace clyde {
+
+CLYDE_FIELDS(Location, file, line, column)
+CLYDE_FIELDS(Note, where, message)
+CLYDE_FIELDS(NamedValue, name, lanes)
+CLYDE_FIELDS(Sample, globalId, localId, groupId, values, hasIds)
+CLYDE_FIELDS(NDRange, dimensions, global, local, offset)
+CLYDE_FIELDS(Finding, kind, message, where, severity, advice, buffer, element, step, count,
+             countIsExact, related, samples, dimensions, fixes)
+CLYDE_FIELDS(Binding, name, text, where)
+CLYDE_FIELDS(Type, kind, scalar, count, size, name, fields)
+CLYDE_FIELDS(Field, name, offset, type)
+CLYDE_FIELDS(Parameter, name, typeName, kind, type, where, imageDimensions, mayBeWritten, seemsRead,
+             seemsWritten)
+CLYDE_FIELDS(Signature, name, where, parameters, usesAssertParameters, requiredLocal, dimensions,
+             usesLocalMemory, localArrayShape)
+CLYDE_FIELDS(Property, name, title, value, text)
+CLYDE_FIELDS(Device, platformIndex, index, name, platform, type, isSimulator, globalMemory,
+             largestAllocation, localMemory, constantMemory, maxGroupSize, maxItemSizes,
+             addressBits, hasImages, extensions, properties, driverFile, loadedPlatformIndex)
+CLYDE_FIELDS(DeviceList, devices, problems)
+CLYDE_FIELDS(SiteValue, name, scalar, lanes, mayBeSkipped)
+CLYDE_FIELDS(IndexedArray, text, name, length)
+CLYDE_FIELDS(Site, kind, where, related, text, values, function, firstWord, recordWords, verb,
+             arrays, elementSize, alignment, variable, unguardedAxis)
+CLYDE_FIELDS(MemoryObject, name, elementSize, isArgument)
+CLYDE_FIELDS(CallSite, where, caller, firstPath)
+CLYDE_FIELDS(FunctionEntry, name, calls)
+CLYDE_FIELDS(SiteTable, sites, objects, functions, headerWords, poolStart)
+
+namespace ipc {
+
+CLYDE_FIELDS(Analyse, source, unsavedText, includes, defines, options, debug, addressBits,
+             deviceMacros)
+CLYDE_FIELDS(Analysis, macrosToAsk, findings, kernels, plainSource, isAccepted, hasErrorInAssertion, sources,
+             lineMacroUses)
+CLYDE_FIELDS(StepFacts, kernel, range, maxGroupSize, arguments)
+CLYDE_FIELDS(HiddenArgument, kind, parameter, object)
+CLYDE_FIELDS(Rewrite, checks, steps, useProofs, pinLocalSize, watchLoops)
+CLYDE_FIELDS(Rewritten, source, table, unchecked, hiddenArguments)
+CLYDE_FIELDS(MeasureExtents, step)
+CLYDE_FIELDS(Extents, bytes)
+CLYDE_FIELDS(LocateLog, log, isOfRewritten)
+CLYDE_FIELDS(LogFindings, findings)
+
+CLYDE_FIELDS(OpenDevice, platform, device)
+CLYDE_FIELDS(ProbeMacros, names, options)
+CLYDE_FIELDS(ProbedMacros, macros)
+CLYDE_FIELDS(Build, source, options)
+CLYDE_FIELDS(BuiltKernel, maxGroupSize, localMemory)
+CLYDE_FIELDS(Built, program, log, error, kernels)
+CLYDE_FIELDS(BufferLayout, name, contents, size, isZero, channelOrder, channelType, imageShape)
+CLYDE_FIELDS(SetBuffers, buffers, keepInputs)
+CLYDE_FIELDS(MissingContents, buffers)
+CLYDE_FIELDS(Upload, buffer)
+CLYDE_FIELDS(Download, buffer)
+CLYDE_FIELDS(Transferred, ms)
+CLYDE_FIELDS(KernelArgument, kind, number, value)
+CLYDE_FIELDS(RunKernel, program, kernel, range, arguments, repeat, logHeaderWords, logPoolStart)
+CLYDE_FIELDS(Ran, kernelMs, logWords)
+
+template <typename Archive, typename Message>
+    requires std::is_empty_v<Message>
+void serialize(Archive& /*archive*/, Message& /*message*/)
+{
+}
+
+template <typename Message>
+void sendMessage(Channel& channel, const Message& message)
+{
+    std::ostringstream stream;
+    cereal::BinaryOutputArchive archive(stream);
+    archive(message);
+    channel.sendFrame(stream.view());
+}
+
+template <typename Message>
+Message receiveMessage(Channel& channel)
+{
+    std::istringstream stream(channel.receiveFrame());
+    cereal::BinaryInputArchive archive(stream);
+    Message message;
+    archive(message);
+    return message;
+}
+
+void sendRefusal(Channel& channel, const Finding& finding)
+{
+    sendMessage(channel, Answer<Done>(finding));
+}
+
+CLYDE_MESSAGE(FrontendRequest)
+CLYDE_MESSAGE(Answer<Analysis>)
+CLYDE_MESSAGE(Answer<Rewritten>)
+CLYDE_MESSAGE(Answer<Extents>)
+CLYDE_MESSAGE(Answer<LogFindings>)
+
+CLYDE_MESSAGE(WorkerRequest)
+CLYDE_MESSAGE(Answer<Done>)
+CLYDE_MESSAGE(Answer<DeviceList>)
+CLYDE_MESSAGE(Answer<ProbedMacros>)
+CLYDE_MESSAGE(Answer<Built>)
+CLYDE_MESSAGE(Answer<MissingContents>)
+CLYDE_MESSAGE(Answer<Transferred>)
+CLYDE_MESSAGE(Answer<Ran>)
+
+} // namespace ipc
+} // namespace clyde

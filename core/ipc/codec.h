@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ipc/channel.h"
+#include "model/finding.h"
+
+#include <variant>
+
+namespace clyde::ipc {
+
+/// Defined in codec.cpp for every request and reply, so that only it compiles the serialiser.
+template <typename Message>
+void sendMessage(Channel& channel, const Message& message);
+
+template <typename Message>
+Message receiveMessage(Channel& channel);
+
+/// A helper answers with the reply, or with the reason why there is none.
+template <typename Reply>
+using Answer = std::variant<Finding, Reply>;
+
+template <typename Reply>
+void sendReply(Channel& channel, Reply reply)
+{
+    sendMessage(channel, Answer<Reply>(std::move(reply)));
+}
+
+/// Stands in for any reply, since the finding is the first alternative of every `Answer`.
+void sendRefusal(Channel& channel, const Finding& finding);
+
+template <typename Reply>
+Reply receiveReply(Channel& channel)
+{
+    auto answer = receiveMessage<Answer<Reply>>(channel);
+    if (auto* finding = std::get_if<Finding>(&answer))
+        throw Refusal(std::move(*finding));
+    return std::get<Reply>(std::move(answer));
+}
+
+/// Answers requests until the channel closes. `handle` sends the reply itself, or throws `Refusal`.
+template <typename Request, typename Handler>
+void serve(Channel& channel, Handler&& handle)
+{
+    try {
+        for (;;) {
+            const auto request = receiveMessage<Request>(channel);
+            try {
+                std::visit(handle, request);
+            } catch (const Refusal& refusal) {
+                sendRefusal(channel, refusal.finding);
+            }
+        }
+    } catch (const ChannelClosed&) {
+        return;
+    }
+}
+
+} // namespace clyde::ipc

@@ -1,0 +1,111 @@
+#pragma once
+
+#include "model/checks.h"
+#include "model/launch.h"
+#include "model/signature.h"
+#include "model/site.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+// What the session asks clyde-frontend. Each request names the type of its reply. All but
+// `Analyse` are about the program that was analysed last.
+namespace clyde::ipc {
+
+/// The expansion of each macro that the device was asked about; nothing if it has no such macro.
+using DeviceMacros = std::map<std::string, std::optional<std::string>>;
+
+struct Analysis {
+    /// Macros that the source tests. If there are any, ask the device and analyse again.
+    std::vector<std::string> macrosToAsk;
+    std::vector<Finding> findings;
+    std::vector<Signature> kernels;
+    /// The user's own text with its includes resolved; empty if even that could not be done.
+    std::string plainSource;
+    /// False if Clang found an error, and so nothing can be rewritten.
+    bool isAccepted = false;
+    /// The errors go away with NDEBUG.
+    bool hasErrorInAssertion = false;
+    std::map<std::string, std::string> sources;
+    /// Where `__LINE__` was expanded, to tell which file a bare line number belongs to.
+    std::vector<Location> lineMacroUses;
+};
+
+struct Analyse {
+    using Reply = Analysis;
+    std::string source;
+    std::map<std::string, std::string> unsavedText;
+    std::vector<std::string> includes;
+    Bindings defines;
+    /// The options that the driver will get.
+    std::vector<std::string> options;
+    bool debug = true;
+    unsigned addressBits = 64;
+    DeviceMacros deviceMacros;
+};
+
+/// What is known of one step before it runs, which lets the front end leave out checks.
+struct StepFacts {
+    std::string kernel;
+    NDRange range;
+    std::uint64_t maxGroupSize = 1;
+    /// For each parameter: an integer's bits, a sampler's flags, or a buffer's size in bytes.
+    std::vector<std::optional<std::uint64_t>> arguments;
+};
+
+/// What a rewritten kernel takes after the user's parameters.
+struct HiddenArgument {
+    enum class Kind { Log, Zero, SizeOf, ObjectOf, FlagsOf };
+    Kind kind = Kind::Log;
+    /// The user's parameter that it describes.
+    unsigned parameter = 0;
+    unsigned object = 0;
+};
+
+struct Rewritten {
+    std::string source;
+    SiteTable table;
+    std::vector<Note> unchecked;
+    std::map<std::string, std::vector<HiddenArgument>> hiddenArguments;
+};
+
+struct Rewrite {
+    using Reply = Rewritten;
+    Checks checks;
+    /// With none, every kernel is checked and nothing is proved.
+    std::vector<StepFacts> steps;
+    bool useProofs = true;
+    /// Makes the compiler fit each kernel's registers to the local size of its step.
+    bool pinLocalSize = false;
+    /// Watches every loop for one that cannot end.
+    bool watchLoops = false;
+};
+
+struct Extents {
+    /// For each parameter, how many bytes of it the kernel can reach, or 0 if that is not known.
+    std::vector<std::uint64_t> bytes;
+};
+
+/// For guessing the size of a buffer that the user left out.
+struct MeasureExtents {
+    using Reply = Extents;
+    StepFacts step;
+};
+
+struct LogFindings {
+    std::vector<Finding> findings;
+};
+
+/// Moves the messages of a driver's build log to the user's own files.
+struct LocateLog {
+    using Reply = LogFindings;
+    std::string log;
+    bool isOfRewritten = false;
+};
+
+using FrontendRequest = std::variant<Analyse, Rewrite, MeasureExtents, LocateLog>;
+
+} // namespace clyde::ipc

@@ -1,0 +1,61 @@
+#include "model/device.h"
+
+#include "model/text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace clyde {
+namespace {
+
+bool matches(const Device& device, const std::string& wanted)
+{
+    if (wanted.empty())
+        return !device.isSimulator;
+    if (wanted == "gpu" || wanted == "cpu")
+        return device.type == wanted && !device.isSimulator;
+    if (wanted.find_first_not_of("0123456789:") == std::string::npos &&
+        (contains(wanted, ":") || wanted.size() < 3))
+        return wanted == device.id() || wanted == std::to_string(device.platformIndex);
+    // Everyone calls it PoCL, but its platform does not.
+    if (wanted == "pocl" && device.platform == "Portable Computing Language")
+        return true;
+    return contains(lowercase(device.name), wanted) || contains(lowercase(device.platform), wanted);
+}
+
+} // namespace
+
+std::string Device::id() const
+{
+    return fmt::format("{}:{}", platformIndex, index);
+}
+
+KernelLimits Device::limits() const
+{
+    return {.deviceGroupSize = maxGroupSize,
+            .deviceItemSizes = maxItemSizes,
+            .addressBits = addressBits};
+}
+
+const Device& chooseDevice(const DeviceList& list, std::string_view wanted)
+{
+    if (list.devices.empty())
+        throw Refusal(list.problems.at(list.problems.size() - 1));
+
+    const std::string key = lowercase(trim(wanted));
+    const auto rank = [](const Device& d) { return std::pair(d.type == "gpu", d.globalMemory); };
+    const Device* best = nullptr;
+    std::vector<std::string> known;
+    for (const Device& device : list.devices) {
+        known.push_back(fmt::format("{} ({})", device.id(), device.name));
+        if (matches(device, key) && (best == nullptr || rank(device) > rank(*best)))
+            best = &device;
+    }
+    if (best != nullptr)
+        return *best;
+    const std::string cause = key.empty() ? "A simulator is never the default device"
+                                          : fmt::format("No device matches `{}`", wanted);
+    throw Refusal(fmt::format("{}. Choose {}.", cause, listInWords(known, "or")));
+}
+
+} // namespace clyde

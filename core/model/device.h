@@ -1,0 +1,64 @@
+#pragma once
+
+#include "model/finding.h"
+#include "model/ndrange.h"
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace clyde {
+
+struct Property {
+    /// "CL_DEVICE_GLOBAL_MEM_SIZE".
+    std::string name;
+    /// "Global memory".
+    std::string title;
+    /// `std::monostate` when the driver refuses to tell.
+    std::variant<std::monostate, bool, std::uint64_t, std::string, std::vector<std::uint64_t>,
+                 std::vector<std::string>>
+        value;
+    /// The value for people: "21.5 GiB".
+    std::string text;
+};
+
+struct Device {
+    unsigned platformIndex = 0;
+    unsigned index = 0;
+    std::string name;
+    std::string platform;
+    /// "gpu", "cpu", "accelerator" or "custom".
+    std::string type;
+    bool isSimulator = false;
+
+    std::uint64_t globalMemory = 0;
+    std::uint64_t largestAllocation = 0;
+    std::uint64_t localMemory = 0;
+    std::uint64_t constantMemory = 0;
+    std::uint64_t maxGroupSize = 1;
+    Size3 maxItemSizes{1, 1, 1};
+    unsigned addressBits = 64;
+    bool hasImages = false;
+    std::vector<std::string> extensions;
+    std::vector<Property> properties;
+
+    /// Set when another driver crashes, so that this one must be loaded alone.
+    std::string driverFile;
+    /// The platform's index among those that its worker loads.
+    unsigned loadedPlatformIndex = 0;
+
+    /// "P:D".
+    std::string id() const;
+    KernelLimits limits() const;
+};
+
+struct DeviceList {
+    std::vector<Device> devices;
+    /// Drivers that crashed, or that there is none and what to install.
+    std::vector<Finding> problems;
+};
+
+/// Takes `P:D`, `P`, `gpu`, `cpu`, part of a name, or nothing for the default; refuses the rest.
+const Device& chooseDevice(const DeviceList& list, std::string_view wanted);
+
+} // namespace clyde

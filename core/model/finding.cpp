@@ -1,0 +1,69 @@
+#include "model/finding.h"
+
+#include "model/text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace clyde {
+
+const std::vector<std::string>& findingKindNames()
+{
+    static const std::vector<std::string> names{
+        "input", "build",     "launch",             "assertion",     "out-of-bounds",
+        "division-by-zero",   "nan", "data-race", "barrier-divergence", "uninitialized", "mismatch",
+        "timeout", "crash"};
+    return names;
+}
+
+const std::string& nameOf(FindingKind kind)
+{
+    return findingKindNames().at(static_cast<std::size_t>(kind));
+}
+
+std::optional<FindingKind> findingKindNamed(std::string_view name)
+{
+    const auto& names = findingKindNames();
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end())
+        return std::nullopt;
+    return static_cast<FindingKind>(found - names.begin());
+}
+
+std::string valuesText(const std::vector<NamedValue>& values)
+{
+    std::vector<std::string> parts;
+    for (const NamedValue& value : values) {
+        std::vector<std::string> lanes;
+        lanes.reserve(value.lanes.size());
+        for (const Number& lane : value.lanes)
+            lanes.push_back(toText(lane));
+        const std::string text = join(lanes, ", ");
+        parts.push_back(value.name + " = " + (lanes.size() > 1 ? "(" + text + ")" : text));
+    }
+    return join(parts, ", ");
+}
+
+std::string headline(const Finding& finding)
+{
+    std::string text = finding.kind == FindingKind::Assertion
+                           ? "assertion failed: " + finding.message
+                           : finding.message;
+    if (finding.samples.empty() || !finding.samples.front().hasIds)
+        return text;
+    text += " (work-item " + idText(finding.samples.front().globalId, finding.dimensions);
+    if (finding.count > 1)
+        text += fmt::format("; {}{} times", finding.countIsExact ? "" : "at least ", finding.count);
+    return text + ")";
+}
+
+std::string sampleText(const Sample& sample, unsigned dimensions)
+{
+    if (!sample.hasIds)
+        return "the value as " + valuesText(sample.values);
+    return fmt::format("work-item {} (local {}, group {}){}{}", idText(sample.globalId, dimensions),
+                       idText(sample.localId, dimensions), idText(sample.groupId, dimensions),
+                       sample.values.empty() ? "" : ": ", valuesText(sample.values));
+}
+
+} // namespace clyde

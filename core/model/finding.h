@@ -1,0 +1,117 @@
+#pragma once
+
+#include "model/ndrange.h"
+#include "model/number.h"
+
+#include <compare>
+#include <exception>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clyde {
+
+/// A place in one of the user's files. Lines and columns count from 1, columns in bytes.
+struct Location {
+    std::string file;
+    unsigned line = 0;
+    unsigned column = 0;
+
+    auto operator<=>(const Location&) const = default;
+};
+
+/// A remark about a place: a caller, a macro's definition, a construct that was not checked.
+struct Note {
+    Location where;
+    std::string message;
+
+    auto operator<=>(const Note&) const = default;
+};
+
+enum class FindingKind {
+    Input,
+    Build,
+    Launch,
+    Assertion,
+    OutOfBounds,
+    DivisionByZero,
+    Nan,
+    DataRace,
+    BarrierDivergence,
+    Uninitialized,
+    Mismatch,
+    Timeout,
+    Crash,
+};
+
+/// As in the report's `kind`, in the order of the enumeration.
+const std::vector<std::string>& findingKindNames();
+const std::string& nameOf(FindingKind kind);
+std::optional<FindingKind> findingKindNamed(std::string_view name);
+
+enum class Severity { Error, Warning };
+
+struct NamedValue {
+    std::string name;
+    /// One for a scalar.
+    std::vector<Number> lanes;
+};
+
+/// One work-item in which a site failed.
+struct Sample {
+    Size3 globalId{};
+    Size3 localId{};
+    Size3 groupId{};
+    std::vector<NamedValue> values;
+    /// False where only the values were recorded, as in the assertOpenCL convention.
+    bool hasIds = true;
+};
+
+/// "i = 1000, n = 1000".
+std::string valuesText(const std::vector<NamedValue>& values);
+
+struct Finding {
+    FindingKind kind = FindingKind::Input;
+    std::string message;
+    Location where;
+    Severity severity = Severity::Error;
+    /// The likely cause, and its cure.
+    std::string advice;
+    /// The argument or array concerned, and the element of it.
+    std::string buffer;
+    std::optional<std::int64_t> element;
+    /// The index of the launch's step.
+    std::optional<unsigned> step;
+    std::uint64_t count = 1;
+    bool countIsExact = true;
+    std::vector<Note> related;
+    /// Sorted by global id, x fastest.
+    std::vector<Sample> samples;
+    /// Of the samples' ids.
+    unsigned dimensions = 1;
+    /// Work sizes that would run, when these were refused.
+    std::vector<NDRange> fixes;
+};
+
+/// The finding in one line, as the terminal and the window show it.
+std::string headline(const Finding& finding);
+
+/// "work-item 7 (local 3, group 1): i = 7, n = 4".
+std::string sampleText(const Sample& sample, unsigned dimensions);
+
+/// Abandons a launch that cannot run. The session catches it and reports the finding as a value.
+class Refusal : public std::exception {
+public:
+    explicit Refusal(Finding finding) : finding(std::move(finding)) {}
+    /// A mistake in the user's input.
+    explicit Refusal(std::string message, Location where = {})
+        : finding{.message = std::move(message), .where = std::move(where)}
+    {
+    }
+
+    const char* what() const noexcept override { return finding.message.c_str(); }
+
+    Finding finding;
+};
+
+} // namespace clyde

@@ -1,0 +1,58 @@
+#include "model/launch.h"
+
+#include "model/text.h"
+
+#include <algorithm>
+
+namespace clyde {
+
+const Binding* findBinding(const Bindings& bindings, std::string_view name)
+{
+    const auto found = std::ranges::find(bindings, name, &Binding::name);
+    return found == bindings.end() ? nullptr : &*found;
+}
+
+void setBinding(Bindings& bindings, std::string_view name, std::string text)
+{
+    Binding binding{std::string(name), std::move(text)};
+    const auto found = std::ranges::find(bindings, name, &Binding::name);
+    if (found == bindings.end())
+        bindings.push_back(std::move(binding));
+    else
+        *found = std::move(binding);
+}
+
+void removeBinding(Bindings& bindings, std::string_view name)
+{
+    std::erase_if(bindings, [&](const Binding& binding) { return binding.name == name; });
+}
+
+void setDefine(Bindings& defines, std::string_view text)
+{
+    const auto equals = text.find('=');
+    setBinding(defines, trim(text.substr(0, equals)),
+               equals == std::string_view::npos ? "1" : std::string(text.substr(equals + 1)));
+}
+
+std::vector<std::string> splitSizes(std::string_view text)
+{
+    if (trim(text).empty())
+        return {};
+    const bool isProduct = text.find_first_not_of("0123456789xX ") == std::string_view::npos &&
+                           contains(lowercase(text), "x") && trim(text)[0] >= '1' &&
+                           trim(text)[0] <= '9';
+    std::vector<std::string> sizes(1);
+    int depth = 0;
+    for (const char c : text) {
+        depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+        if (depth == 0 && (c == ',' || (isProduct && (c == 'x' || c == 'X'))))
+            sizes.emplace_back();
+        else
+            sizes.back() += c;
+    }
+    for (std::string& size : sizes)
+        size = std::string(trim(size));
+    return sizes;
+}
+
+} // namespace clyde

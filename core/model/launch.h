@@ -1,0 +1,108 @@
+#pragma once
+
+#include "model/checks.h"
+#include "model/finding.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clyde {
+
+/// A name and the text that the user gave for it: an argument, a buffer, a variable or a define.
+struct Binding {
+    std::string name;
+    std::string text;
+    /// In the launch file, if it came from one.
+    Location where;
+};
+
+/// In the user's order.
+using Bindings = std::vector<Binding>;
+
+const Binding* findBinding(const Bindings& bindings, std::string_view name);
+void setBinding(Bindings& bindings, std::string_view name, std::string text);
+void removeBinding(Bindings& bindings, std::string_view name);
+/// Takes "NAME" or "NAME=VALUE", as -D does.
+void setDefine(Bindings& defines, std::string_view text);
+
+/// Keys of one table of a launch file that this version does not know, each with its value as TOML.
+using UnknownKeys = std::vector<std::pair<std::string, std::string>>;
+
+/// One kernel. Whatever is left empty is guessed.
+struct Step {
+    std::string kernel;
+    /// One integer expression for each dimension.
+    std::vector<std::string> global;
+    std::vector<std::string> local;
+    std::vector<std::string> offset;
+    Bindings arguments;
+    /// How many times it runs in a row, each time on the results of the last.
+    std::string repeat;
+    /// In the launch file, if it came from one: the step's header, and each of its keys.
+    Location where;
+    std::map<std::string, Location> keyPlaces;
+    UnknownKeys unknownKeys;
+};
+
+struct Tolerance {
+    double absolute = 0;
+    double relative = 0;
+    std::uint64_t ulps = 0;
+};
+
+struct ExpectedBuffer {
+    Binding values;
+    Tolerance tolerance;
+    UnknownKeys unknownKeys;
+};
+
+struct ExpectedFinding {
+    FindingKind kind = FindingKind::Assertion;
+    /// The file is the launch's source if empty; line 0 stands for any.
+    std::string file;
+    unsigned line = 0;
+    Location where;
+    UnknownKeys unknownKeys;
+};
+
+/// The comments of a launch file that belong to one key or table.
+struct Comment {
+    std::string above;
+    std::string beside;
+};
+
+/// All that is needed to run, as the user gave it. Paths are relative to the working directory.
+struct Launch {
+    std::string source;
+    std::vector<std::string> includes;
+    Bindings defines;
+    std::string options;
+    Bindings variables;
+    Bindings buffers;
+    std::vector<Step> steps;
+    std::vector<ExpectedBuffer> expectedBuffers;
+    std::vector<ExpectedFinding> expectedFindings;
+
+    /// As `--device` takes it. Never stored in a launch file.
+    std::string device;
+    bool debug = true;
+    std::optional<Checks> checks;
+    std::optional<double> timeoutSeconds;
+
+    /// Text that stands in for files on disk: the editor's unsaved changes.
+    std::map<std::string, std::string> unsavedText;
+
+    /// The source is being edited, so steps that no longer fit it give way. See `fittedToSource`.
+    bool followsSource = false;
+
+    UnknownKeys unknownKeys;
+    /// By the dotted path of their key.
+    std::map<std::string, Comment> comments;
+};
+
+/// Splits "64x64" or "n, min(a, b)" into one expression for each dimension.
+std::vector<std::string> splitSizes(std::string_view text);
+
+} // namespace clyde

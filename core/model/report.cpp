@@ -1,0 +1,83 @@
+#include "model/report.h"
+
+#include "model/text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace clyde {
+
+Status Report::status() const
+{
+    Status worst = wasStopped ? Status::Error : Status::Ok;
+    for (const Finding& finding : findings) {
+        if (finding.severity != Severity::Error)
+            continue;
+        const bool couldNotRun = finding.kind == FindingKind::Input ||
+                                 finding.kind == FindingKind::Build ||
+                                 finding.kind == FindingKind::Launch;
+        worst = std::max(worst, couldNotRun ? Status::Error : Status::Findings);
+    }
+    return worst;
+}
+
+const BufferReport* Report::buffer(std::string_view name) const
+{
+    const auto named = [&](std::string_view bufferName) {
+        const auto found = std::ranges::find(buffers, bufferName, &BufferReport::name);
+        return found == buffers.end() ? nullptr : &*found;
+    };
+    if (const BufferReport* found = named(name))
+        return found;
+    for (auto step = steps.rbegin(); step != steps.rend(); ++step)
+        for (const ArgumentReport& argument : step->arguments)
+            if (argument.name == name && !argument.buffer.empty())
+                return named(argument.buffer);
+    return nullptr;
+}
+
+std::string_view nameOf(Status status)
+{
+    if (status == Status::Ok)
+        return "ok";
+    return status == Status::Findings ? "findings" : "error";
+}
+
+std::string stepTitle(const Report& report, unsigned step)
+{
+    return fmt::format("step {}, {}", step + 1, report.steps.at(step).kernel);
+}
+
+std::string rangeText(const StepReport& step)
+{
+    const NDRange range = step.range.value_or(NDRange());
+    std::string text = fmt::format("global {}{}, local {}{}", sizeText(range.global, range.dimensions),
+                                   step.globalIsGuess ? " (a guess)" : "",
+                                   range.local ? sizeText(*range.local, range.dimensions) : "automatic",
+                                   step.localIsGuess ? " (a guess)" : "");
+    if (range.offset != Size3{})
+        text += ", offset " + sizeText(range.offset, range.dimensions);
+    return step.repeat > 1 ? fmt::format("{}, {} times", text, step.repeat) : text;
+}
+
+std::string outcomeText(const Report& report)
+{
+    if (report.wasStopped)
+        return "Stopped.";
+    const auto errors = static_cast<std::uint64_t>(std::ranges::count(report.findings, Severity::Error, &Finding::severity));
+    const std::string found = errors == 0 ? "No errors" : counted(errors, "error");
+    if (report.status() == Status::Error && !report.timings)
+        return fmt::format("Could not run: {}.", found);
+    if (report.checks.empty())
+        return found + ". Nothing was checked.";
+    return fmt::format("{}. Checked: {}{}.", found, join(namesOf(report.checks), ", "),
+                       report.unchecked.empty() ? "" : ", but for " + counted(report.unchecked.size(), "place"));
+}
+
+std::string timingsText(const Timings& timings)
+{
+    return fmt::format("Build {:.0f} ms, upload {:.3f} ms, kernel {:.3f} ms, download {:.3f} ms",
+                       timings.buildMs, timings.uploadMs, timings.kernelMs, timings.downloadMs);
+}
+
+} // namespace clyde

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "model/array.h"
+#include "model/checks.h"
+#include "model/device.h"
+#include "model/finding.h"
+#include "model/signature.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clyde {
+
+/// An argument as it was used, given or guessed.
+struct ArgumentReport {
+    std::string name;
+    std::string spec;
+    bool isGuess = false;
+    /// The name of the buffer that it is bound to, if it takes one.
+    std::string buffer;
+    /// Why it could not be used.
+    std::string problem;
+};
+
+struct StepReport {
+    std::string kernel;
+    /// Nothing when the work size itself could not be worked out.
+    std::optional<NDRange> range;
+    bool globalIsGuess = false;
+    bool localIsGuess = false;
+    std::vector<ArgumentReport> arguments;
+    std::uint64_t repeat = 1;
+    double kernelMs = 0;
+};
+
+struct BufferReport {
+    std::string name;
+    SharedArray before;
+    /// Null unless it was asked for, and the run came to its end.
+    SharedArray after;
+    SharedArray expected;
+    bool isGuess = false;
+    /// Whether a kernel that it is bound to appears to write it.
+    bool isOutput = false;
+};
+
+struct Timings {
+    /// By the clock: Clang, rewriting and the driver's build.
+    double buildMs = 0;
+    /// From profiling events.
+    double uploadMs = 0;
+    double kernelMs = 0;
+    double downloadMs = 0;
+};
+
+/// In the order of the exit statuses.
+enum class Status { Ok, Findings, Error };
+
+struct Report {
+    std::optional<Device> device;
+    /// Those that really ran.
+    Checks checks;
+    std::vector<Note> unchecked;
+    std::vector<Finding> findings;
+    std::vector<Signature> kernels;
+    std::vector<StepReport> steps;
+    std::vector<BufferReport> buffers;
+    std::string printed;
+    /// As the driver wrote it.
+    std::string buildLog;
+    /// The text that the driver was given.
+    std::string builtSource;
+    /// Set once every step has run to its end.
+    std::optional<Timings> timings;
+    /// The text of each source file as it was compiled.
+    std::map<std::string, std::string> sources;
+    /// Data files that the launch read.
+    std::vector<std::string> dataFiles;
+    /// Findings that the launch file expects, and that so are no failure.
+    std::vector<Finding> expectedFindings;
+    bool wasStopped = false;
+
+    Status status() const;
+    /// By its own name, or by that of a parameter that it is bound to.
+    const BufferReport* buffer(std::string_view name) const;
+};
+
+std::string_view nameOf(Status status);
+
+// The words that the terminal and the window share.
+
+/// "step 2, sharpen".
+std::string stepTitle(const Report& report, unsigned step);
+/// "global 1024 (a guess), local 64".
+std::string rangeText(const StepReport& step);
+/// "2 errors. Checked: assert, bounds."
+std::string outcomeText(const Report& report);
+std::string timingsText(const Timings& timings);
+
+} // namespace clyde

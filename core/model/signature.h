@@ -1,0 +1,53 @@
+#pragma once
+
+#include "model/finding.h"
+#include "model/type.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clyde {
+
+struct Parameter {
+    enum class Kind { Value, Global, Constant, Local, Image, Sampler, Unsupported };
+
+    std::string name;
+    /// As the user wrote it: "__global const real *".
+    std::string typeName;
+    Kind kind = Kind::Value;
+    /// The value's type, or the type pointed to. For an image, what the kernel reads or writes.
+    Type type;
+    Location where;
+    unsigned imageDimensions = 0;
+    /// False only when the language rules out a write.
+    bool mayBeWritten = false;
+    /// What the source appears to do with the memory. Good for a guess, and no more.
+    bool seemsRead = false;
+    bool seemsWritten = false;
+
+    bool takesBuffer() const
+    {
+        return kind == Kind::Global || kind == Kind::Constant || kind == Kind::Image;
+    }
+};
+
+struct Signature {
+    std::string name;
+    Location where;
+    /// Without the two that `usesAssertParameters` stands for.
+    std::vector<Parameter> parameters;
+    /// The assertOpenCL convention: two trailing parameters that exist only without NDEBUG.
+    bool usesAssertParameters = false;
+    std::optional<Size3> requiredLocal;
+    /// How many dimensions the kernel asks about.
+    unsigned dimensions = 1;
+    bool usesLocalMemory = false;
+    /// The lengths of the kernel's smallest `__local` array, slowest first.
+    std::vector<std::uint64_t> localArrayShape;
+
+    const Parameter* parameter(std::string_view parameterName) const;
+    std::vector<std::string> parameterNames() const;
+};
+
+} // namespace clyde

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clyde {
+
+std::string_view trim(std::string_view text);
+std::string lowercase(std::string_view text);
+bool contains(std::string_view text, std::string_view part);
+bool isIdentifierCharacter(char c);
+bool isIdentifier(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string replaceAll(std::string text, std::string_view from, std::string_view to);
+
+/// Splits as a shell would on spaces and quotes, and expands nothing.
+std::vector<std::string> splitWords(std::string_view text);
+
+/// "a, b or c".
+std::string listInWords(const std::vector<std::string>& items, std::string_view conjunction);
+
+/// "1 element", "1000 elements".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// "512 bytes", "1.5 GiB".
+std::string sizeInWords(std::uint64_t bytes);
+
+/// The candidate that `name` is most likely a misspelling of, if any is close.
+std::optional<std::string> nearestName(std::string_view name,
+                                       const std::vector<std::string>& candidates);
+
+/// "Did you mean `x`?" if a candidate is close, and otherwise a sentence that lists them.
+std::string suggestName(std::string_view name, const std::vector<std::string>& candidates);
+
+/// Line `number` of `text`, counted from 1 and without its ending; empty past the end.
+std::string_view lineOf(std::string_view text, unsigned number);
+
+/// At most about `limit` bytes of `text` on one line, for quoting in a message.
+std::string excerpt(std::string_view text, std::size_t limit = 60);
+
+} // namespace clyde

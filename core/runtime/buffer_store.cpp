@@ -1,0 +1,195 @@
+#include "runtime/buffer_store.h"
+
+#include "ipc/codec.h"
+#include "ipc/system.h"
+#include "model/text.h"
+#include "runtime/error_names.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace clyde::runtime {
+namespace {
+
+using Region = std::array<std::size_t, 3>;
+constexpr Region imageOrigin{0, 0, 0};
+
+Region regionOf(const ipc::BufferLayout& layout)
+{
+    Region region{1, 1, 1};
+    std::ranges::reverse_copy(layout.imageShape, region.begin());
+    return region;
+}
+
+bool isSameLayout(const ipc::BufferLayout& a, const ipc::BufferLayout& b)
+{
+    return a.contents == b.contents && a.size == b.size && a.imageShape == b.imageShape &&
+           a.channelOrder == b.channelOrder && a.channelType == b.channelType;
+}
+
+cl::Image2D createImage(const cl::Context& context, const ipc::BufferLayout& layout)
+{
+    const cl::ImageFormat format(layout.channelOrder, layout.channelType);
+    const auto [width, height, depth] = regionOf(layout);
+    if (layout.imageShape.size() == 2)
+        return {context, CL_MEM_READ_WRITE, format, width, height};
+    if (layout.imageShape.size() == 1)
+        return cl::Image2D(cl::Image1D(context, CL_MEM_READ_WRITE, format, width)(), true);
+    return cl::Image2D(cl::Image3D(context, CL_MEM_READ_WRITE, format, width, height, depth)(), true);
+}
+
+/// A buffer as host memory. On a CPU device that is the buffer itself, so nothing is copied.
+class Mapping {
+public:
+    Mapping(const cl::CommandQueue& queue, cl::Buffer buffer, cl_map_flags flags)
+        : queue_(queue), buffer_(std::move(buffer))
+    {
+        const std::size_t size = buffer_.getInfo<CL_MEM_SIZE>();
+        cl::Event event;
+        void* data = queue.enqueueMapBuffer(buffer_, CL_TRUE, flags, 0, size, nullptr, &event);
+        bytes = {static_cast<std::byte*>(data), size};
+        ms = millisecondsOf(event);
+    }
+
+    double unmap()
+    {
+        cl::Event event;
+        queue_.enqueueUnmapMemObject(buffer_, bytes.data(), nullptr, &event);
+        return millisecondsOf(event);
+    }
+
+    std::span<std::byte> bytes;
+    double ms = 0;
+
+private:
+    const cl::CommandQueue& queue_;
+    cl::Buffer buffer_;
+};
+
+} // namespace
+
+cl::Buffer BufferStore::allocate(std::uint64_t size) const
+{
+    cl::Buffer buffer(device_.context, CL_MEM_READ_WRITE, size);
+    if (size >= (4U << 20U) && device_.device.getInfo<CL_DEVICE_TYPE>() == CL_DEVICE_TYPE_CPU) {
+        Mapping mapping(device_.queue, buffer, CL_MAP_WRITE_INVALIDATE_REGION);
+        ipc::adviseHugePages(mapping.bytes);
+        mapping.unmap();
+    }
+    return buffer;
+}
+
+BufferStore::Slot BufferStore::create(const ipc::BufferLayout& layout, bool keepInput) const
+{
+    Slot slot{layout};
+    const bool isImage = !layout.imageShape.empty();
+    try {
+        if (isImage)
+            slot.image = createImage(device_.context, layout);
+        else
+            slot.buffer = allocate(layout.size);
+        // An image is filled from a buffer, which spares us the driver's row pitch.
+        if (isImage || (keepInput && !layout.isZero))
+            slot.input = allocate(layout.size);
+    } catch (const cl::Error& error) {
+        throw Refusal(Finding{.kind = FindingKind::Launch,
+                              .message = fmt::format("The device refuses `{}` ({}). {}", layout.name,
+                                                     sizeInWords(layout.size),
+                                                     describeError(error.err())),
+                              .buffer = layout.name});
+    }
+    return slot;
+}
+
+std::vector<unsigned> BufferStore::set(const ipc::SetBuffers& request)
+{
+    // Release first: the old buffers and the new may not fit together.
+    std::vector<Slot> old = std::exchange(slots_, {});
+    std::vector<Slot> slots(request.buffers.size());
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+        const auto found = std::ranges::find_if(old, [&](const Slot& slot) {
+            const bool canRestart = slot.layout.isZero || (slot.isUploaded && slot.input() != nullptr);
+            return canRestart && isSameLayout(slot.layout, request.buffers[i]);
+        });
+        if (found != old.end())
+            slots[i] = std::exchange(*found, {});
+    }
+    old.clear();
+
+    std::vector<unsigned> missing;
+    for (unsigned i = 0; i < slots.size(); ++i) {
+        if (slots[i].layout.size != 0)
+            continue;
+        slots[i] = create(request.buffers[i], request.keepInputs);
+        if (!request.buffers[i].isZero)
+            missing.push_back(i);
+    }
+    slots_ = std::move(slots);
+    return missing;
+}
+
+void BufferStore::upload(unsigned index, ipc::Channel& channel)
+{
+    Slot& slot = slots_.at(index);
+    Mapping mapping(device_.queue, slot.input() != nullptr ? slot.input : slot.buffer,
+                    CL_MAP_WRITE_INVALIDATE_REGION);
+    ipc::sendReply(channel, ipc::Done());
+    channel.receiveBytes(mapping.bytes);
+    const double ms = mapping.ms + mapping.unmap();
+    slot.isUploaded = true;
+    ipc::sendReply(channel, ipc::Transferred{ms});
+}
+
+double BufferStore::reset()
+{
+    std::vector<cl::Event> events;
+    const auto clear = [&]<typename Pattern>(const cl::Buffer& buffer, std::size_t size, Pattern) {
+        device_.queue.enqueueFillBuffer(buffer, Pattern{}, 0, size, nullptr, &events.emplace_back());
+    };
+    for (const Slot& slot : slots_) {
+        const std::size_t size = slot.layout.size;
+        const bool isImage = slot.image() != nullptr;
+        if (slot.layout.isZero && size % sizeof(cl_ulong) == 0)
+            clear(isImage ? slot.input : slot.buffer, size, cl_ulong());
+        else if (slot.layout.isZero)
+            clear(isImage ? slot.input : slot.buffer, size, cl_uchar());
+
+        if (isImage)
+            device_.queue.enqueueCopyBufferToImage(slot.input, slot.image, 0, imageOrigin,
+                                                   regionOf(slot.layout), nullptr,
+                                                   &events.emplace_back());
+        else if (slot.input() != nullptr)
+            device_.queue.enqueueCopyBuffer(slot.input, slot.buffer, 0, 0, size, nullptr,
+                                            &events.emplace_back());
+    }
+    double ms = 0;
+    for (const cl::Event& event : events)
+        ms += millisecondsOf(event);
+    return ms;
+}
+
+void BufferStore::download(unsigned index, ipc::Channel& channel)
+{
+    const Slot& slot = slots_.at(index);
+    if (slot.image() != nullptr) {
+        Bytes pixels = ipc::allocateForFilling(slot.layout.size);
+        cl::Event event;
+        device_.queue.enqueueReadImage(slot.image, CL_TRUE, imageOrigin, regionOf(slot.layout), 0, 0,
+                                       pixels.data(), nullptr, &event);
+        ipc::sendReply(channel, ipc::Transferred{millisecondsOf(event)});
+        channel.sendBytes(pixels.span());
+        return;
+    }
+    Mapping mapping(device_.queue, slot.buffer, CL_MAP_READ);
+    ipc::sendReply(channel, ipc::Transferred{mapping.ms});
+    channel.sendBytes(mapping.bytes);
+    mapping.unmap();
+}
+
+const cl::Memory& BufferStore::memory(std::uint64_t index) const
+{
+    const Slot& slot = slots_.at(index);
+    return slot.image() != nullptr ? static_cast<const cl::Memory&>(slot.image) : slot.buffer;
+}
+
+} // namespace clyde::runtime

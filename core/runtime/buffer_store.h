@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ipc/channel.h"
+#include "ipc/worker_messages.h"
+#include "runtime/opened_device.h"
+
+namespace clyde::runtime {
+
+/// The buffers and images of the current launch. With `keepInputs`, each input also has a copy
+/// that no kernel sees, so the next launch starts from it whatever the last one overwrote.
+class BufferStore {
+public:
+    explicit BufferStore(const OpenedDevice& device) : device_(device) {}
+
+    /// Returns those whose contents must be uploaded.
+    std::vector<unsigned> set(const ipc::SetBuffers& request);
+    void upload(unsigned index, ipc::Channel& channel);
+    double reset();
+    void download(unsigned index, ipc::Channel& channel);
+
+    const cl::Memory& memory(std::uint64_t index) const;
+
+private:
+    struct Slot {
+        ipc::BufferLayout layout;
+        /// This or `image` is set.
+        cl::Buffer buffer;
+        /// CLHPP has no image type of any dimension, and the calls take them all alike.
+        cl::Image2D image;
+        /// The contents before the first step, if they are kept and are not all zero.
+        cl::Buffer input;
+        bool isUploaded = false;
+    };
+
+    cl::Buffer allocate(std::uint64_t size) const;
+    Slot create(const ipc::BufferLayout& layout, bool keepInput) const;
+
+    const OpenedDevice& device_;
+    std::vector<Slot> slots_;
+};
+
+} // namespace clyde::runtime

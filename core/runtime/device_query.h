@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/device.h"
+#include "runtime/opened_device.h"
+
+namespace clyde::runtime {
+
+/// Every device of every platform that the loader finds. None is not an error.
+DeviceList listDevices();
+
+cl::Device findDevice(unsigned platform, unsigned device);
+
+} // namespace clyde::runtime

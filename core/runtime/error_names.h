@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace clyde::runtime {
+
+/// "CL_INVALID_WORK_GROUP_SIZE: the local size does not ...". Never a bare number.
+std::string describeError(int code);
+
+} // namespace clyde::runtime

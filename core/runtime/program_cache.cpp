@@ -1,0 +1,104 @@
+#include "runtime/program_cache.h"
+
+#include "embedded/macroProbe.h"
+#include "model/text.h"
+#include "runtime/error_names.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace clyde::runtime {
+namespace {
+
+constexpr std::size_t programsKept = 16;
+
+} // namespace
+
+ProgramCache::Entry ProgramCache::compile(const ipc::Build& request)
+{
+    Entry entry{request};
+    cl::Program program(device_.context, request.source);
+    // Not CLHPP's build, which may add options of its own and throws the log away on warnings.
+    const cl_int status =
+        clBuildProgram(program(), 1, &device_.device(), request.options.c_str(), nullptr, nullptr);
+    entry.built.log = trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.device));
+    if (status != CL_SUCCESS) {
+        entry.built.error = describeError(status);
+        return entry;
+    }
+    entry.built.program = ++lastProgram_;
+
+    // NVIDIA answers 256 for kernels that run well with 1024, so there only a launch can tell.
+    const bool tellsGroupLimit = !contains(device_.platformName, "NVIDIA");
+    for (const std::string& name : split(program.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';')) {
+        if (name.empty())
+            continue;
+        const cl::Kernel kernel(program, name.c_str());
+        // PoCL renames with a macro whatever shares a built-in's name.
+        const std::string usersName = name.starts_with("_cl_") ? name.substr(4) : name;
+        ipc::BuiltKernel& built = entry.built.kernels[usersName];
+        built.localMemory = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_.device);
+        if (tellsGroupLimit)
+            built.maxGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.device);
+        entry.kernels.emplace(usersName, kernel);
+    }
+    return entry;
+}
+
+ipc::Built ProgramCache::build(const ipc::Build& request)
+{
+    const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
+        return entry.request.source == request.source && entry.request.options == request.options;
+    });
+    if (found != entries_.end())
+        entries_.splice(entries_.begin(), entries_, found);
+    else
+        entries_.push_front(compile(request));
+    if (entries_.size() > programsKept)
+        entries_.pop_back();
+    return entries_.front().built;
+}
+
+cl::Kernel& ProgramCache::kernel(std::uint64_t program, const std::string& name)
+{
+    for (Entry& entry : entries_)
+        if (entry.built.program == program && entry.kernels.contains(name))
+            return entry.kernels.at(name);
+    throw cl::Error(CL_INVALID_KERNEL_NAME, "clCreateKernel");
+}
+
+ipc::DeviceMacros ProgramCache::probeMacros(const ipc::ProbeMacros& request)
+{
+    std::string source(embedded::macroProbe);
+    for (const std::string& name : request.names)
+        source += fmt::format("#ifdef {0}\nCLYDE_ANSWER({0})\n#else\nCLYDE_NO_ANSWER\n#endif\n", name);
+    Entry probe = compile({source + "}\n", request.options});
+    if (probe.built.program == 0)
+        throw Refusal(Finding{
+            .kind = FindingKind::Build,
+            .message = request.options.empty()
+                           ? "The driver cannot build even a small kernel. " + probe.built.error
+                           : fmt::format("The driver refuses the options `{}`. {}", request.options,
+                                         probe.built.error),
+            .advice = excerpt(probe.built.log, 400)});
+
+    std::string answers(4096 + 512 * request.names.size(), '\0');
+    const cl::Buffer buffer(device_.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                            answers.size(), answers.data());
+    cl::Kernel& kernel = probe.kernels.at("clyde_probe");
+    kernel.setArg(0, buffer);
+    kernel.setArg(1, static_cast<cl_uint>(answers.size()));
+    device_.queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(1));
+    device_.queue.enqueueReadBuffer(buffer, CL_TRUE, 0, answers.size(), answers.data());
+
+    ipc::DeviceMacros macros;
+    const std::vector<std::string> texts = split(answers, '\0');
+    for (std::size_t i = 0; i < request.names.size(); ++i) {
+        macros[request.names[i]];
+        if (i < texts.size() && texts[i].starts_with('='))
+            macros[request.names[i]] = texts[i].substr(1);
+    }
+    return macros;
+}
+
+} // namespace clyde::runtime

@@ -1,0 +1,192 @@
+#include "runtime/worker.h"
+
+#include "ipc/codec.h"
+#include "model/site.h"
+#include "model/text.h"
+#include "runtime/buffer_store.h"
+#include "runtime/device_query.h"
+#include "runtime/error_names.h"
+#include "runtime/program_cache.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <semaphore>
+
+namespace clyde::runtime {
+namespace {
+
+cl::NDRange toRange(const Size3& size, unsigned dimensions)
+{
+    if (dimensions == 1)
+        return {size[0]};
+    return dimensions == 2 ? cl::NDRange(size[0], size[1]) : cl::NDRange(size[0], size[1], size[2]);
+}
+
+cl::Sampler makeSampler(const cl::Context& context, std::uint64_t flags)
+{
+    // CL_ADDRESS_NONE and the modes after it are numbered in the order of OpenCL C's flags.
+    const auto mode = static_cast<cl_addressing_mode>((flags & sampler::addressMask) / 2);
+    const cl_filter_mode filter =
+        (flags & sampler::linear) != 0 ? CL_FILTER_LINEAR : CL_FILTER_NEAREST;
+    return {context, (flags & sampler::normalized) != 0 ? cl_bool{CL_TRUE} : cl_bool{CL_FALSE},
+            CL_ADDRESS_NONE + mode, filter};
+}
+
+/// PoCL compiles a kernel for its local size at the first launch, which is no part of the run.
+void waitUntilRunning(cl::Event& event)
+{
+    static std::counting_semaphore<> started(0);
+    event.setCallback(CL_RUNNING, [](cl_event, cl_int, void*) { started.release(); });
+    while (event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING)
+        static_cast<void>(started.try_acquire_for(std::chrono::milliseconds(5)));
+}
+
+class DeviceWorker {
+public:
+    DeviceWorker(const cl::Device& device, ipc::Channel& channel)
+        : channel_(channel), device_(device), programs_(device_), buffers_(device_)
+    {
+    }
+
+    void handle(const ipc::ProbeMacros& request)
+    {
+        ipc::sendReply(channel_, ipc::ProbedMacros{programs_.probeMacros(request)});
+    }
+
+    void handle(const ipc::Build& request) { ipc::sendReply(channel_, programs_.build(request)); }
+
+    void handle(const ipc::SetBuffers& request)
+    {
+        ipc::sendReply(channel_, ipc::MissingContents{buffers_.set(request)});
+    }
+
+    void handle(const ipc::Upload& request) { buffers_.upload(request.buffer, channel_); }
+
+    void handle(const ipc::ResetBuffers& /*request*/)
+    {
+        ipc::sendReply(channel_, ipc::Transferred{buffers_.reset()});
+    }
+
+    void handle(const ipc::Download& request) { buffers_.download(request.buffer, channel_); }
+
+    void handle(const ipc::RunKernel& request)
+    {
+        cl::Kernel& kernel = programs_.kernel(request.program, request.kernel);
+        ipc::Ran ran;
+        clearLog(request);
+        const std::vector<cl::Sampler> samplers = setArguments(kernel, request);
+
+        const NDRange& range = request.range;
+        std::vector<cl::Event> events;
+        for (std::uint64_t turn = 0; turn < request.repeat; ++turn) {
+            device_.queue.enqueueNDRangeKernel(
+                kernel, toRange(range.offset, range.dimensions),
+                toRange(range.global, range.dimensions),
+                range.local ? toRange(*range.local, range.dimensions) : cl::NullRange, nullptr,
+                &events.emplace_back());
+            if (turn == 0)
+                announceStart(events[0]);
+            if (events.size() == 256 || turn + 1 == request.repeat) {
+                device_.queue.finish();
+                for (const cl::Event& event : std::exchange(events, {}))
+                    ran.kernelMs += millisecondsOf(event);
+            }
+        }
+        static_cast<void>(std::fflush(stdout));
+
+        const std::vector<std::uint64_t> log = readLog(request);
+        ran.logWords = log.size();
+        ipc::sendReply(channel_, ran);
+        channel_.sendBytes(std::as_bytes(std::span(log)));
+    }
+
+private:
+    void announceStart(cl::Event& first)
+    {
+        if (device_.platformName == "Portable Computing Language") {
+            device_.queue.flush();
+            waitUntilRunning(first);
+        }
+        ipc::sendReply(channel_, ipc::Done());
+    }
+
+    std::vector<cl::Sampler> setArguments(cl::Kernel& kernel, const ipc::RunKernel& request)
+    {
+        using Kind = ipc::KernelArgument::Kind;
+        std::vector<cl::Sampler> samplers;
+        for (cl_uint i = 0; i < request.arguments.size(); ++i) {
+            const ipc::KernelArgument& argument = request.arguments[i];
+            if (argument.kind == Kind::Value)
+                kernel.setArg(i, argument.value.size(), argument.value.data());
+            else if (argument.kind == Kind::Buffer)
+                kernel.setArg(i, buffers_.memory(argument.number));
+            else if (argument.kind == Kind::Local)
+                kernel.setArg(i, cl::Local(argument.number));
+            else if (argument.kind == Kind::Sampler)
+                kernel.setArg(i, samplers.emplace_back(makeSampler(device_.context, argument.number)));
+            else
+                kernel.setArg(i, argument.kind == Kind::Log ? log_ : cl::Buffer());
+        }
+        return samplers;
+    }
+
+    /// Only the counters are cleared: they tell which records are new.
+    void clearLog(const ipc::RunKernel& request)
+    {
+        if (request.logHeaderWords == 0)
+            return;
+        const std::size_t size = (std::size_t{request.logPoolStart} + failure_log::poolWords) * 8;
+        if (log_() == nullptr || log_.getInfo<CL_MEM_SIZE>() < size)
+            log_ = cl::Buffer(device_.context, CL_MEM_READ_WRITE, size);
+        device_.queue.enqueueFillBuffer(log_, cl_ulong(), 0, std::size_t{request.logHeaderWords} * 8);
+    }
+
+    std::vector<std::uint64_t> readLog(const ipc::RunKernel& request) const
+    {
+        std::vector<std::uint64_t> words;
+        const auto read = [&](std::size_t count) {
+            words.resize(count);
+            if (count > 0)
+                device_.queue.enqueueReadBuffer(log_, CL_TRUE, 0, count * 8, words.data());
+        };
+        read(request.logHeaderWords);
+        if (std::ranges::all_of(words, [](std::uint64_t word) { return word == 0; }))
+            return {};
+        const auto poolUsed = static_cast<std::uint32_t>(words[0]);
+        read(std::size_t{request.logPoolStart} + std::min(poolUsed, failure_log::poolWords));
+        return words;
+    }
+
+    ipc::Channel& channel_;
+    OpenedDevice device_;
+    ProgramCache programs_;
+    BufferStore buffers_;
+    cl::Buffer log_;
+};
+
+} // namespace
+
+void serveWorker(ipc::Channel& channel)
+{
+    std::optional<DeviceWorker> worker;
+    ipc::serve<ipc::WorkerRequest>(channel, [&]<typename Request>(const Request& request) {
+        try {
+            if constexpr (std::is_same_v<Request, ipc::ListDevices>) {
+                ipc::sendReply(channel, listDevices());
+            } else if constexpr (std::is_same_v<Request, ipc::OpenDevice>) {
+                worker.emplace(findDevice(request.platform, request.device), channel);
+                ipc::sendReply(channel, ipc::Done());
+            } else if (worker) {
+                worker->handle(request);
+            } else {
+                throw std::logic_error("no device is open");
+            }
+        } catch (const cl::Error& error) {
+            throw Refusal(Finding{
+                .kind = FindingKind::Launch,
+                .message = fmt::format("{} failed with {}", error.what(), describeError(error.err()))});
+        }
+    });
+}
+
+} // namespace clyde::runtime

@@ -1,0 +1,5 @@
+clyde_library(session
+    array_cache.cpp builder.cpp compare_devices.cpp device_pool.cpp execution.cpp expectations.cpp
+    failure_findings.cpp failure_log.cpp frontend_client.cpp guess.cpp launch_edits.cpp plan.cpp session.cpp
+    step_planner.cpp worker_client.cpp)
+target_link_libraries(clyde_session PUBLIC clyde_data clyde_ipc)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "model/report.h"
+#include "session/device_pool.h"
+#include "session/frontend_client.h"
+
+namespace clyde {
+
+/// A program on the device, and how to call it and read its log.
+struct BuiltProgram {
+    ipc::Built built;
+    /// Nothing if the driver was given the user's own text.
+    std::optional<ipc::Rewritten> rewritten;
+};
+
+/// The launch cannot go on, and the report already says why.
+struct Reported : std::exception {};
+
+/// Takes one launch's source through Clang, the checks and the driver, and puts what they say
+/// into the report. Whatever goes wrong with checking, the user's own text is still tried.
+class Builder {
+public:
+    Builder(FrontendClient& frontend, DevicePool& pool, const Device& device, const Launch& launch,
+            Report& report);
+
+    /// Gives the kernels, even of a source with errors, as far as Clang could read it.
+    const ipc::Analysis& analyse();
+    /// Ends the launch unless Clang or the driver accepts the source.
+    void requireValidSource();
+    std::vector<std::uint64_t> measureExtents(ipc::StepFacts step);
+
+    /// With the checks of `request`, if the launch is a debug one and they can be added.
+    BuiltProgram build(const ipc::Rewrite& request);
+    /// Only the rewritten program, and with no word in the report.
+    std::optional<BuiltProgram> tryRewritten(const ipc::Rewrite& request);
+    /// `reason` is why a debug launch runs without its checks.
+    BuiltProgram buildUnchecked(const std::string& reason, const Location& where = {});
+
+    double elapsedMs() const { return elapsedMs_; }
+
+private:
+    ipc::Built callDriver(const std::string& source, bool isRewritten);
+    void addDriverFindings(const ipc::Built& built, bool isRewritten);
+
+    FrontendClient& frontend_;
+    DevicePool& pool_;
+    const Device& device_;
+    const Launch& launch_;
+    Report& report_;
+    ipc::Analyse request_;
+    ipc::Analysis analysis_;
+    /// Why the rewritten source was refused, the last time that it was.
+    Note rewriteFailure_;
+    double elapsedMs_ = 0;
+};
+
+} // namespace clyde

@@ -1,0 +1,93 @@
+#include "session/device_pool.h"
+
+#include "ipc/system.h"
+
+#include <fmt/core.h>
+
+namespace clyde {
+namespace {
+
+constexpr double listingSeconds = 30;
+
+/// The list, or why there is none.
+std::variant<DeviceList, std::string> tryListing(WorkerClient& worker)
+{
+    try {
+        return worker.call(ipc::ListDevices(), listingSeconds);
+    } catch (const WorkerDied& death) {
+        return fmt::format("crashed while its devices were listed ({})", death.what());
+    } catch (const ipc::TimedOut&) {
+        return fmt::format("did not list its devices in {} s", listingSeconds);
+    }
+}
+
+Finding driverProblem(const std::string& driver, const std::string& failure)
+{
+    return {.message = fmt::format("{} {}", driver, failure),
+            .severity = Severity::Warning,
+            .advice = "Install that driver again, or remove it. The other drivers can be used."};
+}
+
+} // namespace
+
+const DeviceList& DevicePool::list()
+{
+    if (list_)
+        return *list_;
+    auto worker = std::make_unique<WorkerClient>(stop_, "");
+    auto listing = tryListing(*worker);
+    if (std::holds_alternative<DeviceList>(listing))
+        spare_ = std::move(worker);
+    DeviceList& list = list_.emplace(spare_ ? std::get<DeviceList>(std::move(listing))
+                                            : listEachDriver(std::get<std::string>(listing)));
+    if (list.devices.empty())
+        list.problems.push_back(
+            {.message = "No OpenCL device was found. Install a driver: `sudo apt install "
+                        "pocl-opencl-icd` runs kernels on any CPU",
+             .advice = "For a GPU, install nvidia-opencl-icd, mesa-opencl-icd (AMD) or "
+                       "intel-opencl-icd."});
+    return list;
+}
+
+/// One broken driver takes the loader down, so each is tried in a process of its own.
+DeviceList DevicePool::listEachDriver(const std::string& failure)
+{
+    DeviceList all;
+    unsigned platforms = 0;
+    for (const std::string& file : ipc::installedDriverFiles()) {
+        WorkerClient worker(stop_, file);
+        auto listing = tryListing(worker);
+        if (const auto* own = std::get_if<std::string>(&listing)) {
+            all.problems.push_back(driverProblem("The OpenCL driver " + file, *own));
+            continue;
+        }
+        for (Device& device : std::get<DeviceList>(listing).devices) {
+            platforms += device.index == 0 ? 1 : 0;
+            device.platformIndex = platforms - 1;
+            device.driverFile = file;
+            all.devices.push_back(std::move(device));
+        }
+    }
+    if (all.problems.empty())
+        all.problems.push_back(driverProblem("An OpenCL driver", failure));
+    return all;
+}
+
+WorkerClient& DevicePool::workerFor(const Device& device)
+{
+    std::unique_ptr<WorkerClient>& worker = workers_[device.id()];
+    if (worker && worker->isUsable())
+        return *worker;
+    worker = std::move(spare_);
+    if (!worker || !worker->isUsable())
+        worker = std::make_unique<WorkerClient>(stop_, device.driverFile);
+    worker->call(ipc::OpenDevice{device.loadedPlatformIndex, device.index});
+    return *worker;
+}
+
+void DevicePool::dropSpent()
+{
+    std::erase_if(workers_, [](const auto& entry) { return !entry.second || !entry.second->isUsable(); });
+}
+
+} // namespace clyde

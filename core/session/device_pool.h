@@ -1,0 +1,38 @@
+#pragma once
+
+#include "session/worker_client.h"
+
+#include <memory>
+
+namespace clyde {
+
+/// The devices, and one warm worker for each that is in use.
+class DevicePool {
+public:
+    explicit DevicePool(const ipc::StopSignal& stop) : stop_(stop) {}
+
+    /// Asks the drivers the first time.
+    const DeviceList& list();
+    /// Starts a new one if the last is spent.
+    WorkerClient& workerFor(const Device& device);
+    /// Ends the workers that crashed, hung or were stopped.
+    void dropSpent();
+
+    /// What the device has said about macros under these compiler options, so far.
+    ipc::DeviceMacros& macrosOf(const Device& device, const std::string& options)
+    {
+        return macros_[{device.id(), options}];
+    }
+
+private:
+    DeviceList listEachDriver(const std::string& failure);
+
+    const ipc::StopSignal& stop_;
+    std::optional<DeviceList> list_;
+    /// The worker that made the list: its drivers are started already, which can take seconds.
+    std::unique_ptr<WorkerClient> spare_;
+    std::map<std::string, std::unique_ptr<WorkerClient>> workers_;
+    std::map<std::pair<std::string, std::string>, ipc::DeviceMacros> macros_;
+};
+
+} // namespace clyde

@@ -1,0 +1,372 @@
+#include "session/execution.h"
+
+#include "data/compare.h"
+#include "ipc/system.h"
+#include "model/text.h"
+#include "session/failure_findings.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace clyde {
+namespace {
+
+using ArgumentKind = ipc::KernelArgument::Kind;
+
+template <typename Value>
+ipc::KernelArgument valueArgument(Value value)
+{
+    ipc::KernelArgument argument{.value = std::vector<std::uint8_t>(sizeof value)};
+    std::memcpy(argument.value.data(), &value, sizeof value);
+    return argument;
+}
+
+ipc::KernelArgument hiddenArgument(const ipc::HiddenArgument& hidden, const ipc::StepFacts& facts)
+{
+    using Kind = ipc::HiddenArgument::Kind;
+    const auto fact = [&] { return facts.arguments.at(hidden.parameter).value_or(0); };
+    switch (hidden.kind) {
+    case Kind::Log:
+        return {ArgumentKind::Log};
+    case Kind::SizeOf:
+        return valueArgument(fact());
+    case Kind::FlagsOf:
+        return valueArgument(static_cast<std::uint32_t>(fact()));
+    case Kind::ObjectOf:
+        return valueArgument(std::uint32_t{hidden.object});
+    case Kind::Zero:
+        break;
+    }
+    return valueArgument(std::uint64_t{0});
+}
+
+double medianOf(std::vector<double> values)
+{
+    std::ranges::sort(values);
+    return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+} // namespace
+
+Execution::Execution(DevicePool& pool, Builder& builder, const PlanInputs& inputs, const Plan& plan,
+                     const RunOptions& options, Report& report)
+    : pool_(pool), builder_(builder), launch_(inputs.launch), device_(inputs.device), plan_(plan),
+      options_(options), report_(report),
+      timeLimit_(launch_.timeoutSeconds.value_or(defaultTimeoutSeconds)),
+      rewrite_{.checks = launch_.checks.value_or(defaultChecks()), .useProofs = options.usesProofs}
+{
+    for (const PlannedStep& step : plan.steps)
+        rewrite_.steps.push_back(step.facts);
+}
+
+std::vector<bool> Execution::wantedBuffers() const
+{
+    std::vector<bool> wanted(plan_.buffers.size(), options_.downloadsAll);
+    std::vector<std::string> names;
+    names.reserve(report_.buffers.size());
+    for (const BufferReport& buffer : report_.buffers)
+        names.push_back(buffer.name);
+    for (const std::string& name : options_.download) {
+        const BufferReport* buffer = report_.buffer(name);
+        if (buffer == nullptr)
+            throw Refusal(fmt::format("There is no buffer `{}`. {}", name, suggestName(name, names)));
+        wanted[plan_.bufferNamed(buffer->name).value_or(0)] = true;
+    }
+    for (const PlannedExpectation& expectation : plan_.expectations)
+        wanted[expectation.buffer] = true;
+    return wanted;
+}
+
+/// What only the built kernel can tell: its largest work-group, and its own local memory.
+std::optional<Finding> Execution::limitProblem(std::size_t step) const
+{
+    const PlannedStep& planned = plan_.steps[step];
+    const auto built = program_.built.kernels.find(planned.kernel->name);
+    if (built == program_.built.kernels.end())
+        return std::nullopt;
+    Finding finding{.kind = FindingKind::Launch, .where = planned.where, .step = static_cast<unsigned>(step)};
+
+    KernelLimits limits = device_.limits();
+    limits.requiredLocal = planned.kernel->requiredLocal;
+    limits.kernelGroupSize = built->second.maxGroupSize;
+    if (auto problem = checkRange(planned.facts.range, limits)) {
+        finding.message = std::move(problem->message);
+        finding.fixes = std::move(problem->fixes);
+        return finding;
+    }
+    std::uint64_t localBytes = built->second.localMemory;
+    for (const ipc::KernelArgument& argument : planned.arguments)
+        localBytes += argument.kind == ArgumentKind::Local ? std::min<std::uint64_t>(argument.number, INT64_MAX / 1024) : 0;
+    if (localBytes <= device_.localMemory)
+        return std::nullopt;
+    finding.message = fmt::format("`{}` needs {} of local memory, but the device has {}: make its __local "
+                                  "arrays and arguments smaller",
+                                  planned.kernel->name, sizeInWords(localBytes), sizeInWords(device_.localMemory));
+    return finding;
+}
+
+/// A checked kernel needs more registers than the user's, and that must never be blamed on them.
+/// Moves to the next, more frugal program; false if this is the user's own already.
+bool Execution::retreat()
+{
+    if (!program_.rewritten)
+        return false;
+    if (!std::exchange(rewrite_.pinLocalSize, true)) {
+        if (auto pinned = builder_.tryRewritten(rewrite_)) {
+            program_ = std::move(*pinned);
+            return true;
+        }
+    }
+    program_ = builder_.buildUnchecked("the device cannot launch the kernel with them added");
+    return true;
+}
+
+void Execution::run(const std::vector<Location>& lineMacroUses)
+{
+    const std::vector<bool> wanted = wantedBuffers();
+    program_ = builder_.build(rewrite_);
+    // If the user's own kernel is refused too, the retreat from the checks is not worth a word.
+    const Report built = report_;
+    for (;;) {
+        try {
+            for (step_ = 0; step_ < plan_.steps.size(); ++step_)
+                if (auto problem = limitProblem(step_))
+                    throw Refusal(std::move(*problem));
+            runAllTurns();
+            break;
+        } catch (const Refusal& refusal) {
+            if (refusal.finding.buffer.empty() && retreat())
+                continue;
+            report_ = built;
+            report_.findings.push_back(refusal.finding);
+            report_.findings.back().step = static_cast<unsigned>(std::min(step_, plan_.steps.size() - 1));
+            return;
+        } catch (const WorkerDied& death) {
+            return addCrash(death.what());
+        } catch (const ipc::TimedOut&) {
+            return addTimeout();
+        } catch (const ipc::Stopped&) {
+            report_.printed += worker_ != nullptr ? worker_->takePrinted() : "";
+            throw;
+        }
+    }
+    report_.findings.insert(report_.findings.end(), failures_.begin(), failures_.end());
+    for (std::size_t step = 0; step < plan_.steps.size(); ++step)
+        if (plan_.steps[step].kernel->usesAssertParameters && rewrite_.checks.contains(Check::Assert))
+            addAssertParameterFinding(lineMacroUses, step);
+    fetchResults(wanted);
+    timings_.buildMs = builder_.elapsedMs();
+    report_.timings = timings_;
+}
+
+void Execution::sendBuffers()
+{
+    worker_ = nullptr;
+    worker_ = &pool_.workerFor(device_);
+    ipc::SetBuffers request{.keepInputs = options_.staysWarm || options_.repeat > 0};
+    for (const PlannedBuffer& buffer : plan_.buffers) {
+        const Array& array = *buffer.contents.array;
+        ipc::BufferLayout& layout = request.buffers.emplace_back(
+            ipc::BufferLayout{buffer.name, buffer.contents.identity, array.bytes.size(), array.isZero});
+        if (array.format) {
+            layout.channelOrder = array.format->order->code;
+            layout.channelType = array.format->type->code;
+            layout.imageShape = array.shape;
+        }
+    }
+    timings_.uploadMs = 0;
+    for (const unsigned missing : worker_->call(request).buffers)
+        timings_.uploadMs += worker_->upload(missing, plan_.buffers.at(missing).contents.array->bytes.span());
+}
+
+WorkerClient::KernelResult Execution::runStep(const BuiltProgram& program, std::size_t step)
+{
+    const PlannedStep& planned = plan_.steps[step];
+    ipc::RunKernel request{program.built.program, planned.kernel->name, planned.facts.range,
+                           planned.arguments, planned.repeat};
+    if (program.rewritten) {
+        for (const ipc::HiddenArgument& hidden : program.rewritten->hiddenArguments.at(request.kernel))
+            request.arguments.push_back(hiddenArgument(hidden, planned.facts));
+        request.logHeaderWords = program.rewritten->table.headerWords;
+        request.logPoolStart = program.rewritten->table.poolStart;
+    }
+    return worker_->runKernel(std::move(request), timeLimit_);
+}
+
+void Execution::runAllTurns()
+{
+    step_ = 0;
+    sendBuffers();
+    std::vector<std::vector<double>> times(plan_.steps.size() + 1);
+    for (unsigned turn = 0; turn <= options_.repeat; ++turn) {
+        const double resetMs = worker_->call(ipc::ResetBuffers()).ms;
+        timings_.uploadMs += turn == 0 ? resetMs : 0;
+        worker_->takePrinted();
+        report_.printed.clear();
+        failures_.clear();
+        double total = 0;
+        for (step_ = 0; step_ < plan_.steps.size(); ++step_) {
+            const WorkerClient::KernelResult result = runStep(program_, step_);
+            report_.printed += worker_->takePrinted();
+            addFailures(result.log);
+            times[step_].push_back(result.ms);
+            total += result.ms;
+        }
+        times.back().push_back(total);
+    }
+    const auto medianAfterWarmUp = [&](const std::vector<double>& all) {
+        return medianOf({all.begin() + (options_.repeat > 0 ? 1 : 0), all.end()});
+    };
+    for (std::size_t step = 0; step < plan_.steps.size(); ++step)
+        report_.steps[step].kernelMs = medianAfterWarmUp(times[step]);
+    timings_.kernelMs = medianAfterWarmUp(times.back());
+}
+
+void Execution::addFailures(std::span<const std::uint64_t> log)
+{
+    if (!program_.rewritten)
+        return;
+    const SiteTable& table = program_.rewritten->table;
+    std::vector<Finding> findings;
+    for (const SiteFailures& failures : readFailureLog(table, log, plan_.steps[step_].facts.range)) {
+        findings.push_back(findingFor(failures, table, report_.steps[step_]));
+        findings.back().step = static_cast<unsigned>(step_);
+    }
+    std::ranges::stable_sort(findings, {}, &Finding::where);
+    failures_.insert(failures_.end(), findings.begin(), findings.end());
+}
+
+Array Execution::fetch(std::size_t buffer)
+{
+    const Array& before = *plan_.buffers[buffer].contents.array;
+    Array after{before.element, before.shape, ipc::allocateForFilling(before.bytes.size()), before.format};
+    timings_.downloadMs += worker_->download(static_cast<unsigned>(buffer), after.bytes.span());
+    return after;
+}
+
+void Execution::addAssertParameterFinding(const std::vector<Location>& lineMacroUses, std::size_t step)
+{
+    const PlannedStep& planned = plan_.steps[step];
+    const Array integers = fetch(planned.arguments[planned.arguments.size() - 2].number);
+    const Array real = fetch(planned.arguments.back().number);
+    const auto line = static_cast<unsigned>(loadAs<std::uint64_t>(integers.at(0)));
+    if (line == 0)
+        return;
+    // The convention stores no file, so take the one that has a __LINE__ on that line.
+    Location where{planned.kernel->where.file, line, 1};
+    std::set<std::string> files;
+    for (const Location& use : lineMacroUses)
+        if (use.line == line)
+            files.insert(use.file);
+    if (!files.empty() && !files.contains(where.file))
+        where.file = *files.begin();
+    const std::string_view text = lineOf(report_.sources[where.file], line);
+    where.column = static_cast<unsigned>(std::min(text.find_first_not_of(" \t"), text.size())) + 1;
+
+    const std::vector<NamedValue> values{{"unsigned", {loadNumber(integers.at(1), Scalar::ULong)}},
+                                         {"signed", {loadNumber(integers.at(1), Scalar::Long)}},
+                                         {"float", {loadNumber(real.at(0), Scalar::Float)}}};
+    report_.findings.push_back({.kind = FindingKind::Assertion,
+                                .message = excerpt(text, 120),
+                                .where = where,
+                                .step = static_cast<unsigned>(step),
+                                .countIsExact = false,
+                                .samples = {{.values = values, .hasIds = false}}});
+}
+
+void Execution::fetchResults(const std::vector<bool>& wanted)
+{
+    for (BufferReport& buffer : report_.buffers) {
+        const std::size_t index = plan_.bufferNamed(buffer.name).value_or(0);
+        if (wanted[index])
+            buffer.after = plan_.buffers[index].mayBeWritten ? std::make_shared<Array>(fetch(index)) : buffer.before;
+    }
+    for (const PlannedExpectation& expectation : plan_.expectations) {
+        const BufferReport& buffer = *report_.buffer(plan_.buffers[expectation.buffer].name);
+        if (auto mismatch = compareArrays(buffer.name, *buffer.after, *expectation.values, expectation.tolerance)) {
+            mismatch->where = expectation.where;
+            report_.findings.push_back(std::move(*mismatch));
+        }
+    }
+}
+
+void Execution::addCrash(const std::string& cause)
+{
+    const Signature& kernel = *plan_.steps[step_].kernel;
+    report_.printed += worker_ != nullptr ? worker_->takePrinted() : "";
+    report_.findings.insert(report_.findings.end(), failures_.begin(), failures_.end());
+    report_.findings.push_back(
+        {.kind = FindingKind::Crash,
+         .message = fmt::format("`{}` crashed the driver ({})", kernel.name, cause),
+         .where = kernel.where,
+         .advice = report_.checks.contains(Check::Bounds)
+                       ? "Look at what was not checked, and for private arrays too large for the device."
+                       : "That is most often an access out of bounds. A debug run with the bounds check finds its line.",
+         .step = static_cast<unsigned>(step_)});
+}
+
+std::optional<Finding> Execution::findEndlessLoop(bool& isCertain)
+{
+    ipc::Rewrite request = rewrite_;
+    request.watchLoops = true;
+    // Loops that are cut short leave values that no proof foresaw.
+    request.useProofs = false;
+    request.checks.insert({Check::Bounds, Check::Division});
+    const std::optional<BuiltProgram> watched = builder_.tryRewritten(request);
+    if (!watched || !watched->rewritten)
+        return std::nullopt;
+    sendBuffers();
+    worker_->call(ipc::ResetBuffers());
+    for (std::size_t step = 0; step <= step_; ++step) {
+        const SiteTable& table = watched->rewritten->table;
+        std::vector<SiteFailures> loops =
+            readFailureLog(table, runStep(*watched, step).log, plan_.steps[step].facts.range);
+        std::erase_if(loops, [](const SiteFailures& site) { return site.site->kind != Site::Kind::Loop; });
+        if (loops.empty())
+            continue;
+        if (step < step_)
+            break;
+        const SiteFailures& loop = *std::ranges::max_element(loops, {}, cannotEnd);
+        isCertain = cannotEnd(loop);
+        return findingFor(loop, table, report_.steps[step]);
+    }
+    return std::nullopt;
+}
+
+void Execution::addTimeout()
+{
+    const Signature& kernel = *plan_.steps[step_].kernel;
+    report_.printed += worker_->takePrinted();
+    report_.findings.insert(report_.findings.end(), failures_.begin(), failures_.end());
+    const std::string message = fmt::format("`{}` did not finish in {} s", kernel.name, timeLimit_);
+    report_.findings.push_back(
+        {.kind = FindingKind::Timeout,
+         .message = message,
+         .where = kernel.where,
+         .advice = program_.rewritten ? "No loop was found that cannot end, so it may only be slow: raise the time limit."
+                                      : "Raise the time limit. If it hangs, a debug run finds the loop.",
+         .step = static_cast<unsigned>(step_)});
+    if (!program_.rewritten)
+        return;
+
+    pool_.dropSpent();
+    bool isCertain = false;
+    std::optional<Finding> loop;
+    try {
+        loop = findEndlessLoop(isCertain);
+    } catch (const ipc::Stopped&) {
+        throw;
+    } catch (const std::exception&) {
+        // The second run is a bonus: however it fails, the timeout stands.
+        return;
+    }
+    if (loop && isCertain) {
+        loop->message = fmt::format("{}; {}", message, loop->message);
+        loop->step = static_cast<unsigned>(step_);
+        report_.findings.back() = std::move(*loop);
+    } else if (loop) {
+        report_.findings.back().related.push_back({loop->where, headline(*loop)});
+    }
+}
+
+} // namespace clyde

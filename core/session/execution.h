@@ -1,0 +1,52 @@
+#pragma once
+
+#include "session/builder.h"
+#include "session/plan.h"
+#include "session/run_options.h"
+
+namespace clyde {
+
+constexpr double defaultTimeoutSeconds = 10;
+
+/// Builds and runs one planned launch, and puts what happens into the report.
+class Execution {
+public:
+    Execution(DevicePool& pool, Builder& builder, const PlanInputs& inputs, const Plan& plan,
+              const RunOptions& options, Report& report);
+
+    void run(const std::vector<Location>& lineMacroUses);
+
+private:
+    std::vector<bool> wantedBuffers() const;
+    std::optional<Finding> limitProblem(std::size_t step) const;
+    bool retreat();
+    void runAllTurns();
+    void sendBuffers();
+    WorkerClient::KernelResult runStep(const BuiltProgram& program, std::size_t step);
+    void addFailures(std::span<const std::uint64_t> log);
+    void addAssertParameterFinding(const std::vector<Location>& lineMacroUses, std::size_t step);
+    Array fetch(std::size_t buffer);
+    void fetchResults(const std::vector<bool>& wanted);
+    void addCrash(const std::string& cause);
+    void addTimeout();
+    std::optional<Finding> findEndlessLoop(bool& isCertain);
+
+    DevicePool& pool_;
+    Builder& builder_;
+    const Launch& launch_;
+    const Device& device_;
+    const Plan& plan_;
+    const RunOptions& options_;
+    Report& report_;
+    double timeLimit_;
+
+    ipc::Rewrite rewrite_;
+    BuiltProgram program_;
+    WorkerClient* worker_ = nullptr;
+    /// The step that is running, or that failed.
+    std::size_t step_ = 0;
+    std::vector<Finding> failures_;
+    Timings timings_;
+};
+
+} // namespace clyde

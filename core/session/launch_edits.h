@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/launch.h"
+#include "model/report.h"
+
+// Changes to a launch that need to know its kernels, or its plan.
+namespace clyde {
+
+/// The launch with each guess of `report` written into it.
+Launch withGuesses(Launch launch, const Report& report);
+
+/// For a launch that `followsSource`: without the arguments whose parameters have gone, and with
+/// another kernel in the place of one that has. So a pasted kernel runs at once.
+Launch fittedToSource(Launch launch, const std::vector<Signature>& kernels);
+
+/// Makes an argument's buffer one of the launch's, which other steps can name. Returns that name.
+std::string shareBuffer(Launch& launch, std::size_t step, const ArgumentReport& argument);
+
+/// Gives `step` the result of the step before it as its first input, where their types agree.
+void chainToPreviousStep(Launch& launch, std::size_t step, const Report& plan);
+
+} // namespace clyde

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace clyde {
+
+/// How to run a launch, as opposed to what it is.
+struct RunOptions {
+    /// Buffers whose results are wanted, besides those that the launch has expectations for.
+    std::vector<std::string> download;
+    bool downloadsAll = false;
+    /// If not 0: one warm-up, then this many timed runs from the same inputs.
+    unsigned repeat = 0;
+    /// Another run will follow, so the worker keeps a copy of the inputs.
+    bool staysWarm = false;
+    /// Off, every access is checked on the device, even one that cannot fail.
+    bool usesProofs = true;
+};
+
+} // namespace clyde

@@ -1,0 +1,120 @@
+#include "session/session.h"
+
+#include "session/execution.h"
+#include "session/launch_edits.h"
+
+#include <fmt/core.h>
+
+namespace clyde {
+namespace {
+
+enum class Goal { Plan, Build, Run };
+
+/// Runs `work`, and turns whatever ends it early into a finding.
+void reportFailures(Report& report, const std::function<void()>& work)
+{
+    try {
+        work();
+    } catch (const Reported&) {
+        return;
+    } catch (const Refusal& refusal) {
+        report.findings.push_back(refusal.finding);
+    } catch (const ipc::Stopped&) {
+        report.wasStopped = true;
+    } catch (const WorkerDied& death) {
+        report.findings.push_back({FindingKind::Launch, fmt::format("The driver crashed ({})", death.what())});
+    } catch (const std::bad_alloc&) {
+        report.findings.push_back({FindingKind::Launch, "There is not enough memory: use smaller buffers"});
+    } catch (const std::exception& error) {
+        report.findings.push_back({FindingKind::Launch, error.what()});
+    }
+}
+
+} // namespace
+
+struct Session::State {
+    ipc::StopSignal stop;
+    FrontendClient frontend{stop};
+    DevicePool pool{stop};
+    ArrayCache arrays;
+
+    Report attempt(Goal goal, const Launch& launch, const RunOptions& options)
+    {
+        Report report;
+        reportFailures(report, [&] { pursue(goal, launch, options, report); });
+        pool.dropSpent();
+        return report;
+    }
+
+    /// One run reads from top to bottom.
+    void pursue(Goal goal, const Launch& launch, const RunOptions& options, Report& report)
+    {
+        frontend.start();
+        const Device& device = chooseDevice(pool.list(), launch.device);
+        report.device = device;
+        for (const Finding& problem : pool.list().problems)
+            if (launch.device.empty() && goal != Goal::Plan && !device.driverFile.empty())
+                report.findings.push_back(problem);
+
+        Builder builder(frontend, pool, device, launch, report);
+        const ipc::Analysis& analysis = builder.analyse();
+        if (goal != Goal::Plan)
+            builder.requireValidSource();
+        else if (analysis.kernels.empty() && report.status() != Status::Ok)
+            return;
+        if (goal == Goal::Build) {
+            builder.build({.checks = launch.checks.value_or(defaultChecks())});
+            return;
+        }
+
+        const Launch fitted = fittedToSource(launch, analysis.kernels);
+        const PlanInputs inputs{fitted, analysis.kernels, device, arrays,
+                                [&](ipc::StepFacts step) { return builder.measureExtents(std::move(step)); }};
+        const Plan plan = makePlan(inputs, report);
+        if (report.status() != Status::Ok)
+            return;
+        arrays.dropUnused();
+        if (goal == Goal::Run)
+            Execution(pool, builder, inputs, plan, options, report).run(analysis.lineMacroUses);
+    }
+};
+
+Session::Session() : state_(std::make_unique<State>()) {}
+
+Session::~Session() = default;
+
+DeviceList Session::devices()
+{
+    Report report;
+    DeviceList list;
+    reportFailures(report, [&] { list = state_->pool.list(); });
+    list.problems.insert(list.problems.end(), report.findings.begin(), report.findings.end());
+    return list;
+}
+
+Report Session::plan(const Launch& launch)
+{
+    return state_->attempt(Goal::Plan, launch, {});
+}
+
+Report Session::build(const Launch& launch)
+{
+    return state_->attempt(Goal::Build, launch, {});
+}
+
+Report Session::run(const Launch& launch, const RunOptions& options)
+{
+    return state_->attempt(Goal::Run, launch, options);
+}
+
+void Session::stop()
+{
+    state_->stop.raise();
+}
+
+void Session::resume()
+{
+    state_->stop.clear();
+}
+
+} // namespace clyde

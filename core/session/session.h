@@ -1,0 +1,38 @@
+#pragma once
+
+#include "model/launch.h"
+#include "model/report.h"
+#include "session/run_options.h"
+
+#include <memory>
+
+namespace clyde {
+
+/// A launch in, a report out. Owns the helper processes, keeps them warm, and replaces one that
+/// has failed. No call throws: whatever goes wrong is a finding. One thread makes all calls but
+/// `stop`.
+class Session {
+public:
+    Session();
+    ~Session();
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    DeviceList devices();
+
+    /// Reads the source and works out the work sizes and arguments; builds and runs nothing of it.
+    Report plan(const Launch& launch);
+    /// Builds every kernel with the launch's checks.
+    Report build(const Launch& launch);
+    Report run(const Launch& launch, const RunOptions& options = {});
+
+    /// Ends the call in progress, and every later one, until `resume`. From any thread.
+    void stop();
+    void resume();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace clyde

@@ -1,0 +1,78 @@
+#include "session/worker_client.h"
+
+#include "model/text.h"
+
+#include <fmt/core.h>
+
+namespace clyde {
+namespace {
+
+std::map<std::string, std::string> environmentFor(const std::string& driverFile)
+{
+    if (driverFile.empty())
+        return {};
+    return {{"OCL_ICD_VENDORS", driverFile}};
+}
+
+} // namespace
+
+WorkerClient::WorkerClient(const ipc::StopSignal& stop, const std::string& driverFile)
+    : process_("clyde-worker", stop, environmentFor(driverFile))
+{
+}
+
+void WorkerClient::exchange(std::optional<double> timeLimit,
+                            const std::function<void(ipc::Channel&)>& talk)
+{
+    isSpent_ = true;
+    process_.takeErrors();
+    process_.setTimeLimit(timeLimit);
+    try {
+        talk(process_.channel());
+    } catch (const ipc::ChannelClosed&) {
+        const std::string ending = process_.end();
+        const std::string lastWords = excerpt(split(trim(process_.takeErrors()), '\n').back(), 300);
+        throw WorkerDied(lastWords.empty() ? ending : fmt::format("{}: {}", ending, lastWords));
+    }
+    isSpent_ = false;
+}
+
+WorkerClient::KernelResult WorkerClient::runKernel(ipc::RunKernel request, double timeLimit)
+{
+    call(std::move(request));
+    KernelResult result;
+    exchange(timeLimit, [&](ipc::Channel& channel) {
+        ipc::Ran ran;
+        try {
+            ran = ipc::receiveReply<ipc::Ran>(channel);
+        } catch (const Refusal& refusal) {
+            // The launch was accepted, so this is a GPU's way to say that the kernel crashed.
+            throw WorkerDied(refusal.what());
+        }
+        process_.setTimeLimit(std::nullopt);
+        result.ms = ran.kernelMs;
+        result.log.resize(ran.logWords);
+        channel.receiveBytes(std::as_writable_bytes(std::span(result.log)));
+    });
+    return result;
+}
+
+double WorkerClient::upload(unsigned buffer, std::span<const std::byte> bytes)
+{
+    call(ipc::Upload{buffer});
+    double ms = 0;
+    exchange(std::nullopt, [&](ipc::Channel& channel) {
+        channel.sendBytes(bytes);
+        ms = ipc::receiveReply<ipc::Transferred>(channel).ms;
+    });
+    return ms;
+}
+
+double WorkerClient::download(unsigned buffer, std::span<std::byte> bytes)
+{
+    const double ms = call(ipc::Download{buffer}).ms;
+    exchange(std::nullopt, [&](ipc::Channel& channel) { channel.receiveBytes(bytes); });
+    return ms;
+}
+
+} // namespace clyde

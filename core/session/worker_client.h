@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ipc/child_process.h"
+#include "ipc/codec.h"
+#include "ipc/worker_messages.h"
+
+namespace clyde {
+
+/// The driver took the worker down with it.
+struct WorkerDied : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// The session's end of one clyde-worker. Calls throw `Refusal`, `WorkerDied`, `ipc::Stopped` or
+/// `ipc::TimedOut`; after any of them the worker is spent, since some drivers refuse all work then.
+class WorkerClient {
+public:
+    /// With a `driverFile`, the worker loads that driver alone.
+    WorkerClient(const ipc::StopSignal& stop, const std::string& driverFile);
+
+    template <typename Request>
+    typename Request::Reply call(Request request, std::optional<double> timeLimit = std::nullopt)
+    {
+        typename Request::Reply reply;
+        exchange(timeLimit, [&](ipc::Channel& channel) {
+            ipc::sendMessage(channel, ipc::WorkerRequest(std::move(request)));
+            reply = ipc::receiveReply<typename Request::Reply>(channel);
+        });
+        return reply;
+    }
+
+    struct KernelResult {
+        double ms = 0;
+        std::vector<std::uint64_t> log;
+    };
+
+    /// The time limit starts when the kernel does.
+    KernelResult runKernel(ipc::RunKernel request, double timeLimit);
+    /// Both return the device's time in milliseconds.
+    double upload(unsigned buffer, std::span<const std::byte> bytes);
+    double download(unsigned buffer, std::span<std::byte> bytes);
+
+    std::string takePrinted() { return process_.takeOutput(); }
+    bool isUsable() const { return !isSpent_ && process_.isAlive(); }
+
+private:
+    void exchange(std::optional<double> timeLimit, const std::function<void(ipc::Channel&)>& talk);
+
+    ipc::ChildProcess process_;
+    bool isSpent_ = false;
+};
+
+} // namespace clyde

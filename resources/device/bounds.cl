@@ -1,0 +1,45 @@
+// The bounds that travel beside every pointer. Objects 0 and 1 are the null pointer and a pointer
+// into nothing known.
+
+typedef struct {
+    ulong base;
+    ulong size;
+    uint object;
+} __clyde_bounds;
+
+__CLYDE_INLINE __clyde_bounds __clyde_span(ulong base, ulong size, uint object)
+{
+    __clyde_bounds bounds = {base, size, object};
+    return bounds;
+}
+
+// One comparison that changes from access to access; the rest is the same throughout a loop.
+__CLYDE_INLINE bool __clyde_fits(__clyde_bounds bounds, ulong at, ulong size)
+{
+    return at - bounds.base < (bounds.size >= size ? bounds.size - size + 1 : 0);
+}
+
+// An offset that is aligned is right wherever the object lies, and so is an address that is.
+__CLYDE_INLINE bool __clyde_aligned(__clyde_bounds bounds, ulong at, ulong alignment)
+{
+    return ((at - bounds.base) & (alignment - 1)) == 0 || (at & (alignment - 1)) == 0;
+}
+
+// The bytes that `count` elements cover when they lie `stride` apart; saturated on overflow.
+__CLYDE_INLINE ulong __clyde_reach(ulong count, ulong stride, ulong size)
+{
+    return count == 0 ? 0 : mad_sat(mad_sat(count - 1, stride, (ulong)1), size, (ulong)0);
+}
+
+// An array inside a struct has bounds of its own, unless the struct itself is out of bounds.
+__CLYDE_INLINE __clyde_bounds __clyde_narrow(__clyde_bounds outer, ulong at, ulong size,
+                                             uint object)
+{
+    return __clyde_fits(outer, at, size) ? __clyde_span(at, size, object) : outer;
+}
+
+// A pointer has another numeric value in the generic address space.
+__CLYDE_INLINE __clyde_bounds __clyde_rebase(__clyde_bounds bounds, ulong from, ulong to)
+{
+    return __clyde_span(bounds.base + (to - from), bounds.size, bounds.object);
+}

@@ -1,0 +1,41 @@
+// Writes the failure log, whose layout core/model/site.h describes. Clyde defines the __CLYDE_
+// constants of that layout above this text.
+
+#pragma clang diagnostic ignored "-Wunused-value"
+
+#define __CLYDE_INLINE __attribute__((always_inline))
+#define __CLYDE_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define __CLYDE_COUNTER(index) ((volatile __global uint*)__clyde_log + (index))
+
+// Counts one failure. Returns where its values go, or null if there is no room for a record.
+__CLYDE_INLINE __global ulong* __clyde_claim(__global ulong* __clyde_log, ulong path, uint site,
+                                             uint first_word, uint words)
+{
+    volatile __global uint* counter = __CLYDE_COUNTER(__CLYDE_FIRST_SITE_COUNTER + site);
+    // Reading first spares the atomic when every work-item fails.
+    if (*counter >= __CLYDE_COUNT_LIMIT)
+        return 0;
+    uint turn = atomic_inc(counter);
+    uint at = __CLYDE_OWN_START + first_word + turn * words;
+    if (turn >= __CLYDE_OWN_RECORDS) {
+        if (turn >= __CLYDE_COUNT_LIMIT || *__CLYDE_COUNTER(0) >= __CLYDE_POOL_WORDS)
+            return 0;
+        at = atomic_add(__CLYDE_COUNTER(0), words);
+        if (at >= __CLYDE_POOL_WORDS)
+            return 0;
+        // The reader tells from the site that this record would not have fitted.
+        __clyde_log[__CLYDE_POOL_START + at] = site;
+        if (at + words > __CLYDE_POOL_WORDS)
+            return 0;
+        at += __CLYDE_POOL_START;
+    }
+    __global ulong* record = __clyde_log + at;
+    record[0] = site;
+    record[1] = path;
+    record[2] = get_global_id(0);
+    record[3] = get_global_id(1);
+    record[4] = get_global_id(2);
+    record[5] = (ulong)get_local_size(0) | (ulong)get_local_size(1) << __CLYDE_LOCAL_SIZE_BITS |
+                (ulong)get_local_size(2) << 2 * __CLYDE_LOCAL_SIZE_BITS;
+    return record + 6;
+}
