@@ -177,8 +177,10 @@ private:
         const auto span = std::prev(std::ranges::upper_bound(edited_.spans, at, {}, &EditedSource::Span::at));
         const auto offset = static_cast<Offset>(span->origin + (span->copiedSize > 0 ? at - span->at : 0));
         finding.where = preprocessed_.map->locate(offset);
-        // The driver sees no macros, and so warns about what is usual in one.
-        return span->copiedSize > 0 && !preprocessed_.map->isFromMacro(offset);
+        // The driver sees no macros, and so warns about what is usual in one; and what its optimiser
+        // fails to do may well be down to the checks.
+        return span->copiedSize > 0 && !preprocessed_.map->isFromMacro(offset) &&
+               !contains(message.text, "the optimizer");
     }
 
     /// A linker names the function that it misses, and no line.

@@ -122,6 +122,16 @@ void Rewriting::forEachCheckedNode(
         forEachNode(*function->body, [&](const Node& node) { visit(node, *function); });
 }
 
+std::string Rewriting::spelling(const Node& node) const
+{
+    const Node& written = asWritten(node);
+    if (written.kind == Node::Kind::Load)
+        return spelling(written.child(0));
+    // The parentheses may be those of a macro, whose name says more than its body.
+    const std::string whole = map.spelling(node.begin, node.end);
+    return whole.starts_with('(') ? map.spelling(written.begin, written.end) : whole;
+}
+
 std::string Rewriting::report(Site site, Offset focus, const Node& user, const Function& function,
                               const std::vector<Recorded>& values)
 {

@@ -28,7 +28,8 @@ public:
     /// Every node that the launch can reach, parents first.
     void forEachCheckedNode(const std::function<void(const Node&, const Function&)>& visit) const;
     bool isCalled(const Function& function) const { return called_.contains(&function); }
-    std::string spelling(const Node& node) const { return map.spelling(node.begin, node.end); }
+    /// As the user wrote it, without parentheses around the whole.
+    std::string spelling(const Node& node) const;
 
     /// Adds a site at `focus`, and returns an `int` expression that records one failure of it.
     /// The expression may be used in the statement that holds `user`.

@@ -1,0 +1,154 @@
+#!/usr/bin/python3
+"""Measures what docs/performance.md states. Every figure is a ratio of two times from one run."""
+
+import argparse
+import filecmp
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+BUILD = HERE.parent / "build"
+GIB = 1 << 30
+OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
+DEFAULT_CHECKS = "assert,bounds,division"
+
+# The size S of each launch file, in a simulator, on a CPU and on a GPU.
+USUAL = {"simulator": 256, "cpu": 2048, "gpu": 8192}
+PROVABLE = {
+    "saxpy": USUAL,
+    "stencil": USUAL,
+    "matmul": {"simulator": 64, "cpu": 256, "gpu": 4096},
+    "reduce": USUAL,
+    "nbody": {"simulator": 512, "cpu": 2048, "gpu": 131072},
+}
+INDIRECT = {"gather": USUAL, "histogram": USUAL, "spmv": USUAL}
+
+Command = Sequence[str | Path]
+
+
+def numbers_from(command: Command, **environment: str) -> list[float]:
+    output = subprocess.check_output(command, text=True, env={**os.environ, **environment})
+    return [float(line) for line in output.split()]
+
+
+def kernel_times(name: str, device: str, size: int, modes: list[str]) -> list[float]:
+    launch = HERE / f"{name}.toml"
+    return numbers_from([BUILD / "bench-kernel-times", launch, device, str(size), "15", *modes])
+
+
+def print_row(*cells: str | float) -> None:
+    texts = (cell if isinstance(cell, str) else f"{cell:.2f}" for cell in cells)
+    print("| " + " | ".join(texts) + " |", flush=True)
+
+
+def measure_checks(device: str) -> None:
+    modes = ["ndebug", "assert", DEFAULT_CHECKS, "unproved:" + DEFAULT_CHECKS, "all"]
+    print_row("Kernel", "`--ndebug`, ms", "Assertions", "Default checks", "No proofs", "All checks")
+    for group in (PROVABLE, INDIRECT):
+        rows = []
+        for name, sizes in group.items():
+            plain, *checked = kernel_times(name, device, sizes[device], modes)
+            rows.append([each / plain for each in checked])
+            print_row(name, plain, *rows[-1])
+        print_row("**Geometric mean**", "", *map(statistics.geometric_mean, zip(*rows)))
+
+
+def measure_failures(device: str) -> None:
+    plain, failing = kernel_times("failing", device, 4096, ["ndebug", "assert"])
+    print(f"16 million failing work-items add {failing - plain:.3f} ms to {plain:.3f} ms")
+
+
+def measure_oclgrind(device: str) -> None:
+    print_row("Kernel", "Default checks", "Oclgrind")
+    for name, sizes in {**PROVABLE, **INDIRECT}.items():
+        size = sizes["simulator"]
+        plain, checked = kernel_times(name, device, size, ["ndebug", DEFAULT_CHECKS])
+        command = [str(BUILD / "bench-kernel-times"), str(HERE / f"{name}.toml"), "oclgrind"]
+        (simulated,) = numbers_from([*command, str(size), "2", "ndebug"], OCL_ICD_VENDORS=OCLGRIND)
+        print_row(name, checked / plain, f"{simulated / plain:,.0f}")
+
+
+def seconds_of(command: Command) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def measure_window(_device: str) -> None:
+    script: Command = [sys.executable, HERE / "pyopencl_saxpy.py"]
+    window: Command = ["xvfb-run", "-a", BUILD / "bench-window-times", HERE / "saxpy.toml", "9"]
+    with tempfile.TemporaryDirectory() as home:
+        unchanged, edited = numbers_from(window, XDG_DATA_HOME=home, XDG_CONFIG_HOME=home)
+    whole = 1000 * statistics.median(seconds_of(script) for _ in range(7))
+    (driver,) = numbers_from([*script, "--edit"])
+    print(f"Unchanged: {unchanged:.1f} ms, {unchanged / whole:.3f} of a script's {whole:.0f} ms")
+    print(f"After an edit: {edited:.0f} ms, {edited / driver:.2f} of the driver's {driver:.0f} ms")
+
+
+def peak_bytes(command: Command) -> int:
+    """The sum of the high-water marks of the program and its helpers, which is an upper bound."""
+    peaks: dict[str, int] = {}
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            try:
+                children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
+                for pid in [str(process.pid), *children.split()]:
+                    for line in Path(f"/proc/{pid}/status").read_text().splitlines():
+                        if line.startswith("VmHWM:"):
+                            peaks[pid] = int(line.split()[1]) * 1024
+            except OSError:
+                continue
+            time.sleep(0.005)
+    return sum(peaks.values())
+
+
+def measure_files(device: str) -> None:
+    import numpy as np
+
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder, "in.npy"), Path(folder, "out.npy")
+        np.save(source, np.random.default_rng(0).random(GIB // 4, dtype=np.float32))
+        ours: Command = [BUILD / "clyde", "run", HERE / "copy.cl", "-d", device]
+        ours = [*ours, "-a", f"in=@{source}", "--save", f"out={target}"]
+        theirs: Command = [sys.executable, HERE / "pyopencl_copy.py", source, target]
+        times: list[list[float]] = [[], []]
+        for _ in range(5):
+            for command, taken in zip((ours, theirs), times):
+                target.unlink(missing_ok=True)
+                taken.append(seconds_of(command))
+                if not filecmp.cmp(source, target, shallow=False):
+                    sys.exit("The copy differs from the original")
+        own, script = map(statistics.median, times)
+        print(f"1 GiB in and out: {own:.2f} s, {own / script:.2f} of a script's {script:.2f} s")
+        print(f"Peak memory: {peak_bytes(ours) / (2 * GIB):.2f} of the launch's buffers")
+
+
+PARTS: dict[str, Callable[[str], None]] = {
+    "checks": measure_checks,
+    "failures": measure_failures,
+    "oclgrind": measure_oclgrind,
+    "window": measure_window,
+    "files": measure_files,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=list(PARTS))
+    parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
+    options = parser.parse_args()
+    if not shutil.which(BUILD / "bench-kernel-times"):
+        sys.exit("Run scripts/test first: it builds the benchmark's programs")
+    for part in options.parts:
+        PARTS[part](options.device)
+
+
+if __name__ == "__main__":
+    main()

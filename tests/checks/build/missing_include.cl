@@ -1,0 +1,3 @@
+// run: -g 1
+#include "absent.h" // finds: build: name its folder with -I
+__kernel void lost(void) {}

@@ -1,0 +1,75 @@
+"""Runs the built command line. CLYDE_BUILD names its folder, and CLYDE_DEVICE a device to test."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CLYDE_BUILD", ROOT / "build")).resolve()
+DEVICE = os.environ.get("CLYDE_DEVICE", "cpu")
+STATUSES = ["ok", "findings", "error"]
+
+
+def clyde(*words, cwd=None, env=None):
+    return subprocess.run(
+        [BUILD / "clyde", *map(str, words)],
+        capture_output=True,
+        text=True,
+        errors="replace",
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        timeout=300,
+        check=False,
+    )
+
+
+def report(command, *words, **options):
+    """The JSON report, which must be all of stdout and must agree with the exit status."""
+    device = [] if command == "devices" else ["-d", DEVICE]
+    done = clyde(command, "--json", *device, *words, **options)
+    document = json.loads(done.stdout)
+    assert document["status"] == STATUSES[done.returncode], (done.returncode, document)
+    return document
+
+
+def argument_flags(arguments):
+    return [word for name, spec in arguments.items() for word in ("-a", f"{name}={spec}")]
+
+
+class FolderTest(unittest.TestCase):
+    """Runs in a folder of its own."""
+
+    maxDiff = None
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name, contents):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+        return path
+
+    def report(self, *words, **options):
+        return report(*words, cwd=self.folder, **options)
+
+    def run_source(self, source, *words, **arguments):
+        self.write("k.cl", source)
+        return self.report("run", "k.cl", *words, *argument_flags(arguments))
+
+    def assert_clean(self, document):
+        self.assertEqual((document["findings"], document["unchecked"]), ([], []))
+        return document
+
+    def assert_refused(self, document, *parts, kind="input"):
+        self.assertEqual(document["status"], "error", document)
+        finding = next(f for f in document["findings"] if f["severity"] == "error")
+        self.assertEqual(finding["kind"], kind, finding)
+        for part in parts:
+            self.assertIn(part, finding["message"])
+        return finding

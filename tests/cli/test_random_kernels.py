@@ -1,0 +1,52 @@
+"""Generated kernels with a known answer. CLYDE_SEEDS=FIRST:END tries others than the usual."""
+
+import json
+import os
+
+from random_kernels import GROUP, ITEMS, OUT_SIZE, generate
+from support import FolderTest
+
+SEEDS = range(*map(int, os.environ.get("CLYDE_SEEDS", "0:2").split(":")))
+KERNELS_IN_A_LAUNCH = 12
+
+
+class RandomKernels(FolderTest):
+    def write_launch(self, seed, is_faulty):
+        """One step for each kernel, since one build of many is far quicker than many builds."""
+        lines, launch, faults = [], 'source = "k.cl"\n', {}
+        for i in range(KERNELS_IN_A_LAUNCH):
+            kernel = generate(f"{seed}.{i}", f"k{i}", is_faulty)
+            faults.update({len(lines) + line: count for line, count in kernel.faults().items()})
+            lines += kernel.lines
+            launch += f'[[step]]\nkernel = "k{i}"\nglobal = {ITEMS}\nlocal = {GROUP}\n'
+            arguments = {**kernel.arguments(), "out": f"zeros[{ITEMS * OUT_SIZE}]"}
+            launch += "".join(f"args.{name} = {json.dumps(v)}\n" for name, v in arguments.items())
+        self.write("k.cl", "\n".join(lines))
+        self.write("k.toml", launch)
+        return faults
+
+    def run_launch(self, *flags):
+        names = ["out"] + [f"out_{i + 1}" for i in range(1, KERNELS_IN_A_LAUNCH)]
+        saves = [word for name in names for word in ("--save", f"{name}={name}.bin")]
+        document = self.report("run", "k.toml", "--options", "-w", *saves, *flags)
+        self.assertEqual(document["unchecked"], [])
+        self.assertNotEqual(document["status"], "error", document["findings"])
+        return document["findings"], [(self.folder / f"{name}.bin").read_bytes() for name in names]
+
+    def test_checks_change_no_bit_and_report_nothing(self):
+        for seed in SEEDS:
+            with self.subTest(seed=seed):
+                self.write_launch(seed, is_faulty=False)
+                unchecked = self.run_launch("--ndebug")
+                self.assertEqual(unchecked[0], [])
+                self.assertEqual(self.run_launch(), unchecked)
+                self.assertEqual(self.run_launch("--no-proofs", "--check", "all"), unchecked)
+
+    def test_planted_faults_are_found_and_counted(self):
+        for seed in SEEDS:
+            faults = self.write_launch(seed, is_faulty=True)
+            for flags in ([], ["--no-proofs"]):
+                with self.subTest(seed=seed, flags=flags):
+                    findings, _ = self.run_launch(*flags)
+                    self.assertEqual({f["kind"] for f in findings}, {"out-of-bounds"})
+                    self.assertEqual({f["line"]: f["count"] for f in findings}, faults)

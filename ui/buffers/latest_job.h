@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QCoreApplication>
+#include <QThreadPool>
+#include <atomic>
+#include <memory>
+
+namespace clyde::ui {
+
+/// Work on a large buffer, off the window's thread. Only the newest job's result is delivered, and
+/// none once this object is gone.
+class LatestJob {
+public:
+    LatestJob() = default;
+    LatestJob(const LatestJob&) = delete;
+    LatestJob& operator=(const LatestJob&) = delete;
+    ~LatestJob() { ++*newest_; }
+
+    /// `elements` tells whether the work is so little that waiting for it is quicker.
+    template <typename Work, typename Deliver>
+    void start(std::uint64_t elements, Work work, Deliver deliver)
+    {
+        const unsigned number = ++*newest_;
+        if (elements < 100'000)
+            return deliver(work());
+        QThreadPool::globalInstance()->start([=, newest = newest_] {
+            if (*newest != number)
+                return;
+            QMetaObject::invokeMethod(
+                QCoreApplication::instance(),
+                [=, result = work()] {
+                    if (*newest == number)
+                        deliver(result);
+                },
+                Qt::QueuedConnection);
+        });
+    }
+
+private:
+    std::shared_ptr<std::atomic<unsigned>> newest_ = std::make_shared<std::atomic<unsigned>>();
+};
+
+} // namespace clyde::ui

@@ -1,0 +1,190 @@
+#include "ui/editor/editor_tabs.h"
+
+#include "ui/editor/source_editor.h"
+#include "ui/theme.h"
+
+#include <QFileDialog>
+#include <filesystem>
+#include <fmt/core.h>
+
+namespace clyde::ui {
+
+std::string canonicalPath(const std::string& path)
+{
+    std::error_code error;
+    const auto canonical = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    return error ? path : canonical.string();
+}
+
+EditorTabs::EditorTabs()
+{
+    setDocumentMode(true);
+    setTabsClosable(true);
+    setMovable(true);
+    connect(this, &QTabWidget::tabCloseRequested, this, &EditorTabs::closeTab);
+}
+
+SourceEditor* EditorTabs::current() const
+{
+    return qobject_cast<SourceEditor*>(currentWidget());
+}
+
+std::vector<SourceEditor*> EditorTabs::editors() const
+{
+    std::vector<SourceEditor*> all(static_cast<std::size_t>(count()));
+    for (int i = 0; i < count(); ++i)
+        all[static_cast<std::size_t>(i)] = qobject_cast<SourceEditor*>(widget(i));
+    return all;
+}
+
+SourceEditor* EditorTabs::find(const std::string& path) const
+{
+    for (SourceEditor* editor : editors())
+        if (editor->path() == path)
+            return editor;
+    return nullptr;
+}
+
+SourceEditor& EditorTabs::add(std::unique_ptr<SourceEditor> owned)
+{
+    SourceEditor& editor = *owned;
+    showFindingsIn(editor);
+    connect(&editor, &QsciScintilla::textChanged, this, &EditorTabs::textEdited);
+    connect(&editor, &QsciScintilla::modificationChanged, this, [this, &editor] { updateTitle(editor); });
+    setCurrentIndex(addTab(owned.release(), ""));
+    updateTitle(editor);
+    editor.setFocus();
+    return editor;
+}
+
+SourceEditor& EditorTabs::open(const std::string& path)
+{
+    if (SourceEditor* editor = find(canonicalPath(path))) {
+        setCurrentWidget(editor);
+        return *editor;
+    }
+    auto editor = std::make_unique<SourceEditor>(canonicalPath(path));
+    editor->load();
+    return add(std::move(editor));
+}
+
+SourceEditor& EditorTabs::openUnsaved(const std::string& name, std::string_view text)
+{
+    std::string path = canonicalPath(name + ".cl");
+    std::error_code error;
+    for (int number = 2; find(path) != nullptr || std::filesystem::exists(path, error); ++number)
+        path = canonicalPath(fmt::format("{}_{}.cl", name, number));
+    auto editor = std::make_unique<SourceEditor>(path);
+    editor->setText(toQt(text));
+    editor->SendScintilla(QsciScintilla::SCI_EMPTYUNDOBUFFER);
+    editor->setModified(false);
+    return add(std::move(editor));
+}
+
+void EditorTabs::updateTitle(SourceEditor& editor)
+{
+    const QString name = QFileInfo(toQt(editor.path())).fileName().replace("&", "&&");
+    setTabText(indexOf(&editor), editor.isModified() ? name + " •" : name);
+    setTabToolTip(indexOf(&editor), plainToolTip(toQt(editor.path())));
+}
+
+std::map<std::string, std::string> EditorTabs::unsavedText() const
+{
+    std::map<std::string, std::string> texts;
+    for (const SourceEditor* editor : editors())
+        if (editor->isModified() || !editor->isOnDisk())
+            texts[editor->path()] = editor->utf8();
+    return texts;
+}
+
+void EditorTabs::showReport(const SharedReport& report)
+{
+    report_ = report;
+    for (SourceEditor* editor : editors())
+        showFindingsIn(*editor);
+}
+
+void EditorTabs::markStale() const
+{
+    for (SourceEditor* editor : editors())
+        editor->markStale();
+}
+
+void EditorTabs::showFindingsIn(SourceEditor& editor) const
+{
+    if (!report_)
+        return editor.showFindings({});
+    const auto isHere = [&](const Location& where) {
+        return where.line > 0 && canonicalPath(where.file) == editor.path();
+    };
+    std::vector<const Finding*> own;
+    std::vector<Note> notes = report_->unchecked;
+    for (const Finding& finding : report_->findings) {
+        if (isHere(finding.where))
+            own.push_back(&finding);
+        notes.insert(notes.end(), finding.related.begin(), finding.related.end());
+    }
+    editor.showFindings(own);
+    for (const Note& note : notes)
+        if (isHere(note.where))
+            editor.trackLine(note.where.line);
+}
+
+void EditorTabs::goTo(const Location& where)
+{
+    try {
+        SourceEditor& editor = open(where.file);
+        editor.goTo(where);
+        editor.setFocus();
+    } catch (const Refusal& refusal) {
+        showProblem(this, tr("Open"), refusal.what());
+    }
+}
+
+bool EditorTabs::save(SourceEditor& editor, bool asksForName)
+{
+    const std::string old = editor.path();
+    std::string path = old;
+    if (asksForName || !editor.isOnDisk()) {
+        const QString chosen =
+            QFileDialog::getSaveFileName(this, tr("Save"), toQt(old), tr("OpenCL C (*.cl *.h);;All files (*)"));
+        if (chosen.isEmpty())
+            return false;
+        path = canonicalPath(chosen.toStdString());
+    }
+    try {
+        if (path != old && find(path) != nullptr)
+            throw Refusal(fmt::format("{} is open in another tab: close that first", path));
+        editor.saveAs(path);
+    } catch (const Refusal& refusal) {
+        showProblem(this, tr("Not saved"), refusal.what());
+        return false;
+    }
+    updateTitle(editor);
+    if (path != old)
+        emit renamed(old, path);
+    return true;
+}
+
+bool EditorTabs::mayDiscard(SourceEditor& editor)
+{
+    if (!editor.isModified())
+        return true;
+    setCurrentWidget(&editor);
+    return askToSave(this, editor.path(), [&] { return save(editor); });
+}
+
+bool EditorTabs::closeTab(int index)
+{
+    auto* editor = qobject_cast<SourceEditor*>(widget(index));
+    if (editor == nullptr || !mayDiscard(*editor))
+        return false;
+    const bool dropsChanges = editor->isModified();
+    removeTab(indexOf(editor));
+    editor->deleteLater();
+    if (dropsChanges)
+        emit textEdited();
+    return true;
+}
+
+} // namespace clyde::ui

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/session_thread.h"
+
+#include <QTabWidget>
+
+namespace clyde::ui {
+
+class SourceEditor;
+
+/// One name for one file, whichever way it was reached.
+std::string canonicalPath(const std::string& path);
+
+class EditorTabs : public QTabWidget {
+    Q_OBJECT
+public:
+    EditorTabs();
+
+    /// Shows the file's tab, and opens one if needed. Refuses a file that cannot be read.
+    SourceEditor& open(const std::string& path);
+    /// A tab for text that has no file yet; `name` is made unique.
+    SourceEditor& openUnsaved(const std::string& name, std::string_view text);
+
+    SourceEditor* current() const;
+    std::vector<SourceEditor*> editors() const;
+    std::map<std::string, std::string> unsavedText() const;
+
+    void showReport(const SharedReport& report);
+    void markStale() const;
+    void goTo(const Location& where);
+
+    /// These ask what they must, and are false if the user cancels or the save fails.
+    bool save(SourceEditor& editor, bool asksForName = false);
+    bool mayDiscard(SourceEditor& editor);
+    bool closeTab(int index);
+
+signals:
+    void textEdited();
+    void renamed(const std::string& from, const std::string& to);
+
+private:
+    SourceEditor& add(std::unique_ptr<SourceEditor> editor);
+    SourceEditor* find(const std::string& path) const;
+    void showFindingsIn(SourceEditor& editor) const;
+    void updateTitle(SourceEditor& editor);
+
+    SharedReport report_;
+};
+
+} // namespace clyde::ui

@@ -1,0 +1,107 @@
+#include "ui/launch/bindings_model.h"
+
+#include "ui/launch/launch_document.h"
+#include "ui/theme.h"
+
+#include <QColor>
+
+namespace clyde::ui {
+
+BindingsModel::BindingsModel(LaunchDocument& document, Bindings Launch::*member, QString title, QObject* parent)
+    : QAbstractTableModel(parent), document_(document), member_(member), title_(std::move(title))
+{
+    connect(&document_, &LaunchDocument::changed, this, &BindingsModel::refresh);
+    refresh();
+}
+
+void BindingsModel::refresh()
+{
+    const Bindings& now = document_.launch().*member_;
+    const auto before = static_cast<int>(rows_.size());
+    const auto after = static_cast<int>(now.size());
+    if (after > before)
+        beginInsertRows({}, before + 1, after);
+    else if (after < before)
+        beginRemoveRows({}, after + 1, before);
+    rows_ = now;
+    if (after > before)
+        endInsertRows();
+    else if (after < before)
+        endRemoveRows();
+    emit dataChanged(index(0, 0), index(after, 1));
+}
+
+int BindingsModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(rows_.size()) + 1;
+}
+
+int BindingsModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : 2;
+}
+
+QVariant BindingsModel::data(const QModelIndex& index, int role) const
+{
+    const auto row = static_cast<std::size_t>(index.row());
+    if (row == rows_.size()) {
+        if (role == Qt::DisplayRole && index.column() == 0)
+            return tr("add…");
+        if (role == Qt::EditRole)
+            return QString();
+        return role == Qt::ForegroundRole ? dimColor() : QVariant();
+    }
+    const QString text = toQt(index.column() == 0 ? rows_[row].name : rows_[row].text);
+    if (role == Qt::ToolTipRole)
+        return plainToolTip(text);
+    return role == Qt::DisplayRole || role == Qt::EditRole ? text : QVariant();
+}
+
+QVariant BindingsModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+        return {};
+    return section == 0 ? title_ : tr("Value");
+}
+
+Qt::ItemFlags BindingsModel::flags(const QModelIndex& index) const
+{
+    const bool isEditable = index.isValid() && (index.column() == 0 || index.row() + 1 < rowCount());
+    return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsEditable, isEditable);
+}
+
+void BindingsModel::rename(Launch& launch, std::size_t row, const std::string& name) const
+{
+    const std::string old = std::exchange((launch.*member_)[row].name, name);
+    if (member_ != &Launch::buffers)
+        return;
+    for (Step& step : launch.steps)
+        for (Binding& argument : step.arguments)
+            argument.text = argument.text == old ? name : argument.text;
+    for (ExpectedBuffer& expected : launch.expectedBuffers)
+        expected.values.name = expected.values.name == old ? name : expected.values.name;
+}
+
+bool BindingsModel::setData(const QModelIndex& index, const QVariant& value, int role)
+{
+    const auto row = static_cast<std::size_t>(index.row());
+    const std::string text = value.toString().trimmed().toStdString();
+    const bool isName = index.column() == 0;
+    if (role != Qt::EditRole || toQt(text) == data(index, role).toString() ||
+        (isName && findBinding(rows_, text) != nullptr) || (!isName && row == rows_.size()))
+        return false;
+    document_.edit([&](Launch& launch) {
+        Bindings& bindings = launch.*member_;
+        if (row == bindings.size())
+            bindings.push_back({text, member_ == &Launch::buffers ? "zeros[gx * gy * gz]" : "1"});
+        else if (!isName)
+            bindings[row] = {bindings[row].name, text};
+        else if (text.empty())
+            bindings.erase(bindings.begin() + index.row());
+        else
+            rename(launch, row, text);
+    });
+    return true;
+}
+
+} // namespace clyde::ui

@@ -1,0 +1,76 @@
+#include "ui/output/results_panel.h"
+
+#include "model/text.h"
+#include "ui/theme.h"
+
+#include <QLabel>
+#include <QPlainTextEdit>
+
+namespace clyde::ui {
+namespace {
+
+QPlainTextEdit* makeTextPage(const char* name, const QString& placeholder)
+{
+    auto* page = new QPlainTextEdit;
+    page->setObjectName(name);
+    page->setReadOnly(true);
+    page->setFont(codeFont());
+    page->setFrameShape(QFrame::NoFrame);
+    page->setLineWrapMode(QPlainTextEdit::NoWrap);
+    page->setPlaceholderText(placeholder);
+    return page;
+}
+
+/// Laying out megabytes of text would stall the window for seconds.
+QString shownPart(const std::string& text)
+{
+    constexpr std::size_t limit = 512U << 10U;
+    if (text.size() <= limit)
+        return toQt(text);
+    return toQt(text.substr(0, limit) + "\n[" + sizeInWords(text.size() - limit) +
+                " more are not shown here; `clyde run` prints them]");
+}
+
+} // namespace
+
+ResultsPanel::ResultsPanel(QWidget* findings, QWidget* buffers)
+    : findings_(findings), buffers_(buffers),
+      printed_(makeTextPage("printed", tr("What the kernel prints with printf or PRINT appears here."))),
+      buildLog_(makeTextPage("buildLog", tr("The driver has said nothing."))), timings_(makePlainLabel({}))
+{
+    setObjectName("results");
+    setDocumentMode(true);
+    addTab(findings_, tr("Findings"));
+    addTab(printed_, tr("Output"));
+    addTab(buildLog_, tr("Build log"));
+    addTab(buffers_, tr("Buffers"));
+    timings_->setObjectName("timings");
+    timings_->setContentsMargins(0, 0, 8, 2);
+    setCornerWidget(timings_);
+}
+
+void ResultsPanel::showReport(const SharedReport& report)
+{
+    hasReport_ = true;
+    printed_->setPlainText(shownPart(report->printed));
+    buildLog_->setPlainText(shownPart(report->buildLog));
+    timings_->setText(report->timings ? toQt(timingsText(*report->timings)) : QString());
+    setTextColor(*timings_, dimColor());
+    const std::size_t listed = report->findings.size() + report->unchecked.size();
+    setTabText(indexOf(findings_), listed == 0 ? tr("Findings") : tr("Findings (%1)").arg(listed));
+
+    if (report->status() != Status::Ok)
+        setCurrentWidget(findings_);
+    else if (currentWidget() == findings_ && listed == 0)
+        setCurrentWidget(report->printed.empty() ? buffers_ : printed_);
+}
+
+void ResultsPanel::markStale()
+{
+    if (!hasReport_)
+        return;
+    timings_->setText(tr("These results are from before your last change. Run again (Ctrl+R)."));
+    setTextColor(*timings_, QColor(0x9A, 0x62, 0x00));
+}
+
+} // namespace clyde::ui
