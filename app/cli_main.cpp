@@ -14,10 +14,13 @@ int execute(const WindowCommand& command, Output /*output*/)
 {
     const std::string program = ipc::programBeside("clyde-gui");
     if (!std::filesystem::exists(program))
-        throw Refusal("This build of Clyde has no window. Use `clyde run FILE`, or see `clyde --help`");
+        throw Refusal(
+            "This build of Clyde has no window. Use `clyde run FILE`, or see `clyde --help`");
     if (!ipc::hasDisplay())
-        throw Refusal("There is no display to open the window on. Use `clyde run FILE`, or see `clyde --help`");
-    ipc::replaceProcess(program, command.file.empty() ? std::vector<std::string>() : std::vector{command.file});
+        throw Refusal("There is no display to open the window on. Use `clyde run FILE`, or see "
+                      "`clyde --help`");
+    ipc::replaceProcess(program, command.file.empty() ? std::vector<std::string>()
+                                                      : std::vector{command.file});
     throw Refusal("Could not start " + program);
 }
 
@@ -29,7 +32,8 @@ int execute(const FinishedCommand& /*command*/, Output /*output*/)
 int executeAny(const std::vector<std::string>& words)
 {
     // Known before parsing, since a mistake in the command line is reported as JSON too.
-    const Output output = std::ranges::find(words, "--json") != words.end() ? Output::Json : Output::Text;
+    const Output output =
+        std::ranges::find(words, "--json") != words.end() ? Output::Json : Output::Text;
     Report failure;
     try {
         return std::visit([&](const auto& command) { return execute(command, output); },

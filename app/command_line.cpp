@@ -35,18 +35,23 @@ void addJsonFlag(CLI::App& app)
 
 void addLaunchFlags(CLI::App& app, LaunchFlags& flags)
 {
-    app.add_option("-k,--kernel", flags.kernel, "Needed only when the file has several")->type_name("NAME");
-    app.add_option("-d,--device", flags.device, "P:D, P, gpu, cpu, or part of a name")->type_name("D");
+    app.add_option("-k,--kernel", flags.kernel, "Needed only when the file has several")
+        ->type_name("NAME");
+    app.add_option("-d,--device", flags.device, "P:D, P, gpu, cpu, or part of a name")
+        ->type_name("D");
     addOptional(app, "-g,--global", flags.global, "X[,Y[,Z]]", "Global size; also 64x64");
     addOptional(app, "-l,--local", flags.local, "X[,Y[,Z]]", "Local size; else the driver chooses");
     addOptional(app, "--offset", flags.offset, "X[,Y[,Z]]", "Global offset");
-    addRepeatable(app, "-a,--arg", flags.arguments, "NAME=SPEC", "One argument; the rest are guessed");
+    addRepeatable(app, "-a,--arg", flags.arguments, "NAME=SPEC",
+                  "One argument; the rest are guessed");
     addRepeatable(app, "-D", flags.defines, "NAME[=V]", "Define a macro");
     addRepeatable(app, "-I", flags.includes, "DIR", "Search a folder for includes");
     addOptional(app, "--options", flags.options, "\"...\"", "Further options for the compiler");
-    app.add_flag_callback("--debug", [&flags] { flags.debug = true; }, "Run with checks (the default)")
+    app.add_flag_callback(
+           "--debug", [&flags] { flags.debug = true; }, "Run with checks (the default)")
         ->trigger_on_parse();
-    app.add_flag_callback("--ndebug", [&flags] { flags.debug = false; }, "Define NDEBUG and rewrite nothing")
+    app.add_flag_callback(
+           "--ndebug", [&flags] { flags.debug = false; }, "Define NDEBUG and rewrite nothing")
         ->trigger_on_parse();
     addOptional(app, "--check", flags.checks, "LIST",
                 "Of assert,bounds,division,nan, or all or none; default: the first three");
@@ -70,21 +75,30 @@ void addRunFlags(CLI::App& app, RunCommand& run)
         ->type_name("N")
         ->check(CLI::Range(1, 1'000'000));
     addRepeatable(app, "--print", run.print, "NAME", "Show a buffer after the run");
-    addRepeatable(app, "--save", run.save, "NAME=FILE", "Write a buffer as .npy, .csv, .png or raw bytes");
-    app.add_option("--save-launch", run.saveLaunch, "Write this launch as a launch file")->type_name("FILE.toml");
-    app.add_option("--save-source", run.saveSource, "Write the text that the driver is given")->type_name("FILE");
+    addRepeatable(app, "--save", run.save, "NAME=FILE",
+                  "Write a buffer as .npy, .csv, .png or raw bytes");
+    app.add_option("--save-launch", run.saveLaunch, "Write this launch as a launch file")
+        ->type_name("FILE.toml");
+    app.add_option("--save-source", run.saveSource, "Write the text that the driver is given")
+        ->type_name("FILE");
 }
 
 void addRunOnlyFlags(CLI::App& app, RunCommand& run)
 {
-    CLI::Option* compare = app.add_option("--compare", run.compareDevice, "Run on this device too, and show where the two disagree")
+    CLI::Option* compare = app.add_option("--compare", run.compareDevice,
+                                          "Run on this device too, and show where the two disagree")
                                ->type_name("D");
-    app.add_option("--atol", run.absoluteTolerance, "Absolute tolerance for --compare")->needs(compare);
-    app.add_option("--rtol", run.relativeTolerance, "Relative tolerance for --compare")->needs(compare);
-    app.add_option("--ulp", run.ulps, "Tolerance for --compare, in units in the last place")->needs(compare);
-    app.add_flag("--watch", run.watches, "Run again whenever one of the files changes")->excludes("--json");
-    app.add_flag_callback("--no-proofs", [&run] { run.usesProofs = false; },
-                          "Check even the accesses that are shown not to fail");
+    app.add_option("--atol", run.absoluteTolerance, "Absolute tolerance for --compare")
+        ->needs(compare);
+    app.add_option("--rtol", run.relativeTolerance, "Relative tolerance for --compare")
+        ->needs(compare);
+    app.add_option("--ulp", run.ulps, "Tolerance for --compare, in units in the last place")
+        ->needs(compare);
+    app.add_flag("--watch", run.watches, "Run again whenever one of the files changes")
+        ->excludes("--json");
+    app.add_flag_callback(
+        "--no-proofs", [&run] { run.usesProofs = false; },
+        "Check even the accesses that are shown not to fail");
 }
 
 /// A mistyped command would otherwise open a window on a new file of that name.
@@ -100,7 +114,8 @@ void checkWindowFile(const std::string& file)
 
 Command parseCommandLine(std::vector<std::string> words)
 {
-    CLI::App app("Run an OpenCL kernel with no host code. With no command, opens the window.", "clyde");
+    CLI::App app("Run an OpenCL kernel with no host code. With no command, opens the window.",
+                 "clyde");
     app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     app.set_version_flag("--version", "clyde " CLYDE_VERSION);
     app.require_subcommand(0, 1);
@@ -117,7 +132,8 @@ Command parseCommandLine(std::vector<std::string> words)
     devicesApp->footer("Example:\n  clyde devices --pick gpu");
 
     RunCommand run;
-    CLI::App* buildApp = app.add_subcommand("build", "Build, and list the kernels and their parameters");
+    CLI::App* buildApp =
+        app.add_subcommand("build", "Build, and list the kernels and their parameters");
     addRunFlags(*buildApp, run);
     buildApp->footer("Example:\n  clyde build blur.cl -D RADIUS=2 -I inc");
     CLI::App* runApp = app.add_subcommand("run", "Run with checks");
@@ -132,7 +148,8 @@ Command parseCommandLine(std::vector<std::string> words)
         ->required()
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     addLaunchFlags(*testApp, test.flags);
-    testApp->add_option("--junit", test.junitFile, "Write the results as JUnit XML")->type_name("FILE");
+    testApp->add_option("--junit", test.junitFile, "Write the results as JUnit XML")
+        ->type_name("FILE");
     testApp->footer("Example:\n  clyde test kernels --device all --junit results.xml");
 
     try {

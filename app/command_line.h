@@ -59,7 +59,8 @@ struct WindowCommand {
 /// `--help` or `--version`, which has been printed.
 struct FinishedCommand {};
 
-using Command = std::variant<WindowCommand, DevicesCommand, RunCommand, TestCommand, FinishedCommand>;
+using Command =
+    std::variant<WindowCommand, DevicesCommand, RunCommand, TestCommand, FinishedCommand>;
 
 /// Refuses a mistake, and points at `--help`.
 Command parseCommandLine(std::vector<std::string> words);

@@ -46,14 +46,19 @@ void printRow(const std::string& title, std::span<const Device> devices, std::si
 /// Side by side, as many as fit the terminal.
 void printDevices(const DeviceList& list, const std::string& defaultId)
 {
-    const std::size_t room = std::max<std::size_t>(ipc::terminalWidth().value_or(100), titleWidth + narrowestColumn) - titleWidth;
+    const std::size_t room =
+        std::max<std::size_t>(ipc::terminalWidth().value_or(100), titleWidth + narrowestColumn) -
+        titleWidth;
     const std::size_t columns = std::min(room / narrowestColumn, list.devices.size());
     for (std::size_t first = 0; first < list.devices.size(); first += columns) {
-        const auto devices = std::span(list.devices).subspan(first, std::min(columns, list.devices.size() - first));
+        const auto devices =
+            std::span(list.devices).subspan(first, std::min(columns, list.devices.size() - first));
         fmt::print("{}", first > 0 ? "\n" : "");
-        printRow("Device", devices, room / columns,
-                 [&](const Device& device) { return device.id() + (device.id() == defaultId ? " (default)" : ""); });
-        printRow("Platform", devices, room / columns, [](const Device& device) { return device.platform; });
+        printRow("Device", devices, room / columns, [&](const Device& device) {
+            return device.id() + (device.id() == defaultId ? " (default)" : "");
+        });
+        printRow("Platform", devices, room / columns,
+                 [](const Device& device) { return device.platform; });
         for (std::size_t i = 0; i < devices[0].properties.size(); ++i)
             if (devices[0].properties[i].name != "CL_DEVICE_EXTENSIONS")
                 printRow(devices[0].properties[i].title, devices, room / columns,

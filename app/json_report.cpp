@@ -101,7 +101,8 @@ Json stepJson(const StepReport& step)
     json["local_is_guess"] = step.localIsGuess;
     json["arguments"] = Json::array();
     for (const ArgumentReport& argument : step.arguments)
-        json["arguments"].push_back({{"name", argument.name}, {"spec", argument.spec}, {"is_guess", argument.isGuess}});
+        json["arguments"].push_back(
+            {{"name", argument.name}, {"spec", argument.spec}, {"is_guess", argument.isGuess}});
     json["kernel_ms"] = step.kernelMs;
     return json;
 }
@@ -115,7 +116,9 @@ Json commonJson(const Report& report)
     json["unchecked"] = notesJson(report.unchecked, "reason");
     json["findings"] = findingsJson(report.findings);
     json["printed"] = report.printed;
-    const auto time = [&](double Timings::*part) { return report.timings ? Json(*report.timings.*part) : Json(); };
+    const auto time = [&](double Timings::*part) {
+        return report.timings ? Json(*report.timings.*part) : Json();
+    };
     json["kernel_ms"] = time(&Timings::kernelMs);
     json["build_ms"] = time(&Timings::buildMs);
     json["upload_ms"] = time(&Timings::uploadMs);

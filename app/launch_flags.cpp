@@ -19,7 +19,8 @@ void chooseKernel(Launch& launch, const std::string& kernel)
     names.reserve(launch.steps.size());
     for (const Step& step : launch.steps)
         names.push_back(step.kernel);
-    const bool dropsSteps = std::erase_if(launch.steps, [&](const Step& step) { return step.kernel != kernel; }) > 0;
+    const bool dropsSteps =
+        std::erase_if(launch.steps, [&](const Step& step) { return step.kernel != kernel; }) > 0;
     if (launch.steps.empty())
         throw Refusal(fmt::format("No step runs `{}`. {}", kernel, suggestName(kernel, names)));
     // They describe the result of all the steps.
@@ -34,7 +35,9 @@ void overrideArgument(Launch& launch, const Binding& given)
         if (findBinding(*shared, given.name) != nullptr)
             return setBinding(*shared, given.name, given.text);
     }
-    const auto givesIt = [&](const Step& step) { return findBinding(step.arguments, given.name) != nullptr; };
+    const auto givesIt = [&](const Step& step) {
+        return findBinding(step.arguments, given.name) != nullptr;
+    };
     if (launch.steps.size() > 1 && std::ranges::none_of(launch.steps, givesIt)) {
         std::vector<std::string> names;
         for (const Bindings* bindings : {&launch.variables, &launch.buffers})
@@ -53,7 +56,8 @@ void overrideArgument(Launch& launch, const Binding& given)
 
 void overrideSizes(Step& step, const LaunchFlags& flags)
 {
-    const auto apply = [&](const char* key, const std::optional<std::string>& text, std::vector<std::string>& sizes) {
+    const auto apply = [&](const char* key, const std::optional<std::string>& text,
+                           std::vector<std::string>& sizes) {
         if (!text)
             return;
         sizes = *text == "auto" ? std::vector<std::string>() : splitSizes(*text);
@@ -76,7 +80,8 @@ Binding splitAssignment(const std::string& text, std::string_view flag, std::str
 
 LoadedLaunch loadLaunch(const std::string& file, const LaunchFlags& flags)
 {
-    LoadedLaunch loaded = isLaunchFileName(file) ? readLaunchFile(file) : LoadedLaunch{{.source = file}};
+    LoadedLaunch loaded =
+        isLaunchFileName(file) ? readLaunchFile(file) : LoadedLaunch{{.source = file}};
     Launch& launch = loaded.launch;
     if (launch.steps.empty())
         launch.steps.emplace_back();

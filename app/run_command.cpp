@@ -34,7 +34,8 @@ Report runOnce(Session& session, const RunCommand& command)
                        .usesProofs = command.usesProofs};
     Bindings saves;
     for (const std::string& save : command.save)
-        options.download.push_back(saves.emplace_back(splitAssignment(save, "--save", "NAME=FILE")).name);
+        options.download.push_back(
+            saves.emplace_back(splitAssignment(save, "--save", "NAME=FILE")).name);
 
     Report report;
     if (command.onlyBuilds)
@@ -42,17 +43,20 @@ Report runOnce(Session& session, const RunCommand& command)
     else if (command.compareDevice.empty())
         report = session.run(launch, options);
     else
-        report = runOnTwoDevices(session, launch, options, command.compareDevice,
-                                 {command.absoluteTolerance, command.relativeTolerance, command.ulps});
+        report =
+            runOnTwoDevices(session, launch, options, command.compareDevice,
+                            {command.absoluteTolerance, command.relativeTolerance, command.ulps});
     report.findings.insert(report.findings.begin(), loaded.warnings.begin(), loaded.warnings.end());
     report.sources.try_emplace(launch.source);
 
     if (!command.saveLaunch.empty() && report.status() != Status::Error)
-        writeOrReport(report, [&] { writeLaunchFile(withGuesses(launch, report), command.saveLaunch); });
+        writeOrReport(report,
+                      [&] { writeLaunchFile(withGuesses(launch, report), command.saveLaunch); });
     if (!command.saveSource.empty() && !report.builtSource.empty())
         writeOrReport(report, [&] { ipc::writeFile(command.saveSource, report.builtSource); });
     for (const Binding& save : report.timings ? saves : Bindings())
-        writeOrReport(report, [&] { saveDataFile(save.text, save.name, *report.buffer(save.name)->after); });
+        writeOrReport(
+            report, [&] { saveDataFile(save.text, save.name, *report.buffer(save.name)->after); });
     return report;
 }
 
@@ -103,7 +107,8 @@ int execute(const RunCommand& command, Output output)
         watch(session, command);
     const Report report = runOnce(session, command);
     if (output == Output::Json)
-        fmt::print("{}\n", command.onlyBuilds ? buildJson(report) : reportJson(report, command.print));
+        fmt::print("{}\n",
+                   command.onlyBuilds ? buildJson(report) : reportJson(report, command.print));
     else if (command.onlyBuilds)
         printBuild(report);
     else

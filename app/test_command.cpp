@@ -39,7 +39,8 @@ std::vector<std::string> findLaunchFiles(const std::vector<std::string>& paths)
         std::vector<std::string> found;
         for (const auto& entry : fs::recursive_directory_iterator(path))
             if (isLaunchFileName(entry.path()) && !entry.is_directory() &&
-                !entry.path().filename().string().starts_with("._") && !isOtherToolsFile(entry.path()))
+                !entry.path().filename().string().starts_with("._") &&
+                !isOtherToolsFile(entry.path()))
                 found.push_back(entry.path());
         if (found.empty())
             throw Refusal(fmt::format("{} has no launch files. `clyde run FILE.cl --save-launch "
@@ -70,12 +71,14 @@ TestResult runTest(Session& session, const std::string& file, const LaunchFlags&
     try {
         const LoadedLaunch loaded = loadLaunch(file, flags);
         result.report = runAsTest(session, loaded.launch);
-        result.report.findings.insert(result.report.findings.begin(), loaded.warnings.begin(), loaded.warnings.end());
+        result.report.findings.insert(result.report.findings.begin(), loaded.warnings.begin(),
+                                      loaded.warnings.end());
     } catch (const Refusal& refusal) {
         result.report.findings = {refusal.finding};
     }
     result.report.buffers.clear();
-    result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    result.seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     return result;
 }
 
@@ -94,15 +97,18 @@ int execute(const TestCommand& command, Output output)
     for (const std::string& device : devices) {
         flags.device = device;
         for (const std::string& file : files) {
-            fmt::print(progress, "[{}/{}] {}{} ... ", results.size() + 1, files.size() * devices.size(), file,
+            fmt::print(progress, "[{}/{}] {}{} ... ", results.size() + 1,
+                       files.size() * devices.size(), file,
                        devices.size() > 1 ? " on " + device : "");
             static_cast<void>(std::fflush(progress));
             const Report& report = results.emplace_back(runTest(session, file, flags)).report;
             fmt::print(progress, "{}\n", report.status() == Status::Ok ? "ok" : "FAILED");
             if (output == Output::Text)
                 printFindings(report);
-            outcome.findings.insert(outcome.findings.end(), report.findings.begin(), report.findings.end());
-            outcome.unchecked.insert(outcome.unchecked.end(), report.unchecked.begin(), report.unchecked.end());
+            outcome.findings.insert(outcome.findings.end(), report.findings.begin(),
+                                    report.findings.end());
+            outcome.unchecked.insert(outcome.unchecked.end(), report.unchecked.begin(),
+                                     report.unchecked.end());
         }
     }
     const auto passed = static_cast<std::size_t>(std::ranges::count_if(

@@ -46,8 +46,9 @@ std::string caretText(const Report& report, const Location& where)
 
 std::string findingText(const Report& report, const Finding& finding)
 {
-    std::string text = fmt::format("{}: {}: {}", placeText(finding.where),
-                                   finding.severity == Severity::Error ? "error" : "warning", headline(finding));
+    std::string text =
+        fmt::format("{}: {}: {}", placeText(finding.where),
+                    finding.severity == Severity::Error ? "error" : "warning", headline(finding));
     if (finding.step && report.steps.size() > 1)
         text += fmt::format(" [{}]", stepTitle(report, *finding.step));
     text += "\n" + caretText(report, finding.where);
@@ -56,7 +57,8 @@ std::string findingText(const Report& report, const Finding& finding)
     if (!finding.advice.empty())
         text += fmt::format("  {}\n", finding.advice);
     for (const Note& note : finding.related)
-        text += fmt::format("{}: note: {}\n{}", placeText(note.where), note.message, caretText(report, note.where));
+        text += fmt::format("{}: note: {}\n{}", placeText(note.where), note.message,
+                            caretText(report, note.where));
     return text;
 }
 
@@ -104,7 +106,8 @@ void printRun(const Report& report, const std::vector<std::string>& buffers)
             if (argument.isGuess && argument.problem.empty())
                 fmt::print("  {} = {} (a guess)\n", argument.name, argument.spec);
     }
-    fmt::print("{}{}", report.printed, report.printed.empty() || report.printed.ends_with('\n') ? "" : "\n");
+    fmt::print("{}{}", report.printed,
+               report.printed.empty() || report.printed.ends_with('\n') ? "" : "\n");
     printFindings(report);
     if (!report.timings)
         return;

@@ -17,16 +17,19 @@ namespace {
 double timeOnce(Session& session, Launch launch, std::string_view mode, unsigned repeat)
 {
     constexpr std::string_view unproved = "unproved:";
-    const RunOptions options{.repeat = repeat, .staysWarm = true, .usesProofs = !mode.starts_with(unproved)};
+    const RunOptions options{
+        .repeat = repeat, .staysWarm = true, .usesProofs = !mode.starts_with(unproved)};
     mode.remove_prefix(options.usesProofs ? 0 : unproved.size());
     launch.debug = mode != "ndebug";
     launch.checks = launch.debug ? checksNamed(split(mode, ',')) : Checks();
 
     const Report report = session.run(launch, options);
     const auto isUnexpected = [&](const Finding& finding) {
-        return std::ranges::find(launch.expectedFindings, finding.kind, &ExpectedFinding::kind) == launch.expectedFindings.end();
+        return std::ranges::find(launch.expectedFindings, finding.kind, &ExpectedFinding::kind) ==
+               launch.expectedFindings.end();
     };
-    if (const auto finding = std::ranges::find_if(report.findings, isUnexpected); finding != report.findings.end())
+    if (const auto finding = std::ranges::find_if(report.findings, isUnexpected);
+        finding != report.findings.end())
         throw Refusal(*finding);
     if (report.checks != launch.checks || !report.unchecked.empty())
         throw Refusal("not everything was checked");

@@ -20,7 +20,9 @@ double millisecondsToResult(clyde::ui::MainWindow& window)
 {
     QEventLoop loop;
     QObject::connect(&window.workbench(), &clyde::ui::Workbench::finished, &loop,
-                     [&](const clyde::ui::SharedReport& report) { loop.exit(static_cast<int>(report->status())); });
+                     [&](const clyde::ui::SharedReport& report) {
+                         loop.exit(static_cast<int>(report->status()));
+                     });
     QElapsedTimer timer;
     timer.start();
     QTest::keyClick(window.windowHandle(), Qt::Key_R, Qt::ControlModifier);
@@ -30,7 +32,8 @@ double millisecondsToResult(clyde::ui::MainWindow& window)
     return static_cast<double>(timer.nsecsElapsed()) / 1e6;
 }
 
-double medianTime(clyde::ui::MainWindow& window, int rounds, const std::function<void()>& beforeEach)
+double medianTime(clyde::ui::MainWindow& window, int rounds,
+                  const std::function<void()>& beforeEach)
 {
     std::vector<double> times;
     for (int round = 0; round < rounds; ++round) {
@@ -60,7 +63,8 @@ int main(int argc, char** argv)
     const QString original = editor->text();
     // A constant that no earlier run has had, so that no driver's cache knows the program.
     fmt::print("{}\n", medianTime(window, rounds, [&] {
-                   editor->setText(QString(original).replace("2.0f", QString("2.%1f").arg(QDateTime::currentMSecsSinceEpoch())));
+                   editor->setText(QString(original).replace(
+                       "2.0f", QString("2.%1f").arg(QDateTime::currentMSecsSinceEpoch())));
                }));
     return 0;
 }

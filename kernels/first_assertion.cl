@@ -1,8 +1,8 @@
 // Welcome to Clyde. Press Run (Ctrl+R): no host code is needed.
 //
-// Twelve work-items run, in 3 groups of 4. The assertion fails for the last two, and Clyde
-// shows which, with their values. To mend it, raise `limit` to 12 on the right, or uncomment
-// the guard.
+// Twelve work-items run, in 3 groups of 4. The assertion fails for the last
+// two, and Clyde shows which, with their values. To mend it, raise `limit`
+// to 12 on the right, or uncomment the guard.
 
 __kernel void count_and_sum(const uint limit, __global uint* result)
 {

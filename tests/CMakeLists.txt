@@ -1,0 +1,53 @@
+# Helpers are found beside the running program, so tests are built into the same folder as they.
+set(test_environment
+    CLYDE_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1
+    POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/pocl
+    XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
+
+# clyde_qt_test(FOLDER NAME LIBRARY [LAUNCHER...]): the Qt Test in FOLDER/NAME_test.cpp.
+function(clyde_qt_test folder name library)
+    set(target test-${name})
+    add_executable(${target} ${folder}/${name}_test.cpp)
+    set_target_properties(${target} PROPERTIES AUTOMOC ON)
+    target_compile_definitions(${target} PRIVATE CLYDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(${target} PRIVATE ${library} Qt6::Test)
+    # Tests are not timed, and optimising them would double the time that they take to build.
+    target_compile_options(${target} PRIVATE -O0)
+    add_dependencies(${target} clyde-worker clyde-frontend)
+    add_test(NAME ${name} COMMAND ${ARGN} $<TARGET_FILE:${target}>)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
+endfunction()
+
+clyde_qt_test(core model clyde_model)
+clyde_qt_test(core data clyde_data)
+clyde_qt_test(core frontend clyde_frontend)
+clyde_qt_test(core session clyde_session)
+
+if(CLYDE_GUI)
+    add_library(clyde_window_driver STATIC ui/window_driver.cpp)
+    target_link_libraries(clyde_window_driver PUBLIC clyde_ui Qt6::Test)
+    target_compile_options(clyde_window_driver PRIVATE -O0)
+    foreach(name window window_data)
+        clyde_qt_test(ui ${name} clyde_window_driver
+                      xvfb-run -a -s "-screen 0 1280x800x24" env QT_QPA_PLATFORM=xcb)
+        # Two at once could choose the same display.
+        set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
+    endforeach()
+endif()
+
+add_library(crashing-driver MODULE cli/crashing_driver.cpp)
+set_target_properties(crashing-driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Debian's own Python, which has its NumPy.
+find_program(SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
+file(GLOB command_line_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(file ${command_line_tests})
+    cmake_path(GET file STEM module)
+    string(REPLACE test_ cli_ name ${module})
+    add_test(NAME ${name} COMMAND ${SYSTEM_PYTHON} -m unittest ${module}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 1200)
+endforeach()
+
+add_test(NAME examples COMMAND clyde test ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/bench)
+set_tests_properties(examples PROPERTIES ENVIRONMENT "${test_environment}")

@@ -26,7 +26,8 @@ namespace fs = std::filesystem;
 /// Away from the user's own folders, which only Save writes to.
 std::string lastLaunchFile(const std::string& source)
 {
-    const QByteArray hash = QCryptographicHash::hash(QByteArray::fromStdString(source), QCryptographicHash::Sha1);
+    const QByteArray hash =
+        QCryptographicHash::hash(QByteArray::fromStdString(source), QCryptographicHash::Sha1);
     const QString data = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation);
     return (data + "/clyde/launches/" + hash.toHex() + ".toml").toStdString();
 }
@@ -68,10 +69,13 @@ FileCommands::FileCommands(QWidget& window, EditorTabs& tabs, Workbench& workben
     connect(&tabs_, &QTabWidget::currentChanged, this, &FileCommands::followTab);
     connect(&tabs_, &EditorTabs::renamed, this, &FileCommands::followRename);
     // Queued, so that the disk does not hold up the results.
-    connect(&workbench_, &Workbench::runningChanged, this, [this](bool isRunning) {
-        if (!isRunning)
-            rememberLaunch();
-    }, Qt::QueuedConnection);
+    connect(
+        &workbench_, &Workbench::runningChanged, this,
+        [this](bool isRunning) {
+            if (!isRunning)
+                rememberLaunch();
+        },
+        Qt::QueuedConnection);
 }
 
 void FileCommands::open(const std::string& path)
@@ -90,11 +94,13 @@ void FileCommands::openSource(const std::string& path)
 {
     std::error_code error;
     // As in any editor, a name that is not there yet starts a new file.
-    if (!fs::exists(path, error) && path.ends_with(".cl") && fs::is_directory(fs::path(path).parent_path(), error))
+    if (!fs::exists(path, error) && path.ends_with(".cl") &&
+        fs::is_directory(fs::path(path).parent_path(), error))
         tabs_.openUnsaved(path.substr(0, path.size() - 3), "");
     else
         tabs_.open(path);
-    if (path != document_.launch().source && (!isHeaderName(path) || document_.launch().source.empty()))
+    if (path != document_.launch().source &&
+        (!isHeaderName(path) || document_.launch().source.empty()))
         activate(launchFor(path));
 }
 
@@ -113,8 +119,9 @@ void FileCommands::openLaunch(const std::string& path)
 void FileCommands::askAndOpen()
 {
     const QString folder = QFileInfo(toQt(document_.launch().source)).path();
-    for (const QString& path : QFileDialog::getOpenFileNames(
-             &window_, tr("Open"), folder, tr("Kernels and launches (*.cl *.h *.toml);;All files (*)")))
+    for (const QString& path :
+         QFileDialog::getOpenFileNames(&window_, tr("Open"), folder,
+                                       tr("Kernels and launches (*.cl *.h *.toml);;All files (*)")))
         open(path.toStdString());
 }
 
@@ -177,11 +184,16 @@ bool FileCommands::saveLaunch(bool asksForName)
     if (document_.launch().source.empty())
         return false;
     for (SourceEditor* editor : tabs_.editors())
-        if (editor->path() == document_.launch().source && !editor->isOnDisk() && !tabs_.save(*editor))
+        if (editor->path() == document_.launch().source && !editor->isOnDisk() &&
+            !tabs_.save(*editor))
             return false;
     if (asksForName || file.empty()) {
-        const std::string offered = file.empty() ? fs::path(document_.launch().source).replace_extension(".toml").string() : file;
-        file = QFileDialog::getSaveFileName(&window_, tr("Save launch"), toQt(offered), tr("Launch files (*.toml)")).toStdString();
+        const std::string offered =
+            file.empty() ? fs::path(document_.launch().source).replace_extension(".toml").string()
+                         : file;
+        file = QFileDialog::getSaveFileName(&window_, tr("Save launch"), toQt(offered),
+                                            tr("Launch files (*.toml)"))
+                   .toStdString();
     }
     if (file.empty())
         return false;
@@ -196,8 +208,10 @@ bool FileCommands::saveLaunch(bool asksForName)
 
 void FileCommands::saveBuffer(const std::string& name, const SharedArray& array)
 {
-    const QString offered = QFileInfo(toQt(document_.launch().source)).dir().filePath(toQt(name) + ".npy");
-    const QString file = QFileDialog::getSaveFileName(&window_, tr("Save buffer"), offered, tr("Data (*.npy *.csv *.png *.bin)"));
+    const QString offered =
+        QFileInfo(toQt(document_.launch().source)).dir().filePath(toQt(name) + ".npy");
+    const QString file = QFileDialog::getSaveFileName(&window_, tr("Save buffer"), offered,
+                                                      tr("Data (*.npy *.csv *.png *.bin)"));
     try {
         if (!file.isEmpty())
             saveDataFile(file.toStdString(), name, *array);
@@ -210,8 +224,9 @@ void FileCommands::keepAsExpected(const std::string& name, const SharedArray& ar
 {
     if (document_.contents().file.empty() && !saveLaunch(true))
         return;
-    const std::string file = fs::path(document_.contents().file)
-                                 .replace_extension(fmt::format(".{}.expected.npy", replaceAll(name, "/", "_")));
+    const std::string file =
+        fs::path(document_.contents().file)
+            .replace_extension(fmt::format(".{}.expected.npy", replaceAll(name, "/", "_")));
     try {
         saveDataFile(file, name, *array);
     } catch (const Refusal& refusal) {
@@ -219,7 +234,8 @@ void FileCommands::keepAsExpected(const std::string& name, const SharedArray& ar
     }
     document_.edit([&](Launch& launch) {
         auto& all = launch.expectedBuffers;
-        const auto old = std::ranges::find_if(all, [&](const ExpectedBuffer& expected) { return expected.values.name == name; });
+        const auto old = std::ranges::find_if(
+            all, [&](const ExpectedBuffer& expected) { return expected.values.name == name; });
         (old != all.end() ? *old : all.emplace_back()).values = {name, "@" + file};
     });
     saveLaunch(false);
@@ -234,7 +250,8 @@ bool FileCommands::mayDiscardLaunch()
 
 bool FileCommands::mayQuit()
 {
-    if (!std::ranges::all_of(tabs_.editors(), [this](SourceEditor* editor) { return tabs_.mayDiscard(*editor); }))
+    if (!std::ranges::all_of(tabs_.editors(),
+                             [this](SourceEditor* editor) { return tabs_.mayDiscard(*editor); }))
         return false;
     std::vector<LaunchDocument::Contents> launches{document_.contents()};
     for (const auto& [source, contents] : waiting_)

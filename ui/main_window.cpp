@@ -36,7 +36,8 @@ QSettings openSettings()
 } // namespace
 
 MainWindow::MainWindow(const std::string& file)
-    : tabs_(new EditorTabs), findings_(new FindingsView), workbench_(std::make_unique<Workbench>(*tabs_)),
+    : tabs_(new EditorTabs), findings_(new FindingsView),
+      workbench_(std::make_unique<Workbench>(*tabs_)),
       files_(std::make_unique<FileCommands>(*this, *tabs_, *workbench_))
 {
     setCentralWidget(tabs_);
@@ -72,18 +73,22 @@ void MainWindow::addMenus()
     };
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addAction(tr("&New"), QKeySequence::New, files_.get(), &FileCommands::openEmpty);
-    QAction* open = file->addAction(style()->standardIcon(QStyle::SP_DialogOpenButton), tr("&Open…"), QKeySequence::Open,
-                                    files_.get(), &FileCommands::askAndOpen);
-    QAction* save = file->addAction(style()->standardIcon(QStyle::SP_DialogSaveButton), tr("&Save"), QKeySequence::Save, this,
-                                    onCurrent([this](SourceEditor& editor) { tabs_->save(editor); }));
+    QAction* open =
+        file->addAction(style()->standardIcon(QStyle::SP_DialogOpenButton), tr("&Open…"),
+                        QKeySequence::Open, files_.get(), &FileCommands::askAndOpen);
+    QAction* save = file->addAction(
+        style()->standardIcon(QStyle::SP_DialogSaveButton), tr("&Save"), QKeySequence::Save, this,
+        onCurrent([this](SourceEditor& editor) { tabs_->save(editor); }));
     file->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this,
                     onCurrent([this](SourceEditor& editor) { tabs_->save(editor, true); }));
     file->addSeparator();
-    file->addAction(tr("Save &launch"), Qt::CTRL | Qt::ALT | Qt::Key_S, this, [this] { files_->saveLaunch(false); })
+    file->addAction(tr("Save &launch"), Qt::CTRL | Qt::ALT | Qt::Key_S, this,
+                    [this] { files_->saveLaunch(false); })
         ->setObjectName("saveLaunch");
     file->addAction(tr("Save launch as…"), this, [this] { files_->saveLaunch(true); });
     file->addSeparator();
-    file->addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, this, [this] { tabs_->closeTab(tabs_->currentIndex()); });
+    file->addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, this,
+                    [this] { tabs_->closeTab(tabs_->currentIndex()); });
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
     viewMenu_ = menuBar()->addMenu(tr("&View"));
@@ -95,7 +100,8 @@ void MainWindow::addMenus()
     addToolBar(toolBar);
     run->addSeparator();
     run->addAction(tr("&Next finding"), Qt::Key_F8, this, [this] { findings_->goToNext(1); });
-    run->addAction(tr("&Previous finding"), Qt::SHIFT | Qt::Key_F8, this, [this] { findings_->goToNext(-1); });
+    run->addAction(tr("&Previous finding"), Qt::SHIFT | Qt::Key_F8, this,
+                   [this] { findings_->goToNext(-1); });
 }
 
 QDockWidget* MainWindow::addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea area)
@@ -116,10 +122,11 @@ void MainWindow::addPanels()
     connect(devices, &DevicePanel::deviceChosen, workbench_.get(), &Workbench::chooseDevice);
 
     QDockWidget* left = addPanel(tr("Devices"), devices, Qt::LeftDockWidgetArea);
-    QDockWidget* right = addPanel(tr("Launch"), new LaunchPanel(workbench_->document()), Qt::RightDockWidgetArea);
+    QDockWidget* right =
+        addPanel(tr("Launch"), new LaunchPanel(workbench_->document()), Qt::RightDockWidgetArea);
     QDockWidget* bottom = addPanel(tr("Results"), makeResultsPanel(), Qt::BottomDockWidgetArea);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-    resizeDocks({left, right}, {230, 330}, Qt::Horizontal);
+    resizeDocks({left, right}, {250, 330}, Qt::Horizontal);
     resizeDocks({bottom}, {300}, Qt::Vertical);
     connect(workbench_.get(), &Workbench::finished, bottom, &QWidget::show);
 }
@@ -140,10 +147,11 @@ QWidget* MainWindow::makeResultsPanel()
     connect(files_.get(), &FileCommands::launchSwitched, buffers, &BuffersPanel::forgetResults);
 
     connect(findings_, &FindingsView::placeChosen, tabs_, &EditorTabs::goTo);
-    connect(findings_, &FindingsView::elementChosen, results, [=](const std::string& name, std::int64_t element) {
-        results->setCurrentWidget(buffers);
-        buffers->showElement(name, element);
-    });
+    connect(findings_, &FindingsView::elementChosen, results,
+            [=](const std::string& name, std::int64_t element) {
+                results->setCurrentWidget(buffers);
+                buffers->showElement(name, element);
+            });
     connect(buffers, &BuffersPanel::saveRequested, files_.get(), &FileCommands::saveBuffer);
     connect(buffers, &BuffersPanel::keepRequested, files_.get(), &FileCommands::keepAsExpected);
     return results;
@@ -163,13 +171,15 @@ void MainWindow::addStatus()
         busy->setVisible(isRunning);
         outcome->setText(isRunning ? tr("Running…") : QString());
     });
-    connect(workbench_.get(), &Workbench::finished, this,
-            [outcome](const SharedReport& report) { outcome->setText(toQt(outcomeText(*report))); });
+    connect(workbench_.get(), &Workbench::finished, this, [outcome](const SharedReport& report) {
+        outcome->setText(toQt(outcomeText(*report)));
+    });
     connect(&workbench_->document(), &LaunchDocument::changed, this, [this] {
         const LaunchDocument::Contents& contents = workbench_->document().contents();
         const bool hasFile = !contents.file.empty();
-        setWindowTitle(QFileInfo(toQt(hasFile ? contents.file : contents.launch.source)).fileName() +
-                       (hasFile && contents.isModified ? " •" : "") + " – Clyde");
+        setWindowTitle(
+            QFileInfo(toQt(hasFile ? contents.file : contents.launch.source)).fileName() +
+            (hasFile && contents.isModified ? " •" : "") + " – Clyde");
     });
 }
 

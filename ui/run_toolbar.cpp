@@ -26,7 +26,8 @@ QComboBox* addChooser(QToolBar& bar, const char* name, const QString& title, int
 
 } // namespace
 
-RunToolBar::RunToolBar(Workbench& workbench, QMenu& runMenu) : QToolBar(tr("Run")), workbench_(workbench)
+RunToolBar::RunToolBar(Workbench& workbench, QMenu& runMenu)
+    : QToolBar(tr("Run")), workbench_(workbench)
 {
     setObjectName("runToolBar");
     setMovable(false);
@@ -57,12 +58,14 @@ void RunToolBar::addKernelChooser()
 {
     QComboBox* kernels = addChooser(*this, "kernel", tr("Kernel"), 16);
     LaunchDocument& document = workbench_.document();
-    connect(kernels, &QComboBox::textActivated, this, [&](const QString& name) { document.chooseKernel(name.toStdString()); });
+    connect(kernels, &QComboBox::textActivated, this,
+            [&](const QString& name) { document.chooseKernel(name.toStdString()); });
     connect(&document, &LaunchDocument::changed, this, [&document, kernels] {
         kernels->clear();
         for (const Signature& kernel : document.plan().kernels)
             kernels->addItem(toQt(kernel.name));
-        kernels->setCurrentIndex(document.kernel() != nullptr ? kernels->findText(toQt(document.kernel()->name)) : -1);
+        kernels->setCurrentIndex(
+            document.kernel() != nullptr ? kernels->findText(toQt(document.kernel()->name)) : -1);
     });
 }
 
@@ -70,7 +73,8 @@ void RunToolBar::addModeAndChecks(QMenu& runMenu)
 {
     QComboBox* mode = addChooser(*this, "mode", tr("Mode"), 7);
     mode->addItems({tr("Debug"), tr("Release")});
-    mode->setToolTip(tr("Release defines NDEBUG and checks nothing: your own program's results and times"));
+    mode->setToolTip(
+        tr("Release defines NDEBUG and checks nothing: your own program's results and times"));
 
     QMenu* menu = runMenu.addMenu(tr("&Checks"));
     LaunchDocument& document = workbench_.document();
@@ -88,7 +92,8 @@ void RunToolBar::addModeAndChecks(QMenu& runMenu)
             });
         });
         connect(&document, &LaunchDocument::changed, action, [&, action] {
-            action->setChecked(document.launch().checks.value_or(defaultChecks()).contains(info.check));
+            action->setChecked(
+                document.launch().checks.value_or(defaultChecks()).contains(info.check));
         });
     }
     auto* button = new QToolButton;
@@ -106,15 +111,17 @@ void RunToolBar::addModeAndChecks(QMenu& runMenu)
 void RunToolBar::addDeviceChooser()
 {
     QComboBox* devices = addChooser(*this, "device", tr("Device"), 28);
-    connect(devices, &QComboBox::activated, this,
-            [this, devices] { workbench_.chooseDevice(devices->currentData().toString().toStdString()); });
+    connect(devices, &QComboBox::activated, this, [this, devices] {
+        workbench_.chooseDevice(devices->currentData().toString().toStdString());
+    });
     connect(&workbench_, &Workbench::devicesListed, this, [devices](const DeviceList& list) {
         for (const Device& device : list.devices)
             devices->addItem(toQt(device.id() + "  " + device.name), toQt(device.id()));
         devices->setCurrentIndex(-1);
     });
-    connect(&workbench_, &Workbench::deviceChosen, this,
-            [devices](const std::string& id) { devices->setCurrentIndex(devices->findData(toQt(id))); });
+    connect(&workbench_, &Workbench::deviceChosen, this, [devices](const std::string& id) {
+        devices->setCurrentIndex(devices->findData(toQt(id)));
+    });
 }
 
 } // namespace clyde::ui

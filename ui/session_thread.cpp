@@ -17,20 +17,24 @@ SessionThread::~SessionThread()
 
 void SessionThread::listDevices()
 {
-    submit(Kind::Devices, [this] { return [this, list = session_.devices()] { emit devicesListed(list); }; });
+    submit(Kind::Devices,
+           [this] { return [this, list = session_.devices()] { emit devicesListed(list); }; });
 }
 
 void SessionThread::plan(Launch launch)
 {
     submit(Kind::Plan, [this, launch = std::move(launch)] {
-        return [this, report = std::make_shared<const Report>(session_.plan(launch))] { emit planned(report); };
+        return [this, report = std::make_shared<const Report>(session_.plan(launch))] {
+            emit planned(report);
+        };
     });
 }
 
 void SessionThread::run(Launch launch)
 {
     submit(Kind::Run, [this, launch = std::move(launch)] {
-        auto report = std::make_shared<const Report>(session_.run(launch, {.downloadsAll = true, .staysWarm = true}));
+        auto report = std::make_shared<const Report>(
+            session_.run(launch, {.downloadsAll = true, .staysWarm = true}));
         return [this, report] { emit finished(report); };
     });
 }

@@ -86,7 +86,8 @@ QLabel* makePlainLabel(const QString& text, QWidget* parent)
 
 QString plainToolTip(const QString& text)
 {
-    return text.isEmpty() ? text : "<p style='white-space: pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+    return text.isEmpty() ? text
+                          : "<p style='white-space: pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }
 
 void setTextColor(QWidget& widget, const QColor& color)
@@ -98,7 +99,8 @@ void setTextColor(QWidget& widget, const QColor& color)
 
 void showProblem(QWidget* parent, const QString& title, const std::string& message)
 {
-    auto* box = new QMessageBox(QMessageBox::Warning, title, toQt(message), QMessageBox::Ok, parent);
+    auto* box =
+        new QMessageBox(QMessageBox::Warning, title, toQt(message), QMessageBox::Ok, parent);
     box->setTextFormat(Qt::PlainText);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->open();

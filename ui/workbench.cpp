@@ -36,7 +36,8 @@ Workbench::Workbench(EditorTabs& tabs) : tabs_(tabs), planTimer_(new QTimer(this
     connect(&session_, &SessionThread::finished, this, &Workbench::finish);
     connect(&session_, &SessionThread::devicesListed, this, [this](const DeviceList& list) {
         emit devicesListed(list);
-        if (std::ranges::any_of(list.devices, [](const Device& device) { return !device.isSimulator; }))
+        if (std::ranges::any_of(list.devices,
+                                [](const Device& device) { return !device.isSimulator; }))
             emit deviceChosen(device_ = clyde::chooseDevice(list, "").id());
     });
     session_.listDevices();

@@ -186,7 +186,8 @@ void checkImageShape(const Shape& shape, unsigned dimensions)
     if (dimensions == 0 || shape.size() == dimensions)
         return;
     const std::string_view wanted =
-        dimensions == 1 ? "[width]" : (dimensions == 2 ? "[height, width]" : "[depth, height, width]");
+        dimensions == 1 ? "[width]"
+                        : (dimensions == 2 ? "[height, width]" : "[depth, height, width]");
     throw Refusal(fmt::format("an image{}d_t has the shape {}, but this has {}", dimensions, wanted,
                               shapeText(shape)));
 }

@@ -55,9 +55,9 @@ std::optional<Finding> compareArrays(const std::string& name, const Array& actua
     Finding finding{.kind = FindingKind::Mismatch, .buffer = name, .count = 0};
     if (actual.count() != expected.count() || actual.element != expected.element) {
         finding.count = 1;
-        finding.message =
-            fmt::format("{} has {} of {}, but {} {} of {}", name, counted(actual.count(), "element"),
-                        actual.element.name, expectedFrom, expected.count(), expected.element.name);
+        finding.message = fmt::format("{} has {} of {}, but {} {} of {}", name,
+                                      counted(actual.count(), "element"), actual.element.name,
+                                      expectedFrom, expected.count(), expected.element.name);
         return finding;
     }
 
@@ -69,8 +69,8 @@ std::optional<Finding> compareArrays(const std::string& name, const Array& actua
             continue;
         bool differs = false;
         for (const Leaf& leaf : leaves) {
-            const auto error = disagreement(actual.at(i) + leaf.offset, expected.at(i) + leaf.offset,
-                                            leaf.scalar, tolerance);
+            const auto error = disagreement(actual.at(i) + leaf.offset,
+                                            expected.at(i) + leaf.offset, leaf.scalar, tolerance);
             if (!error)
                 continue;
             differs = true;
@@ -92,9 +92,10 @@ std::optional<Finding> compareArrays(const std::string& name, const Array& actua
                            toText(expected.number(at.index, *at.leaf)));
     };
     finding.element = static_cast<std::int64_t>(first.index);
-    finding.message = fmt::format("{} differs in {} of {}; first: {}; worst: {} (off by {:.3g})",
-                                  name, finding.count, counted(actual.count(), "element"),
-                                  describe(first), describe(worst), static_cast<double>(worst.error));
+    finding.message =
+        fmt::format("{} differs in {} of {}; first: {}; worst: {} (off by {:.3g})", name,
+                    finding.count, counted(actual.count(), "element"), describe(first),
+                    describe(worst), static_cast<double>(worst.error));
     return finding;
 }
 

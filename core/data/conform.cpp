@@ -126,10 +126,10 @@ std::uint64_t convertRoute(const std::byte* from, std::byte* to, const Routing& 
                               std::uint64_t block)
 {
     const std::uint64_t offset = block * routing.fromSize + route.from.offset;
-    const std::string place =
-        data.placeOf ? data.placeOf(block * routing.numbersPerBlock + route.position)
-                     : indexText(data.array.shape, offset / data.array.element.size) +
-                           (route.from.name.empty() ? "" : "." + route.from.name);
+    const std::string place = data.placeOf
+                                  ? data.placeOf(block * routing.numbersPerBlock + route.position)
+                                  : indexText(data.array.shape, offset / data.array.element.size) +
+                                        (route.from.name.empty() ? "" : "." + route.from.name);
     const Number value = loadNumber(data.array.bytes.data() + offset, route.from.scalar);
     throw Refusal(
         fmt::format("{}, at {}: {}", data.path, place, whyNotStorable(value, route.to.scalar)));
@@ -238,7 +238,8 @@ Array toImage(Array pixels, const ImageFormat& format)
     if (pixels.element == stored)
         return pixels;
 
-    Array image{stored, pixels.shape, ipc::allocateForFilling(pixels.count() * stored.size), format};
+    Array image{stored, pixels.shape, ipc::allocateForFilling(pixels.count() * stored.size),
+                format};
     const float lowest = infoOf(stored.scalar).kind == 'i' ? -1 : 0;
     for (std::uint64_t i = 0; i < pixels.count() * stored.count; ++i) {
         const auto value = loadAs<float>(pixels.bytes.data() + i * sizeof(float));

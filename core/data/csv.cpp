@@ -68,7 +68,9 @@ private:
 
     std::optional<std::size_t> columnNamed(const CsvRow& row, std::string_view name) const
     {
-        const auto isMatch = [&](auto cell) { return comparableName(cell) == comparableName(name); };
+        const auto isMatch = [&](auto cell) {
+            return comparableName(cell) == comparableName(name);
+        };
         if (std::ranges::count_if(row.cells, isMatch) > 1)
             throw Refusal(fmt::format("{} has several columns called `{}`: choose one by its "
                                       "number, as in `:2`",
@@ -200,9 +202,9 @@ private:
             fmt::format("{}, at line {}, {}", path_, row.line, columnTitle(column));
         if (cell.empty())
             throw Refusal(place + ": the value is missing. Fill it in; `nan` will do for a float");
-        throw Refusal(fmt::format("{}: `{}` is not a number. Correct it{}", place, excerpt(cell),
-                                  columns_.size() > 1 ? ", or take one column with @file.csv:NAME"
-                                                      : ""));
+        throw Refusal(
+            fmt::format("{}: `{}` is not a number. Correct it{}", place, excerpt(cell),
+                        columns_.size() > 1 ? ", or take one column with @file.csv:NAME" : ""));
     }
 
     FileData convert() const
@@ -224,7 +226,9 @@ private:
         for (std::size_t x = 0; x < columns_.size(); ++x) {
             titles.push_back(columnTitle(columns_[x]));
             array.element.fields.push_back(
-                {"", 8 * x, Type::of(storeColumn(std::span(numbers).subspan(x * height, height), array, 8 * x))});
+                {"", 8 * x,
+                 Type::of(
+                     storeColumn(std::span(numbers).subspan(x * height, height), array, 8 * x))});
         }
         if (height == 1 && columns_.size() > 1)
             array.shape.clear();

@@ -102,8 +102,8 @@ char settleLoneCommas(const std::string& path, std::string_view text, const CsvH
             continue;
         }
         hasData = true;
-        const bool hasLeadingZero = comma != std::string_view::npos && comma + 2 < cell.size() &&
-                                    cell[comma + 1] == '0';
+        const bool hasLeadingZero =
+            comma != std::string_view::npos && comma + 2 < cell.size() && cell[comma + 1] == '0';
         mustBeOneColumn = mustBeOneColumn || comma == std::string_view::npos || hasLeadingZero;
         if (firstWithComma == nullptr && comma != std::string_view::npos)
             firstWithComma = &row;

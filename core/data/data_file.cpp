@@ -28,7 +28,8 @@ FileFormat formatOf(const std::string& path)
         return FileFormat::Png;
     // Taken as raw bytes these would run, and give nonsense.
     if (ending.size() > 1 &&
-        contains(".npz .jpg .jpeg .gif .tif .tiff .bmp .webp .xlsx .xls .ods .h5 .mat ", ending + " "))
+        contains(".npz .jpg .jpeg .gif .tif .tiff .bmp .webp .xlsx .xls .ods .h5 .mat ",
+                 ending + " "))
         throw Refusal(fmt::format("{}: Clyde has no reader or writer for {} files. Use .npy, .csv "
                                   "or .png, or .bin for raw bytes",
                                   path, ending));
@@ -53,8 +54,8 @@ FileData selectChannel(FileData picture, const std::string& selector)
     if (name == "grey" || name == "gray")
         return withChannels(std::move(picture), "y");
     if (name.empty() || name.size() > 4 || name.find_first_not_of("rgba") != std::string::npos)
-        throw Refusal(fmt::format("a picture has no channel `{}`. Use grey, or letters of rgba",
-                                  selector));
+        throw Refusal(
+            fmt::format("a picture has no channel `{}`. Use grey, or letters of rgba", selector));
     return withChannels(std::move(picture), name);
 }
 
@@ -101,8 +102,8 @@ Array loadImage(FileData data, const BufferTarget& target, bool hasChosenChannel
     if (data.array.shape.size() > target.imageDimensions && data.array.shape.back() == 1)
         data.array.shape.pop_back();
 
-    const bool isAsStored = isPicture ? held == format.type->stored
-                                      : !data.isTable && !isFloating(held);
+    const bool isAsStored =
+        isPicture ? held == format.type->stored : !data.isTable && !isFloating(held);
     const Type pixel = isAsStored ? format.pixel() : visiblePixel(format);
     return toImage(conform(std::move(data), pixel, UINT64_MAX), format);
 }

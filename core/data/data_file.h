@@ -2,7 +2,8 @@
 
 #include "data/buffer_spec.h"
 
-// Chooses the format by the file's ending: .npy, .csv (.tsv, .txt), .png, and raw bytes for the rest.
+// Chooses the format by the file's ending: .npy, .csv (.tsv, .txt), .png, and raw bytes for the
+// rest.
 namespace clyde {
 
 Array loadDataFile(const std::string& path, const std::vector<std::string>& selectors,

@@ -54,7 +54,8 @@ std::string inlineToml(const toml::node& node)
 
 class LaunchReader {
 public:
-    LaunchReader(std::string text, std::string path) : path_(std::move(path)), text_(std::move(text))
+    LaunchReader(std::string text, std::string path)
+        : path_(std::move(path)), text_(std::move(text))
     {
         // TOML has no lone carriage return, but old editors end lines with one.
         text_ = replaceAll(replaceAll(text_, "\r\n", "\n"), "\r", "\n");
@@ -66,9 +67,9 @@ public:
         const toml::table root = parse();
         checkFormat(root);
         Launch& launch = loaded_.launch;
-        launch.unknownKeys = unknownKeysOf(root, {"format", "source", "include", "defines", "options",
-                                                  "checks", "timeout", "vars", "buffers", "step",
-                                                  "expect", "expect_finding"});
+        launch.unknownKeys =
+            unknownKeysOf(root, {"format", "source", "include", "defines", "options", "checks",
+                                 "timeout", "vars", "buffers", "step", "expect", "expect_finding"});
         if (!root.contains("source"))
             throw Refusal("The launch names no kernel file: add source = \"NAME.cl\" at the top",
                           {path_, 1, 1});
@@ -117,13 +118,15 @@ private:
             return;
         const auto version = format->value_exact<std::int64_t>().value_or(0);
         if (version < 1)
-            throw Refusal(fmt::format("`format` is a whole number: write format = {}", launchFormat),
-                          at(format->source()));
+            throw Refusal(
+                fmt::format("`format` is a whole number: write format = {}", launchFormat),
+                at(format->source()));
         if (version > launchFormat)
-            throw Refusal(fmt::format("This launch file has format {}, from a later Clyde; this one "
-                                      "reads format {}. Update Clyde to open it",
-                                      version, launchFormat),
-                          at(format->source()));
+            throw Refusal(
+                fmt::format("This launch file has format {}, from a later Clyde; this one "
+                            "reads format {}. Update Clyde to open it",
+                            version, launchFormat),
+                at(format->source()));
     }
 
     /// A key close to a known one is a misspelling, and running without it would mislead.
@@ -139,8 +142,8 @@ private:
                                           key->str(), *nearest),
                               at(key->source()));
             loaded_.warnings.push_back(
-                {.message = fmt::format("The key `{}` is not known here, and has no effect",
-                                        key->str()),
+                {.message =
+                     fmt::format("The key `{}` is not known here, and has no effect", key->str()),
                  .where = at(key->source()),
                  .severity = Severity::Warning,
                  .advice = suggestName(key->str(), known)});
@@ -326,7 +329,8 @@ private:
         for (const auto& [key, node] : table) {
             const std::string path = prefix + std::string(key.str());
             const toml::array* array = node.as_array();
-            if (prefix.empty() && (path == "step" || path == "expect_finding") && array != nullptr) {
+            if (prefix.empty() && (path == "step" || path == "expect_finding") &&
+                array != nullptr) {
                 for (std::size_t i = 0; i < array->size(); ++i) {
                     const std::string item = fmt::format("{}.{}", path, i);
                     anchors.try_emplace(array->at(i).source().begin.line, Anchor{item});
@@ -353,7 +357,8 @@ private:
             auto anchor = anchors.lower_bound(line);
             if (anchor != anchors.begin() && std::prev(anchor)->second.lastLine >= line)
                 --anchor;
-            Comment& kept = loaded_.launch.comments[anchor == anchors.end() ? "" : anchor->second.path];
+            Comment& kept =
+                loaded_.launch.comments[anchor == anchors.end() ? "" : anchor->second.path];
             if (anchor != anchors.end() && anchor->first == line)
                 kept.beside = comment;
             else

@@ -43,7 +43,8 @@ private:
     {
         const auto entry = comments_.extract(path);
         const Comment comment = entry ? entry.mapped() : Comment();
-        text_ += comment.above + line + (comment.beside.empty() ? "" : "  ") + comment.beside + "\n";
+        text_ +=
+            comment.above + line + (comment.beside.empty() ? "" : "  ") + comment.beside + "\n";
     }
 
     void openTable(const std::string& header, const std::string& path)

@@ -27,8 +27,8 @@ NpyHeader readHeader(ipc::InputFile& file)
                                   file.path()));
     const int version = static_cast<unsigned char>(file.readString(2)[0]);
     if (version < 1 || version > 3)
-        throw Refusal(fmt::format("{} has .npy version {}, and Clyde reads 1 to 3", file.path(),
-                                  version));
+        throw Refusal(
+            fmt::format("{} has .npy version {}, and Clyde reads 1 to 3", file.path(), version));
     std::uint32_t size = 0;
     file.read(std::as_writable_bytes(std::span(&size, 1)).first(version == 1 ? 2 : 4));
     const std::string text = file.readString(std::min(size, largestHeader));
@@ -88,7 +88,8 @@ FileData readNpy(const std::string& path, const Type& target, std::uint64_t size
                                   size ? sizeInWords(*size) : "more than 16 EiB",
                                   sizeInWords(file.remaining())));
     if (target.isNumeric())
-        checkedSize(header.shape, header.isBigEndian.size() * infoOf(target.scalar).size, sizeLimit);
+        checkedSize(header.shape, header.isBigEndian.size() * infoOf(target.scalar).size,
+                    sizeLimit);
     if (*size == 0)
         throw Refusal(fmt::format("{} has no elements", path));
 

@@ -21,10 +21,10 @@ struct PngCodec {
     {
         const auto onError = [](png_structp failed, png_const_charp message) {
             const auto* self = static_cast<const PngCodec*>(png_get_error_ptr(failed));
-            throw Refusal(fmt::format(fmt::runtime(self->isReading
-                                                       ? "{} is not a whole PNG file ({}): save it again"
-                                                       : "`{}` cannot be written as a PNG file ({})"),
-                                      self->name, message));
+            throw Refusal(fmt::format(
+                fmt::runtime(self->isReading ? "{} is not a whole PNG file ({}): save it again"
+                                             : "`{}` cannot be written as a PNG file ({})"),
+                self->name, message));
         };
         const auto onWarning = [](png_structp, png_const_charp) {};
         png = (isReading ? png_create_read_struct : png_create_write_struct)(

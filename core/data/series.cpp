@@ -31,8 +31,10 @@ void forEachValue(const Series& series, std::optional<std::size_t> leaf, std::ui
 {
     std::array<double, blockLength> block{};
     for (; first < end; first += blockLength) {
-        const auto values = std::span(block).first(std::min<std::uint64_t>(blockLength, end - first));
-        for (std::size_t i = leaf.value_or(0); i < (leaf ? *leaf + 1 : series.leaves().size()); ++i) {
+        const auto values =
+            std::span(block).first(std::min<std::uint64_t>(blockLength, end - first));
+        for (std::size_t i = leaf.value_or(0); i < (leaf ? *leaf + 1 : series.leaves().size());
+             ++i) {
             series.read(i, first, values);
             for (std::size_t k = 0; k < values.size(); ++k)
                 visit(first + k, values[k]);
@@ -112,7 +114,8 @@ std::vector<std::uint64_t> histogram(const Series& series, std::optional<std::si
         if (!(value >= low && value <= high))
             return;
         const double position = width > 0 ? (value / 2 - low / 2) / width : 0;
-        ++counts[std::min(static_cast<std::size_t>(position * static_cast<double>(bins)), bins - 1)];
+        ++counts[std::min(static_cast<std::size_t>(position * static_cast<double>(bins)),
+                          bins - 1)];
     });
     return counts;
 }
@@ -159,7 +162,8 @@ std::optional<PictureLayout> pictureLayoutOf(const Array& array)
     layout.height = checkedProduct(shape).value_or(0) / layout.width;
     if (array.format && layout.channels == 4)
         for (std::size_t i = 0; i < 4; ++i)
-            layout.stored.at(i) = static_cast<unsigned>(array.format->order->channels.find("rgba"[i]));
+            layout.stored.at(i) =
+                static_cast<unsigned>(array.format->order->channels.find("rgba"[i]));
     return layout;
 }
 

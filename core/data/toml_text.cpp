@@ -19,7 +19,8 @@ std::string tomlKey(std::string_view name)
     const auto isBare = [](unsigned char c) {
         return c < 0x80 && (std::isalnum(c) != 0 || c == '_' || c == '-');
     };
-    return !name.empty() && std::ranges::all_of(name, isBare) ? std::string(name) : tomlString(name);
+    return !name.empty() && std::ranges::all_of(name, isBare) ? std::string(name)
+                                                              : tomlString(name);
 }
 
 } // namespace clyde

@@ -143,7 +143,8 @@ unsigned parseSampler(std::string_view text)
         {"linear", nearest | linear, linear},
     };
     text = trim(text);
-    const auto inside = text.starts_with("sampler") ? enclosedBy(text.substr(7), '(') : std::nullopt;
+    const auto inside =
+        text.starts_with("sampler") ? enclosedBy(text.substr(7), '(') : std::nullopt;
     if (!inside)
         throw Refusal(fmt::format("`{}` is not a sampler. Write one as sampler(normalized, repeat, "
                                   "linear)",

@@ -16,8 +16,8 @@ void followPath(const Node& lvalue, Access& access)
         access.pointer = &pointer;
         access.alignment = pointer.type->element->alignment;
     };
-    const bool isVectorPart =
-        node.kind == Kind::Lanes || (node.kind == Kind::Subscript && !node.child(0).type->isPointer());
+    const bool isVectorPart = node.kind == Kind::Lanes ||
+                              (node.kind == Kind::Subscript && !node.child(0).type->isPointer());
 
     if (node.kind == Kind::Dereference || node.op == "->") {
         through(node.child(0));
@@ -30,8 +30,8 @@ void followPath(const Node& lvalue, Access& access)
             followPath(*array, access);
         else
             through(node.child(0));
-        access.indices.push_back({&node.child(1), node.type->size, array,
-                                  array != nullptr ? array->type->length : 0});
+        access.indices.push_back(
+            {&node.child(1), node.type->size, array, array != nullptr ? array->type->length : 0});
     }
 
     access.offset += node.fieldOffset;
@@ -63,7 +63,8 @@ Access vectorAccess(const Node& call)
     const std::size_t last = call.children.size() - 1;
     Access access = throughArgument(call, last, call.name.starts_with("vload") ? "read" : "write");
     const auto digits = call.name.find_first_of("12348");
-    const std::uint64_t lanes = digits == std::string::npos ? 1 : std::stoul(call.name.substr(digits));
+    const std::uint64_t lanes =
+        digits == std::string::npos ? 1 : std::stoul(call.name.substr(digits));
     const bool isAligned = contains(call.name, "a_half");
     const std::uint64_t stride = access.size * (isAligned && lanes == 3 ? 4 : lanes);
     access.indices.push_back({&call.child(last - 1), stride});
@@ -75,7 +76,8 @@ Access vectorAccess(const Node& call)
 
 std::vector<Access> copyAccesses(const Node& call)
 {
-    std::vector<Access> accesses{throughArgument(call, 0, "write"), throughArgument(call, 1, "read")};
+    std::vector<Access> accesses{throughArgument(call, 0, "write"),
+                                 throughArgument(call, 1, "read")};
     for (Access& access : accesses) {
         access.count = &call.child(2);
         if (contains(call.name, "strided") && access.pointer->type->element->space == Space::Global)

@@ -35,11 +35,11 @@ void rewriteAssert(Rewriting& rewriting, const Node& call, const Function& funct
 {
     const Node& fails = asWritten(call.child(1));
     const CapturedOperands operands = captureOperands(rewriting, fails.child(0));
-    rewriting.edits.replace(
-        call, {fmt::format("((void)({}__CLYDE_UNLIKELY({}(", operands.reset,
-                           fails.type->lanes > 1 ? "any" : ""),
-               &fails,
-               fmt::format(")) ? {} : 0))", reportFor(rewriting, call, function, operands.values))});
+    rewriting.edits.replace(call, {fmt::format("((void)({}__CLYDE_UNLIKELY({}(", operands.reset,
+                                               fails.type->lanes > 1 ? "any" : ""),
+                                   &fails,
+                                   fmt::format(")) ? {} : 0))", reportFor(rewriting, call, function,
+                                                                          operands.values))});
 }
 
 void rewriteNear(Rewriting& rewriting, const Node& call, const Function& function)
@@ -62,9 +62,9 @@ void rewriteNear(Rewriting& rewriting, const Node& call, const Function& functio
     const std::string fails =
         fmt::format("!({0} == {1} || ({0} > {1} ? {3}{0} - {3}{1} : {3}{1} - {3}{0}) <= {2})",
                     names[0], names[1], names[2], areIntegers ? "(ulong)" : "");
-    rewriting.edits.replace(call, {fmt::format("((void)(__CLYDE_UNLIKELY({}({})) ? {} : 0))",
-                                               lanes > 1 ? "any" : "", fails,
-                                               reportFor(rewriting, call, function, values))});
+    rewriting.edits.replace(
+        call, {fmt::format("((void)(__CLYDE_UNLIKELY({}({})) ? {} : 0))", lanes > 1 ? "any" : "",
+                           fails, reportFor(rewriting, call, function, values))});
 }
 
 /// One printf for the tag and the text, so that the lines of two work-items do not mix.
@@ -77,7 +77,8 @@ void rewritePrint(Rewriting& rewriting, const Node& call)
     std::string file;
     for (const unsigned char c : std::filesystem::path(where.file).filename().string())
         file += c == '%' ? "%%" : fmt::format("\\{:03o}", c);
-    const std::string ids = dimensions == 1 ? "%lu" : (dimensions == 2 ? "(%lu, %lu)" : "(%lu, %lu, %lu)");
+    const std::string ids =
+        dimensions == 1 ? "%lu" : (dimensions == 2 ? "(%lu, %lu)" : "(%lu, %lu, %lu)");
     const std::string tag = fmt::format("printf(\"{}:{}: work-item {}: \" ", file, where.line, ids);
     std::string idArguments;
     for (unsigned axis = 0; axis < dimensions; ++axis)
@@ -89,7 +90,8 @@ void rewritePrint(Rewriting& rewriting, const Node& call)
     const std::string text(rewriting.program.textOf(*format));
     std::vector<Edits::Piece> pieces;
     if (format->kind == Node::Kind::String)
-        pieces = {"((void)" + tag + text + (text.ends_with("\\n\"") ? "" : R"( "\n")") + idArguments};
+        pieces = {"((void)" + tag + text + (text.ends_with("\\n\"") ? "" : R"( "\n")") +
+                  idArguments};
     else
         pieces = {"(" + tag + idArguments + "), (void)printf(", &call.child(0)};
     for (std::size_t i = 1; i < call.children.size(); ++i)

@@ -34,7 +34,8 @@ int unguardedAxisOf(const Access& access, const Function& function)
     if (!function.kernel || access.indices.size() != 1 || variableOf(*access.pointer) == nullptr)
         return -1;
     const bool isGuarded = anyNode(*function.body, [&](const Node& node) {
-        const bool chooses = node.kind == Kind::If || node.kind == Kind::Conditional || node.isLogical();
+        const bool chooses =
+            node.kind == Kind::If || node.kind == Kind::Conditional || node.isLogical();
         return (chooses && isInside(*access.node, node)) ||
                (node.kind == Kind::Return && node.begin < access.node->begin);
     });
@@ -64,7 +65,8 @@ public:
             const auto isPointer = [](const Node* argument) { return argument->type->isPointer(); };
             if (node.isBuiltinCall() && std::ranges::any_of(node.children, isPointer) &&
                 !isUnderstoodBuiltin(node))
-                rewriting_.leaveUnchecked(node, fmt::format("what `{}` does with its pointer", node.name));
+                rewriting_.leaveUnchecked(
+                    node, fmt::format("what `{}` does with its pointer", node.name));
         });
         provenance_.finish();
     }
@@ -85,10 +87,12 @@ private:
 
     void check(const Access& access, const Function& function)
     {
-        const bool checksPointer = access.pointer != nullptr &&
-                                   !rewriting_.proofs.isProved(Claim::PointerInBounds, *access.pointer);
-        if (!checksPointer &&
-            std::ranges::none_of(access.indices, [this](const auto& index) { return needsCheck(index); }))
+        const bool checksPointer =
+            access.pointer != nullptr &&
+            !rewriting_.proofs.isProved(Claim::PointerInBounds, *access.pointer);
+        if (!checksPointer && std::ranges::none_of(access.indices, [this](const auto& index) {
+                return needsCheck(index);
+            }))
             return;
         const Node& node = *access.node;
         hoistOperands(access);
@@ -144,9 +148,11 @@ private:
         // The device lays out structs, so the address and the size are left to it.
         std::string start = "(ulong)" + pointer;
         std::string size = std::to_string(access.size);
-        if (!access.indices.empty() && access.indices[0].array == nullptr && node.kind == Kind::Call)
-            start = fmt::format("({} + (ulong){} * {})", start,
-                                edits_.hoist(*access.indices[0].value, node), access.indices[0].stride);
+        if (!access.indices.empty() && access.indices[0].array == nullptr &&
+            node.kind == Kind::Call)
+            start =
+                fmt::format("({} + (ulong){} * {})", start,
+                            edits_.hoist(*access.indices[0].value, node), access.indices[0].stride);
         std::string address = start;
         if (access.addressed != nullptr) {
             const std::string lvalue = edits_.stableText(*access.addressed);
@@ -154,9 +160,9 @@ private:
             size = fmt::format("sizeof({})", lvalue);
         }
         if (access.count != nullptr)
-            size = fmt::format("__clyde_reach({}, {}, {})", edits_.hoist(*access.count, node),
-                               access.spacing != nullptr ? edits_.hoist(*access.spacing, node) : "1",
-                               size);
+            size = fmt::format(
+                "__clyde_reach({}, {}, {})", edits_.hoist(*access.count, node),
+                access.spacing != nullptr ? edits_.hoist(*access.spacing, node) : "1", size);
 
         std::string fits = fmt::format("__clyde_fits({}, {}, {})", bounds, address, size);
         if (access.count != nullptr)

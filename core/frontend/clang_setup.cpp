@@ -33,13 +33,13 @@ std::shared_ptr<clang::CompilerInstance> makeCompiler(std::vector<std::string> a
                                                       unsigned addressBits,
                                                       DiagnosticHandler handler)
 {
-    arguments.insert(arguments.end(),
-                     {"-triple", addressBits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown",
-                      "-x", "cl", "-nostdsysteminc", "-nobuiltininc", "-ferror-limit", "50",
-                      "-fno-caret-diagnostics", "-fbracket-depth", "2048",
-                      "-Wno-unknown-warning-option",
-                      // Drivers, being older, only warn about these.
-                      "-Wno-error=int-conversion", "-Wno-error=implicit-int"});
+    arguments.insert(
+        arguments.end(),
+        {"-triple", addressBits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown", "-x",
+         "cl", "-nostdsysteminc", "-nobuiltininc", "-ferror-limit", "50", "-fno-caret-diagnostics",
+         "-fbracket-depth", "2048", "-Wno-unknown-warning-option", "-fgnu-keywords",
+         // Drivers, being older, only warn about these.
+         "-Wno-error=int-conversion", "-Wno-error=implicit-int"});
     for (const std::string& option : options)
         if (option == "-w" || option.starts_with("-W") || option == "-cl-single-precision-constant")
             arguments.push_back(option);

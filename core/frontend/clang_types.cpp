@@ -93,7 +93,8 @@ void TypeTable::classify(clang::QualType type, ExpressionType& result)
     }
 
     const auto* vector = type->getAs<clang::VectorType>();
-    if (const auto scalar = scalarOf(context_, vector != nullptr ? vector->getElementType() : type)) {
+    if (const auto scalar =
+            scalarOf(context_, vector != nullptr ? vector->getElementType() : type)) {
         result.kind = TypeKind::Number;
         result.scalar = *scalar;
         result.lanes = vector != nullptr ? vector->getNumElements() : 1;
@@ -138,9 +139,10 @@ std::string TypeTable::tagOf(const clang::RecordDecl& record)
 void TypeTable::spell(clang::QualType type, ExpressionType& result)
 {
     const auto* alias = type->getAs<clang::TypedefType>();
-    const bool needsAlias = alias != nullptr && result.size != 0 && !result.isPointer() &&
-                            (result.kind == TypeKind::Other ||
-                             result.alignment * 8 != context_.getTypeAlign(type.getCanonicalType()));
+    const bool needsAlias =
+        alias != nullptr && result.size != 0 && !result.isPointer() &&
+        (result.kind == TypeKind::Other ||
+         result.alignment * 8 != context_.getTypeAlign(type.getCanonicalType()));
     if (needsAlias) {
         result.prefix = alias->getDecl()->getName().str() + " ";
     } else if (result.kind == TypeKind::Number) {
@@ -149,12 +151,16 @@ void TypeTable::spell(clang::QualType type, ExpressionType& result)
         result.prefix = tagOf(*type->getAsRecordDecl()) + " ";
     } else if (result.kind == TypeKind::Array) {
         result.prefix = result.element->prefix;
-        result.suffix = fmt::format("[{}]{}", result.length == 0 ? "" : std::to_string(result.length),
-                                    result.element->suffix);
+        result.suffix =
+            fmt::format("[{}]{}", result.length == 0 ? "" : std::to_string(result.length),
+                        result.element->suffix);
     } else if (result.isPointer()) {
         // Qualifiers after what they qualify are right for a pointer to a pointer too.
         const bool toArray = result.element->kind == TypeKind::Array;
-        result.prefix = result.element->prefix +
+        // Inner levels stay as users write them, since no cast mends a mismatch there.
+        const bool hasGeneric = context_.getLangOpts().OpenCLGenericAddressSpace;
+        result.prefix = (hasGeneric ? result.element->prefix
+                                    : replaceAll(result.element->prefix, "__private ", "")) +
                         qualifiersOf(context_.getBaseElementType(type->getPointeeType())) +
                         (toArray ? "(*" : "*");
         result.suffix = (toArray ? ")" : "") + result.element->suffix;
@@ -208,9 +214,10 @@ Parameter TypeTable::parameterFor(const clang::ParmVarDecl& declaration)
     if (known.isPointer()) {
         const clang::QualType pointee = type->getPointeeType();
         const Space space = known.element->space;
-        parameter.kind = space == Space::Local ? Parameter::Kind::Local
-                                               : (space == Space::Constant ? Parameter::Kind::Constant
-                                                                           : Parameter::Kind::Global);
+        parameter.kind =
+            space == Space::Local
+                ? Parameter::Kind::Local
+                : (space == Space::Constant ? Parameter::Kind::Constant : Parameter::Kind::Global);
         parameter.type = layoutOf(pointee);
         parameter.mayBeWritten = space == Space::Global && !pointee.isConstant(context_);
         if (leavesOf(parameter.type).empty())

@@ -11,8 +11,8 @@ namespace {
 bool isIntegerDivision(const Node& node)
 {
     return (node.kind == Node::Kind::Binary || node.kind == Node::Kind::Assign) &&
-           (node.op.starts_with('/') || node.op.starts_with('%')) && node.child(1).type->isInteger() &&
-           node.type->isInteger() && !node.isConstant;
+           (node.op.starts_with('/') || node.op.starts_with('%')) &&
+           node.child(1).type->isInteger() && node.type->isInteger() && !node.isConstant;
 }
 
 bool isHarmlessDivisor(const Node& divisor)
@@ -39,15 +39,16 @@ void checkDivision(Rewriting& rewriting, const Node& node, const Function& funct
                             dividend, spelled, type.scalar == Scalar::Int ? "INT_MIN" : "LONG_MIN");
 
     const std::string report = rewriting.report(
-        {.kind = Site::Kind::Division, .text = rewriting.spelling(node)}, node.focus, node, function,
+        {.kind = Site::Kind::Division, .text = rewriting.spelling(node)}, node.focus, node,
+        function,
         {Recorded::number(rewriting.spelling(node.child(0)), *node.child(0).type, dividend),
          Recorded::number(rewriting.spelling(node.child(1)), type, divisor)});
     const bool isVector = type.lanes > 1;
     const std::string harmless =
         isVector ? fmt::format("select({}, ({})(1), {})", divisor, spelled, isBad) : "1";
     edits.wrap(node,
-               fmt::format("(__CLYDE_UNLIKELY({}({})) ? ({}, {} = {}, 0) : 0, ", isVector ? "any" : "",
-                           isBad, report, divisor, harmless),
+               fmt::format("(__CLYDE_UNLIKELY({}({})) ? ({}, {} = {}, 0) : 0, ",
+                           isVector ? "any" : "", isBad, report, divisor, harmless),
                ")");
 }
 

@@ -9,7 +9,8 @@ namespace {
 std::optional<unsigned> takeLastNumber(std::string_view& text)
 {
     const auto colon = text.rfind(':');
-    const auto number = colon == std::string_view::npos ? std::nullopt : parseNumber(text.substr(colon + 1));
+    const auto number =
+        colon == std::string_view::npos ? std::nullopt : parseNumber(text.substr(colon + 1));
     if (!number || !std::holds_alternative<std::uint64_t>(*number))
         return std::nullopt;
     text = text.substr(0, colon);

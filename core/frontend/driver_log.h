@@ -14,7 +14,8 @@ struct LogMessage {
     std::string text;
 };
 
-/// Reads "file:2:38: error: text" (Clang, NVIDIA, Intel, Oclgrind) and "error: file:2:38: text" (PoCL).
+/// Reads "file:2:38: error: text" (Clang, NVIDIA, Intel, Oclgrind) and "error: file:2:38: text"
+/// (PoCL).
 std::vector<LogMessage> parseDriverLog(std::string_view log);
 
 } // namespace clyde::frontend

@@ -17,6 +17,13 @@ std::vector<const Node*> inTextOrder(const Node& node)
     return children;
 }
 
+/// NVIDIA takes `int*` for a generic pointer even in OpenCL C 1.2, where Clang sees a private one.
+std::string castForTemporary(const ExpressionType& type)
+{
+    return type.isPointer() && type.element->space == Space::Private ? "(" + type.spelling() + ")"
+                                                                     : "";
+}
+
 } // namespace
 
 class Edits::Renderer {
@@ -80,11 +87,13 @@ private:
     {
         add(edit.declarations, node.begin);
         // Two parentheses, or after `(float4)` the commas would separate lanes.
-        const bool isEnclosed = node.type != nullptr && (!edit.hoisted.empty() || !edit.wraps.empty());
+        const bool isEnclosed =
+            node.type != nullptr && (!edit.hoisted.empty() || !edit.wraps.empty());
         add(isEnclosed ? "((" : "", node.begin);
         for (const Node* operand : edit.hoisted) {
             const NodeEdit& operandEdit = edits_.edits_.at(operand);
-            add(operandEdit.standIn + " = (", operand->begin);
+            add(operandEdit.standIn + " = " + castForTemporary(*operand->type) + "(",
+                operand->begin);
             renderEdited(*operand, operandEdit);
             add("), ", operand->begin);
         }
@@ -165,7 +174,8 @@ std::string Edits::capture(const Node& node,
 {
     std::string name = temporary(node, *node.type);
     const std::string after = then ? fmt::format(", {}, {}", then(name), name) : "";
-    wrap(node, fmt::format("({} = (", name), fmt::format("){})", after));
+    wrap(node, fmt::format("({} = {}(", name, castForTemporary(*node.type)),
+         fmt::format("){})", after));
     return name;
 }
 

@@ -17,7 +17,8 @@ namespace {
 
 bool hasError(const std::vector<Finding>& findings)
 {
-    return std::ranges::any_of(findings, [](const Finding& f) { return f.severity == Severity::Error; });
+    return std::ranges::any_of(findings,
+                               [](const Finding& f) { return f.severity == Severity::Error; });
 }
 
 bool endsWithAssertParameters(const Signature& kernel)
@@ -26,7 +27,8 @@ bool endsWithAssertParameters(const Signature& kernel)
         const Parameter& parameter = kernel.parameters[kernel.parameters.size() - fromEnd];
         return parameter.kind == Parameter::Kind::Global && parameter.type == Type::of(scalar);
     };
-    return kernel.parameters.size() >= 2 && isBufferOf(2, Scalar::ULong) && isBufferOf(1, Scalar::Float);
+    return kernel.parameters.size() >= 2 && isBufferOf(2, Scalar::ULong) &&
+           isBufferOf(1, Scalar::Float);
 }
 
 /// Keeps the last parse: preprocessing is quick, and often gives the same text again.
@@ -69,7 +71,8 @@ public:
         addDiagnostics(analysis.findings);
         analysis.plainSource = preprocessed_.plain.text();
         analysis.isAccepted = !program_->hasErrors;
-        analysis.hasErrorInAssertion = program_->hasErrors && request.debug && !releaseOf(request).hasErrors;
+        analysis.hasErrorInAssertion =
+            program_->hasErrors && request.debug && !releaseOf(request).hasErrors;
         analysis.kernels = signaturesOf(*program_, *preprocessed_.map);
         if (request.debug)
             recogniseAssertParameters(request, analysis.kernels);
@@ -151,8 +154,9 @@ private:
         const Program& release = releaseOf(request);
         for (Signature& kernel : kernels) {
             const Function* without = release.kernelNamed(kernel.name);
-            kernel.usesAssertParameters = endsWithAssertParameters(kernel) && without != nullptr &&
-                                          without->parameters.size() + 2 == kernel.parameters.size();
+            kernel.usesAssertParameters =
+                endsWithAssertParameters(kernel) && without != nullptr &&
+                without->parameters.size() + 2 == kernel.parameters.size();
             if (kernel.usesAssertParameters)
                 kernel.parameters.resize(kernel.parameters.size() - 2);
         }
@@ -174,11 +178,13 @@ private:
             return false;
         const std::size_t at = static_cast<std::size_t>(line.data() - edited_.text.data()) +
                                std::max(message.where.column, 1U) - 1;
-        const auto span = std::prev(std::ranges::upper_bound(edited_.spans, at, {}, &EditedSource::Span::at));
-        const auto offset = static_cast<Offset>(span->origin + (span->copiedSize > 0 ? at - span->at : 0));
+        const auto span =
+            std::prev(std::ranges::upper_bound(edited_.spans, at, {}, &EditedSource::Span::at));
+        const auto offset =
+            static_cast<Offset>(span->origin + (span->copiedSize > 0 ? at - span->at : 0));
         finding.where = preprocessed_.map->locate(offset);
-        // The driver sees no macros, and so warns about what is usual in one; and what its optimiser
-        // fails to do may well be down to the checks.
+        // The driver sees no macros, and so warns about what is usual in one; and what its
+        // optimiser fails to do may well be down to the checks.
         return span->copiedSize > 0 && !preprocessed_.map->isFromMacro(offset) &&
                !contains(message.text, "the optimizer");
     }
@@ -193,13 +199,16 @@ private:
                 (contains(log, fmt::format("symbol {} ", node.name)) ||
                  contains(log, fmt::format("extern function '{}'", node.name)) ||
                  contains(log, fmt::format("symbol _Z{}{}", node.name.size(), node.name)) ||
-                 contains(log, fmt::format("extern function '_Z{}{}", node.name.size(), node.name)));
+                 contains(log,
+                          fmt::format("extern function '_Z{}{}", node.name.size(), node.name)));
             if (isMissing && reported.insert(node.name).second)
                 findings.push_back(
                     {.kind = FindingKind::Build,
-                     .message = fmt::format("`{}` is declared, but the driver finds no definition", node.name),
+                     .message = fmt::format("`{}` is declared, but the driver finds no definition",
+                                            node.name),
                      .where = preprocessed_.map->locate(node.begin),
-                     .advice = "Define it. A function that is only `inline` may need `static inline`."});
+                     .advice =
+                         "Define it. A function that is only `inline` may need `static inline`."});
         }
     }
 

@@ -80,12 +80,12 @@ void checkImageCall(Rewriting& rewriting, const Node& call, const Function& func
     std::string isInside = "1";
     const std::vector<std::string> sizes = sizesOf(image->name, *image->type);
     for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-        const std::string at = type.lanes > 1 ? fmt::format("{}.s{}", coordinates, axis) : coordinates;
+        const std::string at =
+            type.lanes > 1 ? fmt::format("{}.s{}", coordinates, axis) : coordinates;
         // With a float, the far edge itself is still the edge of the last pixel.
-        isInside += type.isReal()
-                        ? fmt::format(" && {0} >= 0 && {0} <= ({1} & {2} ? 1 : {3})", at, *flags,
-                                      sampler::normalized, sizes[axis])
-                        : fmt::format(" && {0} >= 0 && {0} < {1}", at, sizes[axis]);
+        isInside += type.isReal() ? fmt::format(" && {0} >= 0 && {0} <= ({1} & {2} ? 1 : {3})", at,
+                                                *flags, sampler::normalized, sizes[axis])
+                                  : fmt::format(" && {0} >= 0 && {0} < {1}", at, sizes[axis]);
         values.push_back({{std::string(1, "xyz"[axis]), type.scalar}, at});
     }
     for (const std::string& size : sizes)

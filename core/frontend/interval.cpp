@@ -65,9 +65,11 @@ std::optional<Interval> shift(bool isLeft, const Interval& a, const Interval& co
 std::optional<Interval> bitwise(char op, const Interval& a, const Interval& b)
 {
     if (a.isSingle() && b.isSingle())
-        return Interval::only(op == '&' ? a.low & b.low : (op == '|' ? a.low | b.low : a.low ^ b.low));
+        return Interval::only(op == '&' ? a.low & b.low
+                                        : (op == '|' ? a.low | b.low : a.low ^ b.low));
     if (op == '&' && (a.low >= 0 || b.low >= 0))
-        return Interval::between(0, std::min(a.low >= 0 ? a.high : b.high, b.low >= 0 ? b.high : a.high));
+        return Interval::between(
+            0, std::min(a.low >= 0 ? a.high : b.high, b.low >= 0 ? b.high : a.high));
     if (a.low < 0 || b.low < 0)
         return std::nullopt;
     Integer ones = 0;

@@ -31,7 +31,8 @@ Interval unite(const Interval& a, const Interval& b);
 /// The values of `a` from `low` to `high`; nothing if there is none.
 std::optional<Interval> clampTo(const Interval& a, Integer low, Integer high);
 
-/// A bound that moved from `old` to `next` jumps to that of `limits`, so that a loop's analysis ends.
+/// A bound that moved from `old` to `next` jumps to that of `limits`, so that a loop's analysis
+/// ends.
 Interval widen(const Interval& old, const Interval& next, const Interval& limits);
 
 /// `op` is one of C's arithmetic operators, "min" or "max". Nothing when no bound is known.

@@ -7,7 +7,8 @@
 #include <fmt/core.h>
 
 // Finds the loop that does not end. Each turn begins with a verdict (see `LoopVerdict`); the first
-// one sets the log's stop flag, on which every loop of every work-item ends, so the log can be read.
+// one sets the log's stop flag, on which every loop of every work-item ends, so the log can be
+// read.
 namespace clyde::frontend {
 namespace {
 
@@ -44,11 +45,13 @@ public:
         const std::string verdict = edits_.declare(loop_, "int {}");
         values.insert(values.begin(), Recorded::word(verdict));
         const Site site{.kind = Site::Kind::Loop,
-                        .text = facts_.condition != nullptr ? rewriting_.spelling(*facts_.condition) : ""};
+                        .text = facts_.condition != nullptr ? rewriting_.spelling(*facts_.condition)
+                                                            : ""};
         // The flag is in global memory, too slow to read on every turn. Once it is set, values are
         // no longer the program's own, and no verdict counts.
         const std::string mustEnd = fmt::format(
-            "({0}++, {1} = {2}{3}0, {4}{1} ? (*__CLYDE_COUNTER(1) ? 0 : {5}, *__CLYDE_COUNTER(1) = 1, __clyde_stops = 1) : "
+            "({0}++, {1} = {2}{3}0, {4}{1} ? (*__CLYDE_COUNTER(1) ? 0 : {5}, *__CLYDE_COUNTER(1) = "
+            "1, __clyde_stops = 1) : "
             "({0} & 255) == 0 && *__CLYDE_COUNTER(1) ? __clyde_stops = 1 : __clyde_stops)",
             turn_, verdict, verdicts_,
             verdictIf(fmt::format("{} == {}", turn_, turnBudget), LoopVerdict::RunsLong), updates_,
@@ -56,7 +59,8 @@ public:
         // An `else` needs no closing brace, and keeps a `#pragma unroll` beside its loop.
         edits_.beforeStatement(*facts_.body, fmt::format("if {} break; else ", mustEnd));
         const bool hasPragma = loop_.parent->kind == Node::Kind::Attributed;
-        edits_.wrap(hasPragma ? *loop_.parent : loop_, fmt::format("if ({} = 0, 0) {{}} else ", turn_), "");
+        edits_.wrap(hasPragma ? *loop_.parent : loop_,
+                    fmt::format("if ({} = 0, 0) {{}} else ", turn_), "");
     }
 
 private:
@@ -65,7 +69,8 @@ private:
     {
         std::string repeats = turn_ + " > 2";
         std::string renew;
-        const auto watch = [&](const std::string& value, const std::string& declaration, bool isVector) {
+        const auto watch = [&](const std::string& value, const std::string& declaration,
+                               bool isVector) {
             const std::string copy = edits_.declare(loop_, declaration);
             repeats += fmt::format(" && {0}({1} == {2} || ({1} != {1} && {2} != {2}))",
                                    isVector ? "all" : "", value, copy);
@@ -73,14 +78,17 @@ private:
         };
         if (facts_.waits)
             for (const Recorded& operand : values)
-                watch(operand.expression, Type::of(operand.value.scalar, operand.value.lanes).name + " {} = 0",
+                watch(operand.expression,
+                      Type::of(operand.value.scalar, operand.value.lanes).name + " {} = 0",
                       operand.value.lanes > 1);
         for (const Variable* variable : state) {
             const ExpressionType& type = *variable->type;
             if (type.kind != ExpressionType::Kind::Number && !type.isPointer())
                 return;
             watch(variable->name, type.prefix + "{}" + type.suffix + " = 0", type.lanes > 1);
-            const auto isIt = [&](const Recorded& other) { return other.value.name == variable->name; };
+            const auto isIt = [&](const Recorded& other) {
+                return other.value.name == variable->name;
+            };
             if (!type.isPointer() && std::ranges::none_of(values, isIt))
                 values.push_back(Recorded::number(variable->name, type, variable->name));
         }
@@ -90,8 +98,9 @@ private:
             return;
         }
         const std::string streak = edits_.declare(loop_, "ulong {} = 0");
-        verdicts_ += verdictIf(fmt::format("({0} = {1} ? {0} + 1 : 0) == {2}", streak, repeats, waitingTurns),
-                               LoopVerdict::Waits);
+        verdicts_ += verdictIf(
+            fmt::format("({0} = {1} ? {0} + 1 : 0) == {2}", streak, repeats, waitingTurns),
+            LoopVerdict::Waits);
         updates_ += renew;
     }
 
@@ -107,22 +116,25 @@ private:
         const std::string limit = type.isSigned() ? (type.size == 8 ? "LONG" : "INT")
                                                   : (type.size == 8 ? "ULONG" : "UINT");
         if (type.isInteger() && (counter.op == "<=" || counter.op == ">="))
-            verdicts_ += verdictIf(
-                fmt::format("{}{} == {}", hasTwo, bound,
-                            counter.op == "<=" ? limit + "_MAX" : (type.isSigned() ? limit + "_MIN" : "0")),
-                LoopVerdict::NeverFalse);
+            verdicts_ += verdictIf(fmt::format("{}{} == {}", hasTwo, bound,
+                                               counter.op == "<="
+                                                   ? limit + "_MAX"
+                                                   : (type.isSigned() ? limit + "_MIN" : "0")),
+                                   LoopVerdict::NeverFalse);
         if (type.isInteger() && counter.op == "!=")
             verdicts_ += verdictIf(
-                fmt::format("{0}{1} != {2} && (((ulong){3} - (ulong){1}) & ((((ulong){1} - (ulong){2}) "
-                            "& ((ulong){2} - (ulong){1})) - 1)) != 0",
-                            hasTwo, value, previous, bound),
+                fmt::format(
+                    "{0}{1} != {2} && (((ulong){3} - (ulong){1}) & ((((ulong){1} - (ulong){2}) "
+                    "& ((ulong){2} - (ulong){1})) - 1)) != 0",
+                    hasTwo, value, previous, bound),
                 LoopVerdict::StepsOver);
         // An unsigned counter may be meant to wrap round and come back.
         if (type.isInteger() && !type.isSigned())
             return;
         const std::string sinks = fmt::format("{0} < {1} && {0} < {2}", value, previous, bound);
         const std::string rises = fmt::format("{0} > {1} && {0} > {2}", value, previous, bound);
-        verdicts_ += verdictIf(fmt::format("{}(({}) || ({}))", hasTwo, sinks, rises), LoopVerdict::MovesAway);
+        verdicts_ += verdictIf(fmt::format("{}(({}) || ({}))", hasTwo, sinks, rises),
+                               LoopVerdict::MovesAway);
     }
 
     Rewriting& rewriting_;

@@ -34,8 +34,9 @@ const Variable* registerOf(const Node& lvalue)
 
 bool isSynchronising(const Node& node)
 {
-    return node.isBuiltinCall() && (contains(node.name, "barrier") || contains(node.name, "group_") ||
-                                    node.name.starts_with("atom") || contains(node.name, "fence"));
+    return node.isBuiltinCall() &&
+           (contains(node.name, "barrier") || contains(node.name, "group_") ||
+            node.name.starts_with("atom") || contains(node.name, "fence"));
 }
 
 /// Whether `test` holds in `root` or in a function that it calls.
@@ -62,7 +63,9 @@ void addTouched(const Node& node, bool wantsWrites, std::set<const Variable*>& t
                                 (root->isParameter && root->function->kernel && !root->isModified));
         touched.insert(isOwnObject ? root : nullptr);
     };
-    const bool isWanted = wantsWrites ? node.isWrite() : node.kind == Kind::Load || (node.isWrite() && node.op != "=");
+    const bool isWanted = wantsWrites
+                              ? node.isWrite()
+                              : node.kind == Kind::Load || (node.isWrite() && node.op != "=");
     if (isWanted && registerOf(node.child(0)) == nullptr)
         add(node.child(0));
     if (node.isBuiltinCall())
@@ -94,7 +97,8 @@ public:
 
     LoopFacts facts()
     {
-        LoopFacts facts{conditionOf(loop_), &loop_.child(loop_.kind == Kind::Do ? 0 : loop_.children.size() - 1)};
+        LoopFacts facts{conditionOf(loop_),
+                        &loop_.child(loop_.kind == Kind::Do ? 0 : loop_.children.size() - 1)};
         if (facts.condition != nullptr)
             include(*facts.condition);
         bool hasOtherExit = false;
@@ -132,7 +136,8 @@ private:
     {
         const bool mayAlias = (read.contains(nullptr) && !written_.empty()) ||
                               (written_.contains(nullptr) && !read.empty());
-        return mayAlias || std::ranges::any_of(read, [this](auto* v) { return written_.contains(v); });
+        return mayAlias ||
+               std::ranges::any_of(read, [this](auto* v) { return written_.contains(v); });
     }
 
     void includeConditionsAround(const Node& node)
@@ -147,13 +152,15 @@ private:
         if (!included_.insert(&expression).second)
             return;
         anyReached(expression, [&](const Node& node) {
-            const bool isShared = isSynchronising(node) || (node.kind == Kind::Load && node.child(0).type->isVolatile);
+            const bool isShared = isSynchronising(node) ||
+                                  (node.kind == Kind::Load && node.child(0).type->isVolatile);
             if (!isShared)
                 addTouched(node, false, read_);
             waits_ = waits_ || isShared;
             // Of what comes from other work-items, only the condition's operands are watched.
             const Node* condition = conditionOf(loop_);
-            isOpaque_ = isOpaque_ || (isShared && (condition == nullptr || !isInside(node, *condition)));
+            isOpaque_ =
+                isOpaque_ || (isShared && (condition == nullptr || !isInside(node, *condition)));
             return false;
         });
         if (!read_.empty() && std::ranges::any_of(turn_, [](const Node* part) {

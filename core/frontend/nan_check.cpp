@@ -19,7 +19,8 @@ std::string nonFiniteMask(const std::string& value, const ExpressionType& type)
     const Scalar bits = size == 2 ? Scalar::Short : (size == 4 ? Scalar::Int : Scalar::Long);
     const std::string_view exponent =
         size == 2 ? "(short)0x7C00" : (size == 4 ? "0x7F800000" : "0x7FF0000000000000L");
-    return fmt::format("((as_{0}({1}) & {2}) == {2})", Type::of(bits, type.lanes).name, value, exponent);
+    return fmt::format("((as_{0}({1}) & {2}) == {2})", Type::of(bits, type.lanes).name, value,
+                       exponent);
 }
 
 std::string anyOf(const std::string& mask, const ExpressionType& type)
@@ -70,7 +71,8 @@ std::string destinationOf(const Node& node)
 {
     for (const Node* at = &node; at != nullptr && at->type != nullptr; at = at->parent)
         for (const Access& access : accessesOf(*at))
-            if (const Variable* root = rootVariableOf(*access.target); root != nullptr && access.verb != "read")
+            if (const Variable* root = rootVariableOf(*access.target);
+                root != nullptr && access.verb != "read")
                 return root->name;
     return {};
 }
@@ -84,7 +86,8 @@ void checkOperation(Rewriting& rewriting, const Node& node, const Function& func
         operands.emplace_back(operand, edits.hoist(*operand, node));
     if (node.isWrite()) {
         const std::string old = edits.temporary(node, type);
-        edits.wrap(node, fmt::format("({} = {}, ", old, stabilise(edits, node.child(0), node)), ")");
+        edits.wrap(node, fmt::format("({} = {}, ", old, stabilise(edits, node.child(0), node)),
+                   ")");
         operands.insert(operands.begin(), {&node.child(0), old});
     }
 

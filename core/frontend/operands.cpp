@@ -47,7 +47,8 @@ private:
         if (node.kind == Kind::Load && variableOf(node) != nullptr)
             capture(node);
         else if (node.type != nullptr)
-            std::ranges::for_each(node.children, [this](const Node* child) { findVariables(*child); });
+            std::ranges::for_each(node.children,
+                                  [this](const Node* child) { findVariables(*child); });
     }
 
     /// The innermost operand of `&&`, `||` or `?:` that holds `node` and may be skipped.
@@ -75,7 +76,8 @@ private:
 
     void capture(const Node& node)
     {
-        if (node.type->kind != ExpressionType::Kind::Number || captured_.values.size() == mostOperands)
+        if (node.type->kind != ExpressionType::Kind::Number ||
+            captured_.values.size() == mostOperands)
             return;
         const std::string name = rewriting_.spelling(node);
         // A literal shows its own value; a macro's name does not.
@@ -83,7 +85,8 @@ private:
         const auto isSame = [&](const Recorded& other) {
             return other.value.name == name && other.evaluatedFlag.empty();
         };
-        if (isLiteral || std::ranges::any_of(captured_.values, isSame) || !seen_.insert(&node).second)
+        if (isLiteral || std::ranges::any_of(captured_.values, isSame) ||
+            !seen_.insert(&node).second)
             return;
         Recorded recorded = Recorded::number(name, *node.type, rewriting_.edits.capture(node));
         if (const Node* skippable = skippableAround(node))

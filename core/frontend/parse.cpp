@@ -50,8 +50,10 @@ std::vector<std::string> languageArguments(const ipc::Analyse& request)
     if (version != "110" && version != "200" && version != "300")
         version = "120";
     std::vector<std::string> arguments{fmt::format("-cl-std=CL{}.{}", version[0], version[1]),
-                                       extensions, "-finclude-default-header",
-                                       "-fdeclare-opencl-builtins", "-internal-isystem",
+                                       extensions,
+                                       "-finclude-default-header",
+                                       "-fdeclare-opencl-builtins",
+                                       "-internal-isystem",
                                        CLYDE_CLANG_HEADERS};
     if (version == "200")
         arguments.emplace_back("-fblocks");
@@ -64,7 +66,8 @@ void addDiagnostic(Program& program, DiagnosticLevel level, const std::string& m
     std::optional<Offset> offset;
     if (diagnostic.hasSourceManager() && diagnostic.getLocation().isValid()) {
         const clang::SourceManager& sources = diagnostic.getSourceManager();
-        const auto [file, at] = sources.getDecomposedLoc(sources.getFileLoc(diagnostic.getLocation()));
+        const auto [file, at] =
+            sources.getDecomposedLoc(sources.getFileLoc(diagnostic.getLocation()));
         if (file == sources.getMainFileID())
             offset = at;
     }
@@ -73,7 +76,8 @@ void addDiagnostic(Program& program, DiagnosticLevel level, const std::string& m
             program.diagnostics.back().notes.emplace_back(*offset, message);
         return;
     }
-    const std::string group = clang::DiagnosticIDs::getWarningOptionForDiag(diagnostic.getID()).str();
+    const std::string group =
+        clang::DiagnosticIDs::getWarningOptionForDiag(diagnostic.getID()).str();
     const bool isFineInMacro =
         !group.empty() &&
         contains(" parentheses-equality unused-value unused-comparison tautological-compare "
@@ -82,14 +86,20 @@ void addDiagnostic(Program& program, DiagnosticLevel level, const std::string& m
                  "pointer-bool-conversion ",
                  " " + group + " ");
     program.diagnostics.push_back(
-        {level == DiagnosticLevel::Error ? Severity::Error : Severity::Warning, offset, message, {},
+        {level == DiagnosticLevel::Error ? Severity::Error : Severity::Warning,
+         offset,
+         message,
+         {},
          isFineInMacro});
 }
 
 class TreeConsumer final : public clang::ASTConsumer {
 public:
     explicit TreeConsumer(Program& program) : program_(program) {}
-    void HandleTranslationUnit(clang::ASTContext& context) override { buildTree(context, program_); }
+    void HandleTranslationUnit(clang::ASTContext& context) override
+    {
+        buildTree(context, program_);
+    }
 
 private:
     Program& program_;
@@ -136,9 +146,8 @@ std::unique_ptr<Program> parse(const std::string& text, const ipc::Analyse& requ
 
     std::vector<std::string> arguments = languageArguments(request);
     arguments.emplace_back("preprocessed.cl");
-    const auto compiler =
-        makeCompiler(arguments, request.options, request.addressBits,
-                     [&](auto&&... all) { addDiagnostic(*program, all...); });
+    const auto compiler = makeCompiler(arguments, request.options, request.addressBits,
+                                       [&](auto&&... all) { addDiagnostic(*program, all...); });
     compiler->getPreprocessorOpts().addRemappedFile(
         "preprocessed.cl", llvm::MemoryBuffer::getMemBufferCopy(text).release());
     TreeAction action(*program, prelude);

@@ -32,8 +32,9 @@ void PlainSource::append(const std::string& file, std::string_view fileText, std
     const std::string name =
         replaceAll(replaceAll(replaceAll(file, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
     // Two line breaks, in case the text ends in a backslash.
-    const std::string piece = fmt::format("#line {} \"{}\"\n{}{}\n\n", line, name,
-                                          std::string(column, ' '), fileText.substr(begin, end - begin));
+    const std::string piece =
+        fmt::format("#line {} \"{}\"\n{}{}\n\n", line, name, std::string(column, ' '),
+                    fileText.substr(begin, end - begin));
     runs_.push_back({lines_ + 2, {file, line}});
     lines_ += lineBreaksIn(piece);
     text_ += piece;

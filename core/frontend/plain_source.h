@@ -8,7 +8,8 @@
 namespace clyde::frontend {
 
 /// The user's own text with each included file pasted in, because some drivers cannot take every
-/// `-I` path. `#line` keeps `__LINE__` right; some drivers' logs ignore it, so there is a table too.
+/// `-I` path. `#line` keeps `__LINE__` right; some drivers' logs ignore it, so there is a table
+/// too.
 class PlainSource {
 public:
     /// `text` is empty, or whole lines.

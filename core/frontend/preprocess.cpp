@@ -241,7 +241,8 @@ private:
 
 std::string Expansion::usersDefines() const
 {
-    std::string text = request_.debug ? "#define __CLYDE__ 1\n" : "#define __CLYDE__ 1\n#define NDEBUG 1\n";
+    std::string text =
+        request_.debug ? "#define __CLYDE__ 1\n" : "#define __CLYDE__ 1\n#define NDEBUG 1\n";
     for (const Binding& define : request_.defines) {
         const std::string name = define.name.substr(0, define.name.find('('));
         if (!isIdentifier(name))
@@ -315,7 +316,8 @@ void Expansion::setUp()
     // The source's own folder is searched for <name> too, as `-I .` in a host program would.
     std::vector<std::string> arguments{"-cl-std=CL1.2", "-Wundef"};
     std::vector<std::string> folders = request_.includes;
-    folders.push_back(tidyPath(std::filesystem::path(request_.source).parent_path().append(".").string()));
+    folders.push_back(
+        tidyPath(std::filesystem::path(request_.source).parent_path().append(".").string()));
     folders.emplace_back(builtInFolder);
     for (const std::string& folder : folders)
         arguments.insert(arguments.end(), {"-I", folder});
@@ -353,8 +355,10 @@ void Expansion::lexAll()
     preprocessor.setTokenWatcher([&](const clang::Token& /*token*/) {
         if (++lexed < mostTokens)
             return;
-        fmt::print(stderr, "The source expands to more than {} tokens: look for a macro or an "
-                           "include that multiplies.\n", mostTokens);
+        fmt::print(stderr,
+                   "The source expands to more than {} tokens: look for a macro or an "
+                   "include that multiplies.\n",
+                   mostTokens);
         std::_Exit(EXIT_FAILURE);
     });
     preprocessor.EnterMainSourceFile();
@@ -387,16 +391,19 @@ Preprocessed Expansion::run()
     std::string prelude = usersDefines();
     for (const std::string& name : usedOwn_)
         prelude += name == "PRINT" && request_.debug
-                       ? "#define PRINT(...) (printf(__VA_ARGS__), printf(\"\\n\"))\n"
+                       ? "#define __CLYDE_PRINT(format, ...) printf(format \"%s\", __VA_ARGS__)\n"
+                         "#define PRINT(...) __CLYDE_PRINT(__VA_ARGS__, \"\\n\")\n"
                        : fmt::format("#define {}(...) ((void)0)\n", name);
     result_.plain.prepend(prelude);
     result_.text = tokens_->text();
     result_.map = tokens_;
     result_.macrosToAsk.assign(toAsk_.begin(), toAsk_.end());
     result_.sources = texts_->read;
-    std::erase_if(result_.sources, [](const auto& file) { return file.first.starts_with(builtInFolder); });
+    std::erase_if(result_.sources,
+                  [](const auto& file) { return file.first.starts_with(builtInFolder); });
     if (std::ranges::find(request_.options, "-w") != request_.options.end())
-        std::erase_if(result_.findings, [](const Finding& f) { return f.severity == Severity::Warning; });
+        std::erase_if(result_.findings,
+                      [](const Finding& f) { return f.severity == Severity::Warning; });
     return std::move(result_);
 }
 

@@ -40,7 +40,8 @@ Value moved(Value pointer, const Value& index, Integer stride)
 {
     const auto bytes = index ? apply("*", index->range, Interval::only(stride), 0) : std::nullopt;
     const auto offset = pointer && bytes ? apply("+", pointer->range, *bytes, 0) : std::nullopt;
-    if (!pointer || !offset || !offset->isWithin(Interval::between(-farthestOffset, farthestOffset)))
+    if (!pointer || !offset ||
+        !offset->isWithin(Interval::between(-farthestOffset, farthestOffset)))
         return std::nullopt;
     pointer->range = *offset;
     return pointer;
@@ -146,7 +147,8 @@ private:
             if (node.type != nullptr)
                 evaluate(node);
             else
-                std::ranges::for_each(node.children, [this](const Node* child) { execute(*child); });
+                std::ranges::for_each(node.children,
+                                      [this](const Node* child) { execute(*child); });
         }
     }
 
@@ -290,7 +292,8 @@ private:
         if (node.kind == Kind::Load) {
             confineVariable(node, low, high);
         } else if (node.kind == Kind::Paren || node.kind == Kind::Cast) {
-            if (const Value inner = operand(0); inner && inner->range.isWithin(Interval::of(*node.type)))
+            if (const Value inner = operand(0);
+                inner && inner->range.isWithin(Interval::of(*node.type)))
                 confine(node.child(0), low, high);
         } else if (node.is(Kind::Binary, "+") || node.is(Kind::Binary, "-")) {
             const Value a = operand(0);
@@ -449,7 +452,8 @@ private:
         if (!node.type->isPointer())
             return startsWithPointer ? std::nullopt : arithmetic(node, node.op, a, b, *node.type);
         const Integer stride = node.type->element->size;
-        return startsWithPointer ? moved(a, b, node.op == "-" ? -stride : stride) : moved(b, a, stride);
+        return startsWithPointer ? moved(a, b, node.op == "-" ? -stride : stride)
+                                 : moved(b, a, stride);
     }
 
     Value write(const Node& node)
@@ -461,7 +465,8 @@ private:
 
         const ExpressionType& type = *node.type;
         const Value old = read(node.child(0));
-        const std::string op = isIncrement ? node.op.substr(1, 1) : node.op.substr(0, node.op.size() - 1);
+        const std::string op =
+            isIncrement ? node.op.substr(1, 1) : node.op.substr(0, node.op.size() - 1);
         Value result = right;
         if (!op.empty() && type.isPointer()) {
             result = moved(old, right, Integer{type.element->size} * (op == "-" ? -1 : 1));
@@ -518,8 +523,9 @@ private:
                 const Value& value = lastOf(*index.value);
                 address = moved(address, value, index.stride);
                 if (index.length > 0)
-                    shared_.proofs.note(Claim::IndexInBounds, *index.value,
-                                        value && value->range.isWithin(Interval::between(0, index.length - 1)));
+                    shared_.proofs.note(
+                        Claim::IndexInBounds, *index.value,
+                        value && value->range.isWithin(Interval::between(0, index.length - 1)));
             }
             if (access.pointer == nullptr)
                 continue;
@@ -528,8 +534,9 @@ private:
             shared_.proofs.note(Claim::PointerInBounds, *access.pointer,
                                 fits(address, access.size) && isAligned && access.count == nullptr);
             if (address && address->parameter && address->range.high >= 0)
-                shared_.proofs.noteExtent(*address->parameter,
-                                          static_cast<std::uint64_t>(address->range.high + access.size));
+                shared_.proofs.noteExtent(
+                    *address->parameter,
+                    static_cast<std::uint64_t>(address->range.high + access.size));
         }
     }
 
@@ -564,7 +571,8 @@ Proofs::Proofs(const Program& program, const std::vector<ipc::StepFacts>& steps)
     try {
         for (const ipc::StepFacts& step : steps) {
             const Function& kernel = *program.kernelNamed(step.kernel);
-            Activation::Shared shared{program, step, *this, std::vector<Value>(program.nodes.size())};
+            Activation::Shared shared{program, step, *this,
+                                      std::vector<Value>(program.nodes.size())};
             Activation(shared, kernel, launchArguments(kernel, step)).run();
         }
     } catch (const TooLong&) {

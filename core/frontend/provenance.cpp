@@ -36,7 +36,8 @@ bool isNull(const Node& cast)
 {
     const Node& operand = withoutParens(cast.child(0));
     // NULL is a macro of the vendor's, and so has no parts.
-    return operand.integer == 0 || (operand.kind == Kind::OtherExpression && isPointer(operand) && operand.children.empty());
+    return operand.integer == 0 || (operand.kind == Kind::OtherExpression && isPointer(operand) &&
+                                    operand.children.empty());
 }
 
 /// Whether the pointer that `node` gives has lost its bounds on the way.
@@ -47,10 +48,12 @@ bool comesFromMemory(const Node& node)
     if (node.kind == Kind::Load || (node.isWrite() && node.op != "="))
         return shadowed(node.child(0)) == nullptr;
     // A member that is not loaded is one of a struct that a call returned.
-    return node.kind == Kind::Member || (node.kind == Kind::Cast && !isPointer(node.child(0)) && !isNull(node));
+    return node.kind == Kind::Member ||
+           (node.kind == Kind::Cast && !isPointer(node.child(0)) && !isNull(node));
 }
 
-std::string remember(const std::string& pointer, const std::string& bounds, const ExpressionType& type)
+std::string remember(const std::string& pointer, const std::string& bounds,
+                     const ExpressionType& type)
 {
     return fmt::format("__clyde_remember(__clyde_table, (ulong){}, {}, {})", pointer, bounds,
                        static_cast<int>(type.element->space));
@@ -118,10 +121,12 @@ void Provenance::prepareFunction(const Function& function)
                 offset = shadow + "_offset";
                 identity = shadow + "_object";
                 rewriting_.addParameter(function, "ulong " + offset, {Hidden::Zero});
-                rewriting_.addParameter(function, "uint " + identity, {Hidden::ObjectOf, i, object});
+                rewriting_.addParameter(function, "uint " + identity,
+                                        {Hidden::ObjectOf, i, object});
             }
-            start += fmt::format("__clyde_bounds {0} = __clyde_span((ulong){1} - {2}, {0}_size, {3}); ",
-                                 shadow, parameter->name, offset, identity);
+            start +=
+                fmt::format("__clyde_bounds {0} = __clyde_span((ulong){1} - {2}, {0}_size, {3}); ",
+                            shadow, parameter->name, offset, identity);
         }
         // Another work-item may hand us a pointer into a kernel's buffer.
         if (needsTable_ && (function.kernel || !parameter->isRegister))
@@ -139,7 +144,8 @@ void Provenance::follow(const Node& node, const Function& function)
         followDeclarator(node);
     else if (node.kind == Kind::Return && hasPointer && function.returnType->isPointer())
         copyAfter(node.child(0), "*__clyde_returned");
-    else if (node.kind == Kind::InitList || (node.kind == Kind::Cast && node.type->isInteger() && !node.type->isBool))
+    else if (node.kind == Kind::InitList ||
+             (node.kind == Kind::Cast && node.type->isInteger() && !node.type->isBool))
         for (const Node* child : node.children)
             if (isPointer(*child))
                 escape(*child);
@@ -148,10 +154,11 @@ void Provenance::follow(const Node& node, const Function& function)
 void Provenance::followDeclarator(const Node& declarator)
 {
     const Variable& variable = *declarator.variable;
-    if (needsTable_ && variable.type->space == Space::Local && declarator.parent->parent->kind == Kind::Block)
+    if (needsTable_ && variable.type->space == Space::Local &&
+        declarator.parent->parent->kind == Kind::Block)
         edits_.wrap(*declarator.parent, "",
-                    fmt::format(" __clyde_remember(__clyde_table, (ulong)&{}, {}, {});", variable.name,
-                                spanOf(variable), static_cast<int>(Space::Local)));
+                    fmt::format(" __clyde_remember(__clyde_table, (ulong)&{}, {}, {});",
+                                variable.name, spanOf(variable), static_cast<int>(Space::Local)));
     if (!variable.type->isPointer())
         return;
     if (variable.isRegister)
@@ -178,7 +185,8 @@ void Provenance::escape(const Node& pointer)
     if (!needsTable_)
         return;
     const std::string bounds = boundsOf(pointer);
-    edits_.capture(pointer, [&](const std::string& value) { return remember(value, bounds, *pointer.type); });
+    edits_.capture(
+        pointer, [&](const std::string& value) { return remember(value, bounds, *pointer.type); });
 }
 
 std::string Provenance::boundsOf(const Node& pointer)
@@ -220,14 +228,14 @@ Provenance::Bounds Provenance::work(const Node& pointer)
     case Kind::Call:
         return ofCall(pointer);
     default:
-        return rewriting_.program.textOf(pointer) == "NULL"
-                   ? Bounds{"__clyde_span(0, 0, 0)"}
-                   : unknown(pointer);
+        return rewriting_.program.textOf(pointer) == "NULL" ? Bounds{"__clyde_span(0, 0, 0)"}
+                                                            : unknown(pointer);
     }
 }
 
-Provenance::Bounds Provenance::afterwards(const Node& pointer,
-                                          const std::function<std::string(const std::string&)>& bounds)
+Provenance::Bounds
+Provenance::afterwards(const Node& pointer,
+                       const std::function<std::string(const std::string&)>& bounds)
 {
     const std::string name = edits_.declare(pointer, boundsDeclaration);
     edits_.capture(pointer, [&](const std::string& value) { return name + " = " + bounds(value); });
@@ -244,13 +252,15 @@ Provenance::Bounds Provenance::recalled(const Node& pointer)
 {
     if (mayBeStatic(pointer))
         return unknown(pointer);
-    return afterwards(pointer, [&](const std::string& value) { return recall(value, *pointer.type); });
+    return afterwards(pointer,
+                      [&](const std::string& value) { return recall(value, *pointer.type); });
 }
 
 Provenance::Bounds Provenance::unknown(const Node& pointer)
 {
-    rewriting_.leaveUnchecked(pointer, fmt::format("accesses through `{}`, whose buffer is not known",
-                                                   rewriting_.spelling(pointer)));
+    rewriting_.leaveUnchecked(pointer,
+                              fmt::format("accesses through `{}`, whose buffer is not known",
+                                          rewriting_.spelling(pointer)));
     return {"__clyde_span(0, ULONG_MAX, 1)"};
 }
 
@@ -282,14 +292,16 @@ Provenance::Bounds Provenance::ofAddress(const Node& pointer)
         return outer;
 
     // An array in a struct, a string or a compound literal.
-    const unsigned object = rewriting_.addObject({rewriting_.spelling(whole), elementSizeOf(*pointer.type)});
+    const unsigned object =
+        rewriting_.addObject({rewriting_.spelling(whole), elementSizeOf(*pointer.type)});
     return afterwards(pointer, [&](const std::string& value) {
         const std::string size = whole.type->length > 0
                                      ? fmt::format("{} * sizeof(*{})", whole.type->length, value)
                                      : fmt::format("sizeof(*{})", value);
-        return outer.text.empty() ? fmt::format("__clyde_span((ulong){}, {}, {})", value, size, object)
-                                  : fmt::format("__clyde_narrow({}, (ulong){}, {}, {})", outer.text,
-                                                value, size, object);
+        return outer.text.empty()
+                   ? fmt::format("__clyde_span((ulong){}, {}, {})", value, size, object)
+                   : fmt::format("__clyde_narrow({}, (ulong){}, {}, {})", outer.text, value, size,
+                                 object);
     });
 }
 
@@ -352,7 +364,8 @@ Provenance::Bounds Provenance::ofCall(const Node& call)
         edits_.addArguments(call, "&" + returned.text);
     }
 
-    // C does not say in which order arguments are evaluated, so the hidden ones cannot wait their turn.
+    // C does not say in which order arguments are evaluated, so the hidden ones cannot wait their
+    // turn.
     const bool mustHoist = std::ranges::any_of(call.children, [&](const Node* argument) {
         return isPointer(*argument) && (find(*argument).comesAfter || callee.kernel);
     });
@@ -363,9 +376,10 @@ Provenance::Bounds Provenance::ofCall(const Node& call)
         if (!isPointer(*argument))
             continue;
         const std::string bounds = boundsOf(*argument);
-        edits_.addArguments(call, callee.kernel ? fmt::format("{0}.size, (ulong){1} - {0}.base, {0}.object",
-                                                              bounds, value)
-                                                : bounds);
+        edits_.addArguments(
+            call, callee.kernel
+                      ? fmt::format("{0}.size, (ulong){1} - {0}.base, {0}.object", bounds, value)
+                      : bounds);
     }
     return returned;
 }

@@ -36,7 +36,8 @@ private:
     Bounds ofCall(const Node& call);
     Bounds ofWrite(const Node& write);
     Bounds ofChoice(const Node& choice);
-    Bounds afterwards(const Node& pointer, const std::function<std::string(const std::string&)>& bounds);
+    Bounds afterwards(const Node& pointer,
+                      const std::function<std::string(const std::string&)>& bounds);
     Bounds recalled(const Node& pointer);
     Bounds unknown(const Node& pointer);
 

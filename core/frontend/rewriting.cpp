@@ -15,7 +15,8 @@ std::string bitsOf(const std::string& expression, Scalar scalar)
     if (!isFloating(scalar))
         return fmt::format("(ulong)({})", expression);
     const unsigned size = infoOf(scalar).size;
-    return fmt::format("as_{}({})", size == 2 ? "ushort" : (size == 4 ? "uint" : "ulong"), expression);
+    return fmt::format("as_{}({})", size == 2 ? "ushort" : (size == 4 ? "uint" : "ulong"),
+                       expression);
 }
 
 std::vector<std::string> wordsOf(const std::vector<Recorded>& values)
@@ -37,9 +38,12 @@ std::string logLayout(const SiteTable& table)
 {
     using namespace failure_log;
     const std::initializer_list<std::pair<const char*, std::uint32_t>> constants{
-        {"FIRST_SITE_COUNTER", firstSiteCounter}, {"OWN_RECORDS", ownRecords},
-        {"COUNT_LIMIT", countLimit},              {"POOL_WORDS", poolWords},
-        {"LOCAL_SIZE_BITS", localSizeBits},       {"OWN_START", table.headerWords},
+        {"FIRST_SITE_COUNTER", firstSiteCounter},
+        {"OWN_RECORDS", ownRecords},
+        {"COUNT_LIMIT", countLimit},
+        {"POOL_WORDS", poolWords},
+        {"LOCAL_SIZE_BITS", localSizeBits},
+        {"OWN_START", table.headerWords},
         {"POOL_START", table.poolStart}};
     std::string text;
     for (const auto& [name, value] : constants)
@@ -73,8 +77,11 @@ Rewriting::Rewriting(const Program& program, const SourceMap& map, const ipc::Re
 {
     std::vector<const Function*> launched;
     for (const Function& function : program.functions) {
-        const auto runsIt = [&](const ipc::StepFacts& step) { return step.kernel == function.name; };
-        if (function.kernel && (request.steps.empty() || std::ranges::any_of(request.steps, runsIt)))
+        const auto runsIt = [&](const ipc::StepFacts& step) {
+            return step.kernel == function.name;
+        };
+        if (function.kernel &&
+            (request.steps.empty() || std::ranges::any_of(request.steps, runsIt)))
             launched.push_back(&function);
         result_.table.functions.push_back({function.name});
         for (const Node* call : function.calls)
@@ -148,9 +155,9 @@ std::string Rewriting::report(Site site, Offset focus, const Node& user, const F
     }
 
     const std::string record = edits.declare(user, "__global ulong* {}");
-    std::string text = fmt::format("(({} = __clyde_claim(__clyde_log, __clyde_path, {}, {}, {})) ? (",
-                                   record, result_.table.sites.size(), site.firstWord,
-                                   site.recordWords);
+    std::string text =
+        fmt::format("(({} = __clyde_claim(__clyde_log, __clyde_path, {}, {}, {})) ? (", record,
+                    result_.table.sites.size(), site.firstWord, site.recordWords);
     for (std::size_t i = 0; i < words.size(); ++i)
         text += fmt::format("{}[{}] = {}, ", record, i, words[i]);
     result_.table.sites.push_back(std::move(site));
@@ -208,10 +215,13 @@ void guard(Edits& edits, const Node& node, const std::string& condition,
            const std::string& otherwise)
 {
     // `?:` would turn a char into an int, and so choose another overload of a built-in.
-    const bool needsCast = node.type->isScalarInteger() || node.type->kind == ExpressionType::Kind::Void;
+    const bool needsCast =
+        node.type->isScalarInteger() || node.type->kind == ExpressionType::Kind::Void;
     const std::string cast = needsCast ? "(" + node.type->spelling() + ")" : "";
-    edits.wrap(node, fmt::format("{}(__CLYDE_UNLIKELY(!({})) ? {}(({})) : (", cast, condition, cast, otherwise),
-               "))");
+    edits.wrap(
+        node,
+        fmt::format("{}(__CLYDE_UNLIKELY(!({})) ? {}(({})) : (", cast, condition, cast, otherwise),
+        "))");
 }
 
 std::string zeroFor(Edits& edits, const Node& node)
@@ -220,7 +230,8 @@ std::string zeroFor(Edits& edits, const Node& node)
         return "0";
     if (node.type->kind == ExpressionType::Kind::Number || node.type->isPointer())
         return fmt::format("(({})(0))", node.type->spelling());
-    return edits.temporary(node, *node.type, node.type->kind == ExpressionType::Kind::Struct ? "{0}" : "");
+    return edits.temporary(node, *node.type,
+                           node.type->kind == ExpressionType::Kind::Struct ? "{0}" : "");
 }
 
 std::vector<const Node*> operandsKeepingFusion(const Node& node)

@@ -55,7 +55,8 @@ public:
     Edits edits;
 
 private:
-    std::uint64_t numberPaths(const Function& function, std::map<const Function*, std::uint64_t>& counts);
+    std::uint64_t numberPaths(const Function& function,
+                              std::map<const Function*, std::uint64_t>& counts);
     void passContext();
 
     std::vector<const Function*> checked_;

@@ -40,7 +40,8 @@ private:
         else if (node.is(Kind::Assign, "=") && variableOf(node.child(0)) != nullptr)
             sources_.emplace(variableOf(node.child(0)), &node.child(1));
         for (std::size_t i = 0; node.callee != nullptr && i < node.children.size() &&
-                                i < node.callee->parameters.size(); ++i)
+                                i < node.callee->parameters.size();
+             ++i)
             sources_.emplace(node.callee->parameters[i], &node.child(i));
     }
 
@@ -53,7 +54,8 @@ private:
             forEachParameterBehind(node.child(2), seen, visit);
         }
         const Variable* root = rootVariableOf(node);
-        if (root == nullptr || root->type->kind == ExpressionType::Kind::Number || !seen.insert(root).second)
+        if (root == nullptr || root->type->kind == ExpressionType::Kind::Number ||
+            !seen.insert(root).second)
             return;
         if (root->function == &kernel_ && root->isParameter)
             visit(signature_.parameters.at(root->index));
@@ -87,8 +89,10 @@ private:
                        name.ends_with("ui") ? Scalar::UInt
                                             : (name.ends_with('i') ? Scalar::Int : Scalar::Float));
         const Integer axis = node.child(0).integer.value_or(0);
-        if ((name == "get_global_id" || name == "get_local_id" || name == "get_group_id") && axis < 3)
-            signature_.dimensions = std::max(signature_.dimensions, static_cast<unsigned>(axis) + 1);
+        if ((name == "get_global_id" || name == "get_local_id" || name == "get_group_id") &&
+            axis < 3)
+            signature_.dimensions =
+                std::max(signature_.dimensions, static_cast<unsigned>(axis) + 1);
     }
 
     void noteLocalVariable(const ExpressionType& type)
@@ -98,7 +102,8 @@ private:
         for (const ExpressionType* at = &type; at->length > 0; at = at->element)
             shape.push_back(at->length);
         Shape& smallest = signature_.localArrayShape;
-        if (!shape.empty() && (smallest.empty() || checkedProduct(shape) < checkedProduct(smallest)))
+        if (!shape.empty() &&
+            (smallest.empty() || checkedProduct(shape) < checkedProduct(smallest)))
             smallest = shape;
     }
 

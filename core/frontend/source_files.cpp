@@ -22,9 +22,10 @@ public:
     }
 
     llvm::ErrorOr<vfs::Status> status() override { return status_; }
-    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
-    getBuffer(const llvm::Twine& name, int64_t /*size*/, bool /*terminated*/,
-              bool /*isVolatile*/) override
+    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name,
+                                                                 int64_t /*size*/,
+                                                                 bool /*terminated*/,
+                                                                 bool /*isVolatile*/) override
     {
         return llvm::MemoryBuffer::getMemBufferCopy(text_, name);
     }

@@ -13,8 +13,9 @@ bool Node::isComparison() const
 
 const Function* Program::kernelNamed(std::string_view name) const
 {
-    const auto found = std::ranges::find_if(
-        functions, [&](const Function& function) { return function.kernel && function.name == name; });
+    const auto found = std::ranges::find_if(functions, [&](const Function& function) {
+        return function.kernel && function.name == name;
+    });
     return found == functions.end() ? nullptr : &*found;
 }
 
@@ -30,8 +31,9 @@ const Node& withoutParens(const Node& node)
 
 const Node& asWritten(const Node& node)
 {
-    return node.kind == Node::Kind::Paren || node.is(Node::Kind::Cast, "") ? asWritten(node.child(0))
-                                                                           : node;
+    return node.kind == Node::Kind::Paren || node.is(Node::Kind::Cast, "")
+               ? asWritten(node.child(0))
+               : node;
 }
 
 const Node* parentBeyondParens(const Node& node)

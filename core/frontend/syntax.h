@@ -133,7 +133,10 @@ struct Node {
     std::optional<Integer> integer;
 
     const Node& child(std::size_t i) const { return *children.at(i); }
-    bool is(Kind wanted, std::string_view wantedOp) const { return kind == wanted && op == wantedOp; }
+    bool is(Kind wanted, std::string_view wantedOp) const
+    {
+        return kind == wanted && op == wantedOp;
+    }
     bool isBuiltinCall() const { return kind == Kind::Call && callee == nullptr; }
     bool isLoop() const { return kind == Kind::For || kind == Kind::While || kind == Kind::Do; }
     bool isComparison() const;

@@ -33,7 +33,8 @@ void TokenMap::addToken(std::string_view spelling, clang::SourceLocation locatio
         // Line breaks follow the tokens, not the source, so an edited comment needs no new build.
         const char last = text_.back();
         const bool endsStatement = last == ';' || last == '{' || last == '}';
-        const bool isTight = last == '(' || last == '[' || contains("[]();,", spelling.substr(0, 1));
+        const bool isTight =
+            last == '(' || last == '[' || contains("[]();,", spelling.substr(0, 1));
         if (endsStatement && !isInDirective_)
             text_ += '\n';
         else if (!isTight)
@@ -79,7 +80,8 @@ std::vector<Note> TokenMap::macrosAt(Offset offset) const
         if (sources.isMacroArgExpansion(at))
             continue;
         const Location where = locationOf(sources, sources.getSpellingLoc(at));
-        const auto name = clang::Lexer::getImmediateMacroName(at, sources, compiler_->getLangOpts());
+        const auto name =
+            clang::Lexer::getImmediateMacroName(at, sources, compiler_->getLangOpts());
         if (!where.file.empty())
             notes.insert(notes.begin(), {where, fmt::format("from the macro `{}`", name.str())});
     }

@@ -73,7 +73,8 @@ private:
     bool isInsideVendorMacro(const clang::Expr& expression) const
     {
         const auto isVendors = [&](SourceLocation location) {
-            return location.isMacroID() && !sources_.isWrittenInMainFile(sources_.getSpellingLoc(location));
+            return location.isMacroID() &&
+                   !sources_.isWrittenInMainFile(sources_.getSpellingLoc(location));
         };
         return isVendors(expression.getBeginLoc()) && isVendors(expression.getEndLoc()) &&
                isVendors(expression.getExprLoc());
@@ -100,7 +101,8 @@ private:
             function.parameterOffsets.push_back(beginOf(parameter->getLocation()));
         }
         if (const auto* required = definition.getAttr<clang::ReqdWorkGroupSizeAttr>())
-            signature.requiredLocal = {required->getXDim(), required->getYDim(), required->getZDim()};
+            signature.requiredLocal = {required->getXDim(), required->getYDim(),
+                                       required->getZDim()};
         return function;
     }
 
@@ -289,14 +291,15 @@ private:
         } else if (const auto* generic = dyn_cast<clang::GenericSelectionExpr>(&expression)) {
             node.kind = Kind::Paren;
             withChildren(node, {generic->getResultExpr()});
-        } else if (const auto* shortChoice = dyn_cast<clang::BinaryConditionalOperator>(&expression)) {
+        } else if (const auto* shortChoice =
+                       dyn_cast<clang::BinaryConditionalOperator>(&expression)) {
             node.op = "?:";
             withChildren(node, {shortChoice->getCommon(), shortChoice->getFalseExpr()});
         } else if (isa<clang::BlockExpr>(expression)) {
             node.kind = Kind::Unfollowed;
             node.name = "a block";
-        } else if (!isa<clang::UnaryExprOrTypeTraitExpr, clang::PredefinedExpr, clang::OffsetOfExpr>(
-                       expression)) {
+        } else if (!isa<clang::UnaryExprOrTypeTraitExpr, clang::PredefinedExpr,
+                        clang::OffsetOfExpr>(expression)) {
             node.kind = simpleKindOf(expression);
             adoptWritten(node, expression);
         }
@@ -333,8 +336,9 @@ private:
         const std::uint64_t had = source.isPointer() ? source.element->alignment : 1;
         program_.mayMisalign = program_.mayMisalign || types_.of(to)->element->alignment > had;
         program_.dropsConst =
-            program_.dropsConst || (!to->getPointeeType().isConstant(context_) &&
-                                    (!source.isPointer() || from->getPointeeType().isConstant(context_)));
+            program_.dropsConst ||
+            (!to->getPointeeType().isConstant(context_) &&
+             (!source.isPointer() || from->getPointeeType().isConstant(context_)));
         return node;
     }
 
@@ -369,7 +373,8 @@ private:
         Node& node = add(Kind::Call, call);
         if (const clang::FunctionDecl* callee = call.getDirectCallee()) {
             node.name = callee->getNameAsString();
-            if (const auto found = functions_.find(callee->getDefinition()); found != functions_.end()) {
+            if (const auto found = functions_.find(callee->getDefinition());
+                found != functions_.end()) {
                 node.callee = found->second;
                 function_->calls.push_back(&node);
             }
@@ -432,7 +437,8 @@ private:
                                    endOf(declared->getLocation()));
             declarator.variable = &variable;
             variable.declarator = &declarator;
-            adopt(node, withChildren(declarator, {isStatic(*declared) ? nullptr : declared->getInit()}));
+            adopt(node,
+                  withChildren(declarator, {isStatic(*declared) ? nullptr : declared->getInit()}));
         }
         return node;
     }
@@ -440,10 +446,11 @@ private:
     Node& convertFor(const clang::ForStmt& loop)
     {
         Node& node = add(Kind::For, loop);
-        const std::initializer_list<const Stmt*> parts{loop.getInit(), loop.getCond(), loop.getInc(),
-                                                       loop.getBody()};
+        const std::initializer_list<const Stmt*> parts{loop.getInit(), loop.getCond(),
+                                                       loop.getInc(), loop.getBody()};
         for (const Stmt* part : parts)
-            adopt(node, part != nullptr ? convert(*part) : add(Kind::Empty, node.begin, node.begin));
+            adopt(node,
+                  part != nullptr ? convert(*part) : add(Kind::Empty, node.begin, node.begin));
         return node;
     }
 
@@ -473,10 +480,10 @@ private:
             return withChildren(add(Kind::Case, statement), {label->getSubStmt()});
 
         static const std::map<Stmt::StmtClass, Kind> kinds{
-            {Stmt::CompoundStmtClass, Kind::Block}, {Stmt::IfStmtClass, Kind::If},
-            {Stmt::WhileStmtClass, Kind::While},    {Stmt::DoStmtClass, Kind::Do},
-            {Stmt::SwitchStmtClass, Kind::Switch},  {Stmt::LabelStmtClass, Kind::Label},
-            {Stmt::GotoStmtClass, Kind::Goto},      {Stmt::BreakStmtClass, Kind::Break},
+            {Stmt::CompoundStmtClass, Kind::Block},    {Stmt::IfStmtClass, Kind::If},
+            {Stmt::WhileStmtClass, Kind::While},       {Stmt::DoStmtClass, Kind::Do},
+            {Stmt::SwitchStmtClass, Kind::Switch},     {Stmt::LabelStmtClass, Kind::Label},
+            {Stmt::GotoStmtClass, Kind::Goto},         {Stmt::BreakStmtClass, Kind::Break},
             {Stmt::ContinueStmtClass, Kind::Continue}, {Stmt::ReturnStmtClass, Kind::Return},
             {Stmt::NullStmtClass, Kind::Empty}};
         const auto found = kinds.find(statement.getStmtClass());

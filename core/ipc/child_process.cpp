@@ -132,7 +132,8 @@ void ChildProcess::Capture::drain()
             pipe = Descriptor();
         if (size <= 0)
             return;
-        const std::size_t kept = std::min(static_cast<std::size_t>(size), outputLimit - text.size());
+        const std::size_t kept =
+            std::min(static_cast<std::size_t>(size), outputLimit - text.size());
         text.append(block.data(), kept);
         dropped += static_cast<std::size_t>(size) - kept;
     }
@@ -142,9 +143,9 @@ std::string ChildProcess::takeOutput()
 {
     output_.drain();
     if (output_.dropped > 0)
-        output_.text += fmt::format("\n[{} more were printed; Clyde keeps the first {}]\n",
-                                    sizeInWords(std::exchange(output_.dropped, 0)),
-                                    sizeInWords(outputLimit));
+        output_.text +=
+            fmt::format("\n[{} more were printed; Clyde keeps the first {}]\n",
+                        sizeInWords(std::exchange(output_.dropped, 0)), sizeInWords(outputLimit));
     return std::exchange(output_.text, {});
 }
 

@@ -18,9 +18,9 @@
 // The binding stops compiling when a struct gains a field that is not listed here.
 #define CLYDE_FIELDS(Struct, ...)                                                                  \
     template <typename Archive>                                                                    \
-    void serialize(Archive& archive, Struct& whole)                                               \
+    void serialize(Archive& archive, Struct& whole)                                                \
     {                                                                                              \
-        auto& [__VA_ARGS__] = whole;                                                              \
+        auto& [__VA_ARGS__] = whole;                                                               \
         archive(__VA_ARGS__);                                                                      \
     }
 
@@ -64,8 +64,8 @@ namespace ipc {
 
 CLYDE_FIELDS(Analyse, source, unsavedText, includes, defines, options, debug, addressBits,
              deviceMacros)
-CLYDE_FIELDS(Analysis, macrosToAsk, findings, kernels, plainSource, isAccepted, hasErrorInAssertion, sources,
-             lineMacroUses)
+CLYDE_FIELDS(Analysis, macrosToAsk, findings, kernels, plainSource, isAccepted, hasErrorInAssertion,
+             sources, lineMacroUses)
 CLYDE_FIELDS(StepFacts, kernel, range, maxGroupSize, arguments)
 CLYDE_FIELDS(HiddenArgument, kind, parameter, object)
 CLYDE_FIELDS(Rewrite, checks, steps, useProofs, pinLocalSize, watchLoops)

@@ -10,9 +10,11 @@ namespace clyde {
 const std::vector<std::string>& findingKindNames()
 {
     static const std::vector<std::string> names{
-        "input", "build",     "launch",             "assertion",     "out-of-bounds",
-        "division-by-zero",   "nan", "data-race", "barrier-divergence", "uninitialized", "mismatch",
-        "timeout", "crash"};
+        "input",         "build",         "launch",
+        "assertion",     "out-of-bounds", "division-by-zero",
+        "nan",           "data-race",     "barrier-divergence",
+        "uninitialized", "mismatch",      "timeout",
+        "crash"};
     return names;
 }
 

@@ -51,10 +51,11 @@ std::string stepTitle(const Report& report, unsigned step)
 std::string rangeText(const StepReport& step)
 {
     const NDRange range = step.range.value_or(NDRange());
-    std::string text = fmt::format("global {}{}, local {}{}", sizeText(range.global, range.dimensions),
-                                   step.globalIsGuess ? " (a guess)" : "",
-                                   range.local ? sizeText(*range.local, range.dimensions) : "automatic",
-                                   step.localIsGuess ? " (a guess)" : "");
+    std::string text =
+        fmt::format("global {}{}, local {}{}", sizeText(range.global, range.dimensions),
+                    step.globalIsGuess ? " (a guess)" : "",
+                    range.local ? sizeText(*range.local, range.dimensions) : "automatic",
+                    step.localIsGuess ? " (a guess)" : "");
     if (range.offset != Size3{})
         text += ", offset " + sizeText(range.offset, range.dimensions);
     return step.repeat > 1 ? fmt::format("{}, {} times", text, step.repeat) : text;
@@ -64,14 +65,16 @@ std::string outcomeText(const Report& report)
 {
     if (report.wasStopped)
         return "Stopped.";
-    const auto errors = static_cast<std::uint64_t>(std::ranges::count(report.findings, Severity::Error, &Finding::severity));
+    const auto errors = static_cast<std::uint64_t>(
+        std::ranges::count(report.findings, Severity::Error, &Finding::severity));
     const std::string found = errors == 0 ? "No errors" : counted(errors, "error");
     if (report.status() == Status::Error && !report.timings)
         return fmt::format("Could not run: {}.", found);
     if (report.checks.empty())
         return found + ". Nothing was checked.";
-    return fmt::format("{}. Checked: {}{}.", found, join(namesOf(report.checks), ", "),
-                       report.unchecked.empty() ? "" : ", but for " + counted(report.unchecked.size(), "place"));
+    return fmt::format(
+        "{}. Checked: {}{}.", found, join(namesOf(report.checks), ", "),
+        report.unchecked.empty() ? "" : ", but for " + counted(report.unchecked.size(), "place"));
 }
 
 std::string timingsText(const Timings& timings)

@@ -35,7 +35,8 @@ cl::Image2D createImage(const cl::Context& context, const ipc::BufferLayout& lay
         return {context, CL_MEM_READ_WRITE, format, width, height};
     if (layout.imageShape.size() == 1)
         return cl::Image2D(cl::Image1D(context, CL_MEM_READ_WRITE, format, width)(), true);
-    return cl::Image2D(cl::Image3D(context, CL_MEM_READ_WRITE, format, width, height, depth)(), true);
+    return cl::Image2D(cl::Image3D(context, CL_MEM_READ_WRITE, format, width, height, depth)(),
+                       true);
 }
 
 /// A buffer as host memory. On a CPU device that is the buffer itself, so nothing is copied.
@@ -92,11 +93,11 @@ BufferStore::Slot BufferStore::create(const ipc::BufferLayout& layout, bool keep
         if (isImage || (keepInput && !layout.isZero))
             slot.input = allocate(layout.size);
     } catch (const cl::Error& error) {
-        throw Refusal(Finding{.kind = FindingKind::Launch,
-                              .message = fmt::format("The device refuses `{}` ({}). {}", layout.name,
-                                                     sizeInWords(layout.size),
-                                                     describeError(error.err())),
-                              .buffer = layout.name});
+        throw Refusal(
+            Finding{.kind = FindingKind::Launch,
+                    .message = fmt::format("The device refuses `{}` ({}). {}", layout.name,
+                                           sizeInWords(layout.size), describeError(error.err())),
+                    .buffer = layout.name});
     }
     return slot;
 }
@@ -108,7 +109,8 @@ std::vector<unsigned> BufferStore::set(const ipc::SetBuffers& request)
     std::vector<Slot> slots(request.buffers.size());
     for (std::size_t i = 0; i < slots.size(); ++i) {
         const auto found = std::ranges::find_if(old, [&](const Slot& slot) {
-            const bool canRestart = slot.layout.isZero || (slot.isUploaded && slot.input() != nullptr);
+            const bool canRestart =
+                slot.layout.isZero || (slot.isUploaded && slot.input() != nullptr);
             return canRestart && isSameLayout(slot.layout, request.buffers[i]);
         });
         if (found != old.end())
@@ -144,7 +146,8 @@ double BufferStore::reset()
 {
     std::vector<cl::Event> events;
     const auto clear = [&]<typename Pattern>(const cl::Buffer& buffer, std::size_t size, Pattern) {
-        device_.queue.enqueueFillBuffer(buffer, Pattern{}, 0, size, nullptr, &events.emplace_back());
+        device_.queue.enqueueFillBuffer(buffer, Pattern{}, 0, size, nullptr,
+                                        &events.emplace_back());
     };
     for (const Slot& slot : slots_) {
         const std::size_t size = slot.layout.size;
@@ -174,8 +177,8 @@ void BufferStore::download(unsigned index, ipc::Channel& channel)
     if (slot.image() != nullptr) {
         Bytes pixels = ipc::allocateForFilling(slot.layout.size);
         cl::Event event;
-        device_.queue.enqueueReadImage(slot.image, CL_TRUE, imageOrigin, regionOf(slot.layout), 0, 0,
-                                       pixels.data(), nullptr, &event);
+        device_.queue.enqueueReadImage(slot.image, CL_TRUE, imageOrigin, regionOf(slot.layout), 0,
+                                       0, pixels.data(), nullptr, &event);
         ipc::sendReply(channel, ipc::Transferred{millisecondsOf(event)});
         channel.sendBytes(pixels.span());
         return;

@@ -8,7 +8,8 @@ namespace clyde::runtime {
 struct OpenedDevice {
     explicit OpenedDevice(const cl::Device& device)
         : device(device), context(device), queue(context, device, CL_QUEUE_PROFILING_ENABLE),
-          platformName(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>(), true).getInfo<CL_PLATFORM_NAME>())
+          platformName(
+              cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>(), true).getInfo<CL_PLATFORM_NAME>())
     {
     }
 

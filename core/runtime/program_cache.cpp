@@ -71,7 +71,8 @@ ipc::DeviceMacros ProgramCache::probeMacros(const ipc::ProbeMacros& request)
 {
     std::string source(embedded::macroProbe);
     for (const std::string& name : request.names)
-        source += fmt::format("#ifdef {0}\nCLYDE_ANSWER({0})\n#else\nCLYDE_NO_ANSWER\n#endif\n", name);
+        source +=
+            fmt::format("#ifdef {0}\nCLYDE_ANSWER({0})\n#else\nCLYDE_NO_ANSWER\n#endif\n", name);
     Entry probe = compile({source + "}\n", request.options});
     if (probe.built.program == 0)
         throw Refusal(Finding{

@@ -79,11 +79,11 @@ public:
         const NDRange& range = request.range;
         std::vector<cl::Event> events;
         for (std::uint64_t turn = 0; turn < request.repeat; ++turn) {
-            device_.queue.enqueueNDRangeKernel(
-                kernel, toRange(range.offset, range.dimensions),
-                toRange(range.global, range.dimensions),
-                range.local ? toRange(*range.local, range.dimensions) : cl::NullRange, nullptr,
-                &events.emplace_back());
+            device_.queue.enqueueNDRangeKernel(kernel, toRange(range.offset, range.dimensions),
+                                               toRange(range.global, range.dimensions),
+                                               range.local ? toRange(*range.local, range.dimensions)
+                                                           : cl::NullRange,
+                                               nullptr, &events.emplace_back());
             if (turn == 0)
                 announceStart(events[0]);
             if (events.size() == 256 || turn + 1 == request.repeat) {
@@ -123,7 +123,8 @@ private:
             else if (argument.kind == Kind::Local)
                 kernel.setArg(i, cl::Local(argument.number));
             else if (argument.kind == Kind::Sampler)
-                kernel.setArg(i, samplers.emplace_back(makeSampler(device_.context, argument.number)));
+                kernel.setArg(i,
+                              samplers.emplace_back(makeSampler(device_.context, argument.number)));
             else
                 kernel.setArg(i, argument.kind == Kind::Log ? log_ : cl::Buffer());
         }
@@ -138,7 +139,8 @@ private:
         const std::size_t size = (std::size_t{request.logPoolStart} + failure_log::poolWords) * 8;
         if (log_() == nullptr || log_.getInfo<CL_MEM_SIZE>() < size)
             log_ = cl::Buffer(device_.context, CL_MEM_READ_WRITE, size);
-        device_.queue.enqueueFillBuffer(log_, cl_ulong(), 0, std::size_t{request.logHeaderWords} * 8);
+        device_.queue.enqueueFillBuffer(log_, cl_ulong(), 0,
+                                        std::size_t{request.logHeaderWords} * 8);
     }
 
     std::vector<std::uint64_t> readLog(const ipc::RunKernel& request) const
@@ -182,9 +184,9 @@ void serveWorker(ipc::Channel& channel)
                 throw std::logic_error("no device is open");
             }
         } catch (const cl::Error& error) {
-            throw Refusal(Finding{
-                .kind = FindingKind::Launch,
-                .message = fmt::format("{} failed with {}", error.what(), describeError(error.err()))});
+            throw Refusal(Finding{.kind = FindingKind::Launch,
+                                  .message = fmt::format("{} failed with {}", error.what(),
+                                                         describeError(error.err()))});
         }
     });
 }

@@ -79,11 +79,13 @@ const ipc::Analysis& Builder::analyse()
         analysis_ = frontend_.call(request_);
         if (analysis_.macrosToAsk.empty())
             break;
-        macros.merge(pool_.workerFor(device_).call(ipc::ProbeMacros{analysis_.macrosToAsk, options}).macros);
+        macros.merge(
+            pool_.workerFor(device_).call(ipc::ProbeMacros{analysis_.macrosToAsk, options}).macros);
     }
     report_.sources = analysis_.sources;
     report_.kernels = analysis_.kernels;
-    report_.findings.insert(report_.findings.end(), analysis_.findings.begin(), analysis_.findings.end());
+    report_.findings.insert(report_.findings.end(), analysis_.findings.begin(),
+                            analysis_.findings.end());
     return analysis_;
 }
 
@@ -138,8 +140,8 @@ void Builder::addDriverFindings(const ipc::Built& built, bool isRewritten)
             // Two compilers word one complaint differently, and point at different tokens.
             const auto isKnown = [&](const Finding& other) {
                 return other.severity <= finding.severity &&
-                       (finding.where.line == 0 ||
-                        (other.where.file == finding.where.file && other.where.line == finding.where.line));
+                       (finding.where.line == 0 || (other.where.file == finding.where.file &&
+                                                    other.where.line == finding.where.line));
             };
             if (std::ranges::none_of(fromClang, isKnown))
                 report_.findings.push_back(std::move(finding));
@@ -180,7 +182,8 @@ BuiltProgram Builder::build(const ipc::Rewrite& request)
         return buildUnchecked("");
     if (!analysis_.isAccepted) {
         const Finding& error = *std::ranges::find_if(analysis_.findings, isBuildError);
-        return buildUnchecked(fmt::format("Clang cannot read the source ({})", error.message), error.where);
+        return buildUnchecked(fmt::format("Clang cannot read the source ({})", error.message),
+                              error.where);
     }
     std::optional<BuiltProgram> program = tryRewritten(request);
     if (!program || !program->rewritten)
@@ -210,10 +213,10 @@ BuiltProgram Builder::buildUnchecked(const std::string& reason, const Location& 
         return program;
     const Location place = where.file.empty() ? Location{launch_.source, 1, 1} : where;
     report_.unchecked.push_back({place, "the whole program, because " + reason});
-    report_.findings.push_back({FindingKind::Build,
-                                fmt::format("All checks are off ({}), because {}",
-                                            join(namesOf(wanted), ", "), reason),
-                                place, Severity::Warning});
+    report_.findings.push_back(
+        {FindingKind::Build,
+         fmt::format("All checks are off ({}), because {}", join(namesOf(wanted), ", "), reason),
+         place, Severity::Warning});
     return program;
 }
 

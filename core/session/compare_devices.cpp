@@ -24,7 +24,8 @@ Report runOnTwoDevices(Session& session, const Launch& launch, RunOptions option
     const std::vector<Finding> own = report.findings;
     for (Finding finding : other.findings) {
         const auto isSame = [&](const Finding& known) {
-            return known.kind == finding.kind && known.where == finding.where && known.step == finding.step;
+            return known.kind == finding.kind && known.where == finding.where &&
+                   known.step == finding.step;
         };
         if (std::ranges::any_of(own, isSame))
             continue;
@@ -35,8 +36,9 @@ Report runOnTwoDevices(Session& session, const Launch& launch, RunOptions option
     if (!other.timings)
         return report;
     for (const BufferReport& buffer : report.buffers)
-        if (auto mismatch = compareArrays(buffer.name, *buffer.after, *other.buffer(buffer.name)->after,
-                                          tolerance, label + " gives"))
+        if (auto mismatch =
+                compareArrays(buffer.name, *buffer.after, *other.buffer(buffer.name)->after,
+                              tolerance, label + " gives"))
             report.findings.push_back(std::move(*mismatch));
     return report;
 }

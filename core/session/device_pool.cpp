@@ -87,7 +87,8 @@ WorkerClient& DevicePool::workerFor(const Device& device)
 
 void DevicePool::dropSpent()
 {
-    std::erase_if(workers_, [](const auto& entry) { return !entry.second || !entry.second->isUsable(); });
+    std::erase_if(workers_,
+                  [](const auto& entry) { return !entry.second || !entry.second->isUsable(); });
 }
 
 } // namespace clyde

@@ -69,7 +69,8 @@ std::vector<bool> Execution::wantedBuffers() const
     for (const std::string& name : options_.download) {
         const BufferReport* buffer = report_.buffer(name);
         if (buffer == nullptr)
-            throw Refusal(fmt::format("There is no buffer `{}`. {}", name, suggestName(name, names)));
+            throw Refusal(
+                fmt::format("There is no buffer `{}`. {}", name, suggestName(name, names)));
         wanted[plan_.bufferNamed(buffer->name).value_or(0)] = true;
     }
     for (const PlannedExpectation& expectation : plan_.expectations)
@@ -84,7 +85,8 @@ std::optional<Finding> Execution::limitProblem(std::size_t step) const
     const auto built = program_.built.kernels.find(planned.kernel->name);
     if (built == program_.built.kernels.end())
         return std::nullopt;
-    Finding finding{.kind = FindingKind::Launch, .where = planned.where, .step = static_cast<unsigned>(step)};
+    Finding finding{
+        .kind = FindingKind::Launch, .where = planned.where, .step = static_cast<unsigned>(step)};
 
     KernelLimits limits = device_.limits();
     limits.requiredLocal = planned.kernel->requiredLocal;
@@ -96,12 +98,15 @@ std::optional<Finding> Execution::limitProblem(std::size_t step) const
     }
     std::uint64_t localBytes = built->second.localMemory;
     for (const ipc::KernelArgument& argument : planned.arguments)
-        localBytes += argument.kind == ArgumentKind::Local ? std::min<std::uint64_t>(argument.number, INT64_MAX / 1024) : 0;
+        localBytes += argument.kind == ArgumentKind::Local
+                          ? std::min<std::uint64_t>(argument.number, INT64_MAX / 1024)
+                          : 0;
     if (localBytes <= device_.localMemory)
         return std::nullopt;
-    finding.message = fmt::format("`{}` needs {} of local memory, but the device has {}: make its __local "
-                                  "arrays and arguments smaller",
-                                  planned.kernel->name, sizeInWords(localBytes), sizeInWords(device_.localMemory));
+    finding.message = fmt::format(
+        "`{}` needs {} of local memory, but the device has {}: make its __local "
+        "arrays and arguments smaller",
+        planned.kernel->name, sizeInWords(localBytes), sizeInWords(device_.localMemory));
     return finding;
 }
 
@@ -139,7 +144,8 @@ void Execution::run(const std::vector<Location>& lineMacroUses)
                 continue;
             report_ = built;
             report_.findings.push_back(refusal.finding);
-            report_.findings.back().step = static_cast<unsigned>(std::min(step_, plan_.steps.size() - 1));
+            report_.findings.back().step =
+                static_cast<unsigned>(std::min(step_, plan_.steps.size() - 1));
             return;
         } catch (const WorkerDied& death) {
             return addCrash(death.what());
@@ -152,7 +158,8 @@ void Execution::run(const std::vector<Location>& lineMacroUses)
     }
     report_.findings.insert(report_.findings.end(), failures_.begin(), failures_.end());
     for (std::size_t step = 0; step < plan_.steps.size(); ++step)
-        if (plan_.steps[step].kernel->usesAssertParameters && rewrite_.checks.contains(Check::Assert))
+        if (plan_.steps[step].kernel->usesAssertParameters &&
+            rewrite_.checks.contains(Check::Assert))
             addAssertParameterFinding(lineMacroUses, step);
     fetchResults(wanted);
     timings_.buildMs = builder_.elapsedMs();
@@ -166,8 +173,8 @@ void Execution::sendBuffers()
     ipc::SetBuffers request{.keepInputs = options_.staysWarm || options_.repeat > 0};
     for (const PlannedBuffer& buffer : plan_.buffers) {
         const Array& array = *buffer.contents.array;
-        ipc::BufferLayout& layout = request.buffers.emplace_back(
-            ipc::BufferLayout{buffer.name, buffer.contents.identity, array.bytes.size(), array.isZero});
+        ipc::BufferLayout& layout = request.buffers.emplace_back(ipc::BufferLayout{
+            buffer.name, buffer.contents.identity, array.bytes.size(), array.isZero});
         if (array.format) {
             layout.channelOrder = array.format->order->code;
             layout.channelType = array.format->type->code;
@@ -176,7 +183,8 @@ void Execution::sendBuffers()
     }
     timings_.uploadMs = 0;
     for (const unsigned missing : worker_->call(request).buffers)
-        timings_.uploadMs += worker_->upload(missing, plan_.buffers.at(missing).contents.array->bytes.span());
+        timings_.uploadMs +=
+            worker_->upload(missing, plan_.buffers.at(missing).contents.array->bytes.span());
 }
 
 WorkerClient::KernelResult Execution::runStep(const BuiltProgram& program, std::size_t step)
@@ -185,7 +193,8 @@ WorkerClient::KernelResult Execution::runStep(const BuiltProgram& program, std::
     ipc::RunKernel request{program.built.program, planned.kernel->name, planned.facts.range,
                            planned.arguments, planned.repeat};
     if (program.rewritten) {
-        for (const ipc::HiddenArgument& hidden : program.rewritten->hiddenArguments.at(request.kernel))
+        for (const ipc::HiddenArgument& hidden :
+             program.rewritten->hiddenArguments.at(request.kernel))
             request.arguments.push_back(hiddenArgument(hidden, planned.facts));
         request.logHeaderWords = program.rewritten->table.headerWords;
         request.logPoolStart = program.rewritten->table.poolStart;
@@ -228,7 +237,8 @@ void Execution::addFailures(std::span<const std::uint64_t> log)
         return;
     const SiteTable& table = program_.rewritten->table;
     std::vector<Finding> findings;
-    for (const SiteFailures& failures : readFailureLog(table, log, plan_.steps[step_].facts.range)) {
+    for (const SiteFailures& failures :
+         readFailureLog(table, log, plan_.steps[step_].facts.range)) {
         findings.push_back(findingFor(failures, table, report_.steps[step_]));
         findings.back().step = static_cast<unsigned>(step_);
     }
@@ -239,12 +249,14 @@ void Execution::addFailures(std::span<const std::uint64_t> log)
 Array Execution::fetch(std::size_t buffer)
 {
     const Array& before = *plan_.buffers[buffer].contents.array;
-    Array after{before.element, before.shape, ipc::allocateForFilling(before.bytes.size()), before.format};
+    Array after{before.element, before.shape, ipc::allocateForFilling(before.bytes.size()),
+                before.format};
     timings_.downloadMs += worker_->download(static_cast<unsigned>(buffer), after.bytes.span());
     return after;
 }
 
-void Execution::addAssertParameterFinding(const std::vector<Location>& lineMacroUses, std::size_t step)
+void Execution::addAssertParameterFinding(const std::vector<Location>& lineMacroUses,
+                                          std::size_t step)
 {
     const PlannedStep& planned = plan_.steps[step];
     const Array integers = fetch(planned.arguments[planned.arguments.size() - 2].number);
@@ -279,11 +291,13 @@ void Execution::fetchResults(const std::vector<bool>& wanted)
     for (BufferReport& buffer : report_.buffers) {
         const std::size_t index = plan_.bufferNamed(buffer.name).value_or(0);
         if (wanted[index])
-            buffer.after = plan_.buffers[index].mayBeWritten ? std::make_shared<Array>(fetch(index)) : buffer.before;
+            buffer.after = plan_.buffers[index].mayBeWritten ? std::make_shared<Array>(fetch(index))
+                                                             : buffer.before;
     }
     for (const PlannedExpectation& expectation : plan_.expectations) {
         const BufferReport& buffer = *report_.buffer(plan_.buffers[expectation.buffer].name);
-        if (auto mismatch = compareArrays(buffer.name, *buffer.after, *expectation.values, expectation.tolerance)) {
+        if (auto mismatch = compareArrays(buffer.name, *buffer.after, *expectation.values,
+                                          expectation.tolerance)) {
             mismatch->where = expectation.where;
             report_.findings.push_back(std::move(*mismatch));
         }
@@ -299,9 +313,11 @@ void Execution::addCrash(const std::string& cause)
         {.kind = FindingKind::Crash,
          .message = fmt::format("`{}` crashed the driver ({})", kernel.name, cause),
          .where = kernel.where,
-         .advice = report_.checks.contains(Check::Bounds)
-                       ? "Look at what was not checked, and for private arrays too large for the device."
-                       : "That is most often an access out of bounds. A debug run with the bounds check finds its line.",
+         .advice =
+             report_.checks.contains(Check::Bounds)
+                 ? "Look at what was not checked, and for private arrays too large for the device."
+                 : "That is most often an access out of bounds. A debug run with the bounds check "
+                   "finds its line.",
          .step = static_cast<unsigned>(step_)});
 }
 
@@ -321,7 +337,8 @@ std::optional<Finding> Execution::findEndlessLoop(bool& isCertain)
         const SiteTable& table = watched->rewritten->table;
         std::vector<SiteFailures> loops =
             readFailureLog(table, runStep(*watched, step).log, plan_.steps[step].facts.range);
-        std::erase_if(loops, [](const SiteFailures& site) { return site.site->kind != Site::Kind::Loop; });
+        std::erase_if(loops,
+                      [](const SiteFailures& site) { return site.site->kind != Site::Kind::Loop; });
         if (loops.empty())
             continue;
         if (step < step_)
@@ -343,8 +360,10 @@ void Execution::addTimeout()
         {.kind = FindingKind::Timeout,
          .message = message,
          .where = kernel.where,
-         .advice = program_.rewritten ? "No loop was found that cannot end, so it may only be slow: raise the time limit."
-                                      : "Raise the time limit. If it hangs, a debug run finds the loop.",
+         .advice = program_.rewritten
+                       ? "No loop was found that cannot end, so it may only be slow: raise the "
+                         "time limit."
+                       : "Raise the time limit. If it hangs, a debug run finds the loop.",
          .step = static_cast<unsigned>(step_)});
     if (!program_.rewritten)
         return;

@@ -24,25 +24,31 @@ bool isMetBy(const ExpectedFinding& expected, const Finding& finding, const Laun
 
 Report runAsTest(Session& session, Launch launch)
 {
-    const auto expectsNan = [](const ExpectedFinding& expected) { return expected.kind == FindingKind::Nan; };
+    const auto expectsNan = [](const ExpectedFinding& expected) {
+        return expected.kind == FindingKind::Nan;
+    };
     if (!launch.checks && std::ranges::any_of(launch.expectedFindings, expectsNan))
         launch.checks.emplace(defaultChecks()).insert(Check::Nan);
 
     Report report = session.run(launch);
     const std::vector<Finding> all = std::exchange(report.findings, {});
     for (const Finding& finding : all) {
-        const bool isExpected = std::ranges::any_of(
-            launch.expectedFindings, [&](const ExpectedFinding& expected) { return isMetBy(expected, finding, launch); });
+        const bool isExpected =
+            std::ranges::any_of(launch.expectedFindings, [&](const ExpectedFinding& expected) {
+                return isMetBy(expected, finding, launch);
+            });
         (isExpected ? report.expectedFindings : report.findings).push_back(finding);
     }
     if (report.status() == Status::Error)
         return report;
     for (const ExpectedFinding& expected : launch.expectedFindings) {
-        if (std::ranges::any_of(all, [&](const Finding& finding) { return isMetBy(expected, finding, launch); }))
+        if (std::ranges::any_of(
+                all, [&](const Finding& finding) { return isMetBy(expected, finding, launch); }))
             continue;
         report.findings.push_back(
             {FindingKind::Mismatch,
-             fmt::format("a finding of the kind `{}` is expected{}, but there is none", nameOf(expected.kind),
+             fmt::format("a finding of the kind `{}` is expected{}, but there is none",
+                         nameOf(expected.kind),
                          expected.line == 0 ? "" : fmt::format(" at line {}", expected.line)),
              expected.where});
     }

@@ -31,9 +31,11 @@ std::int64_t flooredQuotient(std::int64_t a, std::int64_t b)
     return a / b - (a % b < 0 ? 1 : 0);
 }
 
-BadAccess describePointerAccess(const Site& site, const SiteTable& table, std::span<const NamedValue> values)
+BadAccess describePointerAccess(const Site& site, const SiteTable& table,
+                                std::span<const NamedValue> values)
 {
-    const auto identity = std::min<std::size_t>(integerOf<std::uint64_t>(values[0]), table.objects.size() - 1);
+    const auto identity =
+        std::min<std::size_t>(integerOf<std::uint64_t>(values[0]), table.objects.size() - 1);
     const MemoryObject& object = table.objects[identity];
     const auto offset = integerOf<std::int64_t>(values[1]);
     const auto size = integerOf<std::uint64_t>(values[2]);
@@ -42,25 +44,31 @@ BadAccess describePointerAccess(const Site& site, const SiteTable& table, std::s
     const std::int64_t first = flooredQuotient(offset, elementSize);
 
     if (identity == wildObject)
-        return {fmt::format("{} of `{}`, whose pointer is not into any buffer", site.verb, site.text)};
+        return {
+            fmt::format("{} of `{}`, whose pointer is not into any buffer", site.verb, site.text)};
     if (identity == nullObject)
         return {fmt::format("{} of `{}`, through a null pointer", site.verb, site.text)};
     BadAccess bad{"", object.name, first, object.isArgument};
     if (size == 0) {
-        bad.message = fmt::format("{0} of {1}[{2}], but {1} is a null pointer", site.verb, object.name, first);
+        bad.message = fmt::format("{0} of {1}[{2}], but {1} is a null pointer", site.verb,
+                                  object.name, first);
         return bad;
     }
     if (offset >= 0 && accessed <= size && static_cast<std::uint64_t>(offset) <= size - accessed) {
-        bad.message = fmt::format("misaligned {} of `{}`: it is at byte {} of {}, and needs a multiple of {}",
-                                  site.verb, site.text, offset, object.name, site.alignment);
+        bad.message =
+            fmt::format("misaligned {} of `{}`: it is at byte {} of {}, and needs a multiple of {}",
+                        site.verb, site.text, offset, object.name, site.alignment);
         bad.advice = "vloadn and vstoren need only the alignment of one lane.";
         return bad;
     }
-    const auto span = static_cast<std::int64_t>(std::clamp<std::uint64_t>(accessed, 1, INT64_MAX / 4));
-    const std::int64_t last = flooredQuotient(std::min(offset, INT64_MAX / 2) + span - 1, elementSize);
+    const auto span =
+        static_cast<std::int64_t>(std::clamp<std::uint64_t>(accessed, 1, INT64_MAX / 4));
+    const std::int64_t last =
+        flooredQuotient(std::min(offset, INT64_MAX / 2) + span - 1, elementSize);
     bad.length = size / object.elementSize;
-    bad.message = fmt::format("{0} of {1}[{2}{3}], but {1} has {4}", site.verb, object.name, first,
-                              last > first ? fmt::format("..{}", last) : "", counted(*bad.length, "element"));
+    bad.message =
+        fmt::format("{0} of {1}[{2}{3}], but {1} has {4}", site.verb, object.name, first,
+                    last > first ? fmt::format("..{}", last) : "", counted(*bad.length, "element"));
     if (offset < 0)
         bad.length.reset();
     return bad;
@@ -73,8 +81,8 @@ BadAccess describeAccess(const Site& site, const SiteTable& table, const Sample&
         const Number& index = sample.values[i].lanes[0];
         const bool isLast = i + 1 == site.arrays.size() && site.elementSize == 0;
         if (isLast || integerOf<std::uint64_t>(sample.values[i]) >= array.length)
-            return {fmt::format("{0} of {1}[{2}], but {1} has {3}", site.verb, array.text, toText(index),
-                                counted(array.length, "element")),
+            return {fmt::format("{0} of {1}[{2}], but {1} has {3}", site.verb, array.text,
+                                toText(index), counted(array.length, "element")),
                     array.name, index};
     }
     return describePointerAccess(site, table, std::span(sample.values).subspan(site.arrays.size()));
@@ -87,19 +95,23 @@ std::string adviceFor(const BadAccess& bad, const Site& site, const StepReport& 
         return bad.advice;
     std::string advice;
     if (site.unguardedAxis >= 0 && site.unguardedAxis < 3) {
-        const std::uint64_t global = step.range->global.at(static_cast<std::size_t>(site.unguardedAxis));
+        const std::uint64_t global =
+            step.range->global.at(static_cast<std::size_t>(site.unguardedAxis));
         if (global > *bad.length)
-            advice = fmt::format("The global size is {}, larger than {}, and there is no guard: add "
-                                 "`if (i < n)`, or make the buffer larger. ",
-                                 global, bad.object);
+            advice =
+                fmt::format("The global size is {}, larger than {}, and there is no guard: add "
+                            "`if (i < n)`, or make the buffer larger. ",
+                            global, bad.object);
     }
     if (argument->isGuess)
-        advice += fmt::format("The size of {} was only a guess, {}: give it if the kernel needs more.",
-                              bad.object, argument->spec);
+        advice +=
+            fmt::format("The size of {} was only a guess, {}: give it if the kernel needs more.",
+                        bad.object, argument->spec);
     return std::string(trim(advice));
 }
 
-void describeAccesses(Finding& finding, const Site& site, const SiteTable& table, const StepReport& step)
+void describeAccesses(Finding& finding, const Site& site, const SiteTable& table,
+                      const StepReport& step)
 {
     const BadAccess first = describeAccess(site, table, finding.samples[0]);
     finding.kind = FindingKind::OutOfBounds;
@@ -112,7 +124,8 @@ void describeAccesses(Finding& finding, const Site& site, const SiteTable& table
         const BadAccess bad = describeAccess(site, table, sample);
         sample.values.clear();
         if (!bad.object.empty())
-            sample.values.push_back({bad.object == first.object ? "index" : "index in " + bad.object, {bad.index}});
+            sample.values.push_back(
+                {bad.object == first.object ? "index" : "index in " + bad.object, {bad.index}});
     }
 }
 
@@ -127,8 +140,8 @@ void describeImageAccess(Finding& finding, const Site& site)
     }
     finding.kind = FindingKind::OutOfBounds;
     finding.buffer = site.variable;
-    finding.message = fmt::format("{0} of {1} at ({2}), but {1} is {3} pixels", site.verb, site.variable,
-                                  join(coordinates, ", "), shapeText(size));
+    finding.message = fmt::format("{0} of {1} at ({2}), but {1} is {3} pixels", site.verb,
+                                  site.variable, join(coordinates, ", "), shapeText(size));
     if (site.verb == "read")
         finding.advice = "A sampler with CLK_ADDRESS_CLAMP_TO_EDGE makes such a read defined.";
     for (Sample& sample : finding.samples)
@@ -138,21 +151,27 @@ void describeImageAccess(Finding& finding, const Site& site)
 void describeDivision(Finding& finding, const Site& site)
 {
     const auto& divisor = finding.samples[0].values[1].lanes;
-    const bool isZero = std::ranges::any_of(divisor, [](const Number& n) { return toDouble(n) == 0; });
+    const bool isZero =
+        std::ranges::any_of(divisor, [](const Number& n) { return toDouble(n) == 0; });
     finding.kind = FindingKind::DivisionByZero;
-    finding.message = isZero ? fmt::format("integer division by zero in `{}`", site.text)
-                             : fmt::format("`{}` overflows: it divides the most negative integer by -1", site.text);
+    finding.message =
+        isZero
+            ? fmt::format("integer division by zero in `{}`", site.text)
+            : fmt::format("`{}` overflows: it divides the most negative integer by -1", site.text);
     for (Sample& sample : finding.samples)
-        std::erase_if(sample.values, [](const NamedValue& value) { return parseNumber(value.name).has_value(); });
+        std::erase_if(sample.values,
+                      [](const NamedValue& value) { return parseNumber(value.name).has_value(); });
 }
 
 void describeNan(Finding& finding, const Site& site)
 {
     const auto& result = finding.samples[0].values.back().lanes;
-    const bool isNan = std::ranges::any_of(result, [](const Number& n) { return std::isnan(toDouble(n)); });
+    const bool isNan =
+        std::ranges::any_of(result, [](const Number& n) { return std::isnan(toDouble(n)); });
     finding.kind = FindingKind::Nan;
     finding.buffer = site.variable;
-    finding.message = fmt::format("`{}` gives {} from finite operands", site.text, isNan ? "NaN" : "infinity");
+    finding.message =
+        fmt::format("`{}` gives {} from finite operands", site.text, isNan ? "NaN" : "infinity");
 }
 
 LoopVerdict verdictOf(const Sample& sample)
@@ -165,16 +184,19 @@ void describeLoop(Finding& finding, const Site& site)
     static const std::map<LoopVerdict, std::string_view> reasons{
         {LoopVerdict::Repeats, "does not end: all that its exits depend on repeats"},
         {LoopVerdict::Waits, "does not end: it waits for a value that no work-item changes"},
-        {LoopVerdict::NeverFalse, "does not end: its condition is true for every value of the type"},
-        {LoopVerdict::StepsOver, "does not end: its counter steps over the value that would end it"},
+        {LoopVerdict::NeverFalse,
+         "does not end: its condition is true for every value of the type"},
+        {LoopVerdict::StepsOver,
+         "does not end: its counter steps over the value that would end it"},
         {LoopVerdict::MovesAway, "does not end: its counter moves away from the bound"},
     };
     const auto reason = reasons.find(verdictOf(finding.samples[0]));
     finding.kind = FindingKind::Timeout;
     finding.count = finding.samples.size();
     finding.countIsExact = false;
-    finding.message = fmt::format("the loop{} {}", site.text.empty() ? "" : " on `" + site.text + "`",
-                                  reason != reasons.end() ? reason->second : "runs for more than 67 million turns");
+    finding.message = fmt::format(
+        "the loop{} {}", site.text.empty() ? "" : " on `" + site.text + "`",
+        reason != reasons.end() ? reason->second : "runs for more than 67 million turns");
     for (Sample& sample : finding.samples)
         sample.values.erase(sample.values.begin());
 }

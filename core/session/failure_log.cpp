@@ -22,7 +22,8 @@ FailureRecord decodeRecord(const Site& site, Words words, const NDRange& range)
     Sample& sample = record.sample;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         constexpr unsigned bits = failure_log::localSizeBits;
-        const std::uint64_t localSize = std::max<std::uint64_t>((words[5] >> (axis * bits)) % (1U << bits), 1);
+        const std::uint64_t localSize =
+            std::max<std::uint64_t>((words[5] >> (axis * bits)) % (1U << bits), 1);
         sample.globalId.at(axis) = words[2 + axis];
         sample.localId.at(axis) = (words[2 + axis] - range.offset.at(axis)) % localSize;
         sample.groupId.at(axis) = (words[2 + axis] - range.offset.at(axis)) / localSize;
@@ -32,7 +33,8 @@ FailureRecord decodeRecord(const Site& site, Words words, const NDRange& range)
         const bool wasEvaluated = !value.mayBeSkipped || words[at++] != 0;
         NamedValue named{value.name};
         for (unsigned lane = 0; lane < value.lanes; ++lane)
-            named.lanes.push_back(loadNumber(reinterpret_cast<const std::byte*>(&words[at++]), value.scalar));
+            named.lanes.push_back(
+                loadNumber(reinterpret_cast<const std::byte*>(&words[at++]), value.scalar));
         const auto isSame = [&](const NamedValue& other) { return other.name == value.name; };
         if (wasEvaluated && (!value.mayBeSkipped || std::ranges::none_of(sample.values, isSame)))
             sample.values.push_back(std::move(named));
@@ -55,8 +57,8 @@ std::vector<SiteFailures> readFailureLog(const SiteTable& table, Words words, co
     for (std::size_t i = 0; i < table.sites.size(); ++i) {
         const Site& site = table.sites[i];
         for (std::size_t turn = 0; turn < std::min(countOf(i), failure_log::ownRecords); ++turn)
-            records[i].push_back(words.subspan(table.headerWords + site.firstWord + turn * site.recordWords,
-                                               site.recordWords));
+            records[i].push_back(words.subspan(
+                table.headerWords + site.firstWord + turn * site.recordWords, site.recordWords));
     }
     for (Words pool = words.subspan(table.poolStart); !pool.empty() && pool[0] < records.size();) {
         const std::size_t size = table.sites[pool[0]].recordWords;
@@ -70,8 +72,9 @@ std::vector<SiteFailures> readFailureLog(const SiteTable& table, Words words, co
     for (std::size_t i = 0; i < table.sites.size(); ++i) {
         if (countOf(i) == 0)
             continue;
-        SiteFailures& site = failures.emplace_back(SiteFailures{
-            &table.sites[i], std::min(countOf(i), failure_log::countLimit), countOf(i) < failure_log::countLimit});
+        SiteFailures& site = failures.emplace_back(
+            SiteFailures{&table.sites[i], std::min(countOf(i), failure_log::countLimit),
+                         countOf(i) < failure_log::countLimit});
         std::ranges::stable_sort(records[i], {}, globalIdOf);
         const auto repeated = std::ranges::unique(records[i], {}, globalIdOf);
         records[i].erase(repeated.begin(), repeated.end());

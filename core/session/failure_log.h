@@ -22,8 +22,8 @@ struct SiteFailures {
 };
 
 /// An unchecked access can overwrite the log, so nothing in `words` is trusted.
-std::vector<SiteFailures> readFailureLog(const SiteTable& table, std::span<const std::uint64_t> words,
-                                         const NDRange& range);
+std::vector<SiteFailures>
+readFailureLog(const SiteTable& table, std::span<const std::uint64_t> words, const NDRange& range);
 
 /// The calls that led to a failure in `function`, innermost first.
 std::vector<Note> callersOf(const SiteTable& table, unsigned function, std::uint64_t path);

@@ -55,11 +55,13 @@ SizeRole sizeRoleOf(const Parameter& parameter)
 {
     if (parameter.kind != Parameter::Kind::Value || parameter.type.kind != Type::Kind::Scalar ||
         isFloating(parameter.type.scalar) || parameter.type.size == 1 ||
-        hasWord(parameter, " filter mask kernel window tile block local radius iterations iters iter "
-                           "steps bins "))
+        hasWord(parameter,
+                " filter mask kernel window tile block local radius iterations iters iter "
+                "steps bins "))
         return SizeRole::None;
     const std::string joined = " " + join(wordsOfName(parameter.name), "") + " ";
-    if (hasWord(parameter, " width w cols columns ncols ") || contains(" nx sizex dimx xsize ", joined))
+    if (hasWord(parameter, " width w cols columns ncols ") ||
+        contains(" nx sizex dimx xsize ", joined))
         return SizeRole::Width;
     if (hasWord(parameter, " height h rows nrows ") || contains(" ny sizey dimy ysize ", joined))
         return SizeRole::Height;
@@ -103,7 +105,8 @@ Size3 guessLocal(const Signature& kernel, unsigned dimensions, const KernelLimit
     Size3 local = defaults.at(dimensions - 1);
     if (!kernel.localArrayShape.empty()) {
         // Rounding down to a power of two drops a tile's halo and its padding.
-        const std::uint64_t count = std::bit_floor(checkedProduct(kernel.localArrayShape).value_or(1));
+        const std::uint64_t count =
+            std::bit_floor(checkedProduct(kernel.localArrayShape).value_or(1));
         const auto bits = static_cast<unsigned>(std::countr_zero(std::min(count, most)));
         for (unsigned axis = 0; axis < dimensions; ++axis)
             local.at(axis) = std::uint64_t{1} << (bits / dimensions);
@@ -121,8 +124,9 @@ std::string guessValue(const Parameter& parameter, const std::vector<std::string
     switch (sizeRoleOf(parameter)) {
     case SizeRole::Count:
         // In two dimensions `n` is nearly always a side: a[y * n + x].
-        return hasWord(parameter, " total count elements items numel len length ") ? join(sizes, " * ")
-                                                                                   : sizes[0];
+        return hasWord(parameter, " total count elements items numel len length ")
+                   ? join(sizes, " * ")
+                   : sizes[0];
     case SizeRole::Width:
     case SizeRole::Stride:
         return sizes[0];
@@ -142,10 +146,11 @@ std::string guessValue(const Parameter& parameter, const std::vector<std::string
 
 std::string guessBuffer(const Parameter& parameter, const std::string& shape, std::uint64_t count)
 {
-    const bool isResult = parameter.seemsWritten &&
-                          (!parameter.seemsRead ||
-                           hasWord(parameter, " out output result results dst dest sum sums total hist "
-                                              "histogram bins count counts counter acc lock "));
+    const bool isResult =
+        parameter.seemsWritten &&
+        (!parameter.seemsRead ||
+         hasWord(parameter, " out output result results dst dest sum sums total hist "
+                            "histogram bins count counts counter acc lock "));
     if (isResult)
         return fmt::format("zeros[{}]", shape);
     if (!parameter.type.isNumeric())

@@ -57,8 +57,10 @@ Launch fittedToSource(Launch launch, const std::vector<Signature>& kernels)
         if (known != nullptr || !wasNamed || !lostArguments)
             continue;
         // Another kernel, not the same one renamed: only what the user has just typed still holds.
-        std::erase_if(step.arguments, [](const Binding& given) { return !given.where.file.empty(); });
-        for (const auto& [key, sizes] : {std::pair("global", &step.global), {"local", &step.local}, {"offset", &step.offset}})
+        std::erase_if(step.arguments,
+                      [](const Binding& given) { return !given.where.file.empty(); });
+        for (const auto& [key, sizes] :
+             {std::pair("global", &step.global), {"local", &step.local}, {"offset", &step.offset}})
             if (step.keyPlaces.contains(key))
                 sizes->clear();
         launch.expectedBuffers.clear();
@@ -92,11 +94,13 @@ void chainToPreviousStep(Launch& launch, std::size_t step, const Report& plan)
     for (const ArgumentReport& argument : previous.arguments) {
         const Parameter& result = *from->parameter(argument.name);
         const auto input = std::ranges::find_if(to->parameters, [&](const Parameter& parameter) {
-            return parameter.seemsRead && parameter.takesBuffer() && parameter.type == result.type &&
+            return parameter.seemsRead && parameter.takesBuffer() &&
+                   parameter.type == result.type &&
                    parameter.imageDimensions == result.imageDimensions;
         });
         if (result.seemsWritten && !argument.buffer.empty() && input != to->parameters.end())
-            return setBinding(launch.steps[step].arguments, input->name, shareBuffer(launch, step - 1, argument));
+            return setBinding(launch.steps[step].arguments, input->name,
+                              shareBuffer(launch, step - 1, argument));
     }
 }
 

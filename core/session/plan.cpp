@@ -20,7 +20,8 @@ const Signature& kernelFor(const Step& step, const PlanInputs& inputs)
     const std::string& source = inputs.launch.source;
     const Location where = placeOfKey(step, "kernel");
     if (names.empty())
-        throw Refusal(fmt::format("{} has no kernel: a kernel is a function marked __kernel", source), where);
+        throw Refusal(
+            fmt::format("{} has no kernel: a kernel is a function marked __kernel", source), where);
     if (step.kernel.empty())
         throw Refusal(fmt::format("{} has several kernels. Choose {} with --kernel", source,
                                   listInWords(names, "or")),
@@ -40,13 +41,16 @@ void planExpectation(const ExpectedBuffer& expected, Plan& plan, Report& report,
         names.reserve(report.buffers.size());
         for (const BufferReport& known : report.buffers)
             names.push_back(known.name);
-        throw Refusal(fmt::format("no step uses a buffer of that name. {}", suggestName(given.name, names)));
+        throw Refusal(
+            fmt::format("no step uses a buffer of that name. {}", suggestName(given.name, names)));
     }
     const std::size_t index = plan.bufferNamed(buffer->name).value_or(0);
     const BufferReport* other = report.buffer(given.text);
-    const auto user = std::ranges::find_if(planners, [&](auto& planner) { return planner.uses(index); });
-    const SharedArray values =
-        other != nullptr ? other->before : user->arrayLike(*buffer->before, buffer->name, given.text);
+    const auto user =
+        std::ranges::find_if(planners, [&](auto& planner) { return planner.uses(index); });
+    const SharedArray values = other != nullptr
+                                   ? other->before
+                                   : user->arrayLike(*buffer->before, buffer->name, given.text);
     plan.expectations.push_back({index, values, expected.tolerance, given.where});
     std::ranges::find(report.buffers, buffer->name, &BufferReport::name)->expected = values;
 }
@@ -63,13 +67,15 @@ std::optional<std::size_t> Plan::bufferNamed(std::string_view name) const
 
 Plan makePlan(const PlanInputs& inputs, Report& report)
 {
-    const std::vector<Step> steps = inputs.launch.steps.empty() ? std::vector<Step>(1) : inputs.launch.steps;
+    const std::vector<Step> steps =
+        inputs.launch.steps.empty() ? std::vector<Step>(1) : inputs.launch.steps;
     Plan plan;
     std::deque<StepPlanner> planners;
     for (unsigned i = 0; i < steps.size(); ++i) {
         report.steps.push_back({.kernel = steps[i].kernel});
         try {
-            planners.emplace_back(inputs, steps[i], i, kernelFor(steps[i], inputs), plan, report).run();
+            planners.emplace_back(inputs, steps[i], i, kernelFor(steps[i], inputs), plan, report)
+                .run();
         } catch (const Refusal& refusal) {
             report.findings.push_back(refusal.finding);
             report.findings.back().step = i;
@@ -88,9 +94,9 @@ Plan makePlan(const PlanInputs& inputs, Report& report)
         try {
             planExpectation(expected, plan, report, planners);
         } catch (const Refusal& refusal) {
-            report.findings.push_back(
-                {.message = fmt::format("Expected values of `{}`: {}", expected.values.name, refusal.what()),
-                 .where = expected.values.where});
+            report.findings.push_back({.message = fmt::format("Expected values of `{}`: {}",
+                                                              expected.values.name, refusal.what()),
+                                       .where = expected.values.where});
         }
     }
     return plan;

@@ -22,9 +22,11 @@ void reportFailures(Report& report, const std::function<void()>& work)
     } catch (const ipc::Stopped&) {
         report.wasStopped = true;
     } catch (const WorkerDied& death) {
-        report.findings.push_back({FindingKind::Launch, fmt::format("The driver crashed ({})", death.what())});
+        report.findings.push_back(
+            {FindingKind::Launch, fmt::format("The driver crashed ({})", death.what())});
     } catch (const std::bad_alloc&) {
-        report.findings.push_back({FindingKind::Launch, "There is not enough memory: use smaller buffers"});
+        report.findings.push_back(
+            {FindingKind::Launch, "There is not enough memory: use smaller buffers"});
     } catch (const std::exception& error) {
         report.findings.push_back({FindingKind::Launch, error.what()});
     }
@@ -68,8 +70,9 @@ struct Session::State {
         }
 
         const Launch fitted = fittedToSource(launch, analysis.kernels);
-        const PlanInputs inputs{fitted, analysis.kernels, device, arrays,
-                                [&](ipc::StepFacts step) { return builder.measureExtents(std::move(step)); }};
+        const PlanInputs inputs{fitted, analysis.kernels, device, arrays, [&](ipc::StepFacts step) {
+                                    return builder.measureExtents(std::move(step));
+                                }};
         const Plan plan = makePlan(inputs, report);
         if (report.status() != Status::Ok)
             return;

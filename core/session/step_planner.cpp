@@ -46,7 +46,8 @@ auto attempt(Work&& work) -> std::optional<decltype(work())>
 /// Refuses a value that is asked for while it is being worked out.
 class StepPlanner::InProgress {
 public:
-    InProgress(StepPlanner& planner, std::string what) : all_(planner.inProgress_), what_(std::move(what))
+    InProgress(StepPlanner& planner, std::string what)
+        : all_(planner.inProgress_), what_(std::move(what))
     {
         if (!all_.insert(what_).second)
             throw Refusal(fmt::format("{} depends on itself", what_));
@@ -79,9 +80,11 @@ Number StepPlanner::lookUp(const std::string& name)
         const InProgress guard(*this, fmt::format("the variable `{}`", name));
         return evaluate(variable->text, scope_);
     }
-    const bool isSizeName = name.size() == 2 && contains("gl", name.substr(0, 1)) && contains("xyz", name.substr(1));
+    const bool isSizeName =
+        name.size() == 2 && contains("gl", name.substr(0, 1)) && contains("xyz", name.substr(1));
     const Parameter* parameter = kernel_.parameter(name);
-    if (isScalarParameter(parameter) && (!isSizeName || findBinding(step_.arguments, name) != nullptr) &&
+    if (isScalarParameter(parameter) &&
+        (!isSizeName || findBinding(step_.arguments, name) != nullptr) &&
         !(isSizeName && inProgress_.contains("`" + name + "`")))
         return loadNumber(reinterpret_cast<const std::byte*>(valueOf(*parameter).data()),
                           parameter->type.scalar);
@@ -112,7 +115,8 @@ Number StepPlanner::sizeNamed(const std::string& name)
     if (isGlobal)
         return whole.global.at(axis);
     if (!whole.local)
-        throw Refusal(fmt::format("`{}` is not known, since the driver chooses the local size: give one", name));
+        throw Refusal(fmt::format(
+            "`{}` is not known, since the driver chooses the local size: give one", name));
     return whole.local->at(axis);
 }
 
@@ -123,7 +127,8 @@ Number StepPlanner::bufferProperty(const std::string& name)
     std::optional<std::size_t> index;
     for (const Parameter& parameter : kernel_.parameters) {
         const Binding* given = findBinding(step_.arguments, parameter.name);
-        const bool isIt = parameter.name == owner || (given != nullptr && trim(given->text) == owner);
+        const bool isIt =
+            parameter.name == owner || (given != nullptr && trim(given->text) == owner);
         if (!index && parameter.takesBuffer() && isIt)
             index = bufferOf(parameter);
     }
@@ -134,12 +139,15 @@ Number StepPlanner::bufferProperty(const std::string& name)
 
     const Array& array = *plan_.buffers[*index].contents.array;
     Shape shape = array.shape;
-    if (shape.size() == 3 && shape[2] <= 4 && array.element.kind == Type::Kind::Scalar && !array.format)
+    if (shape.size() == 3 && shape[2] <= 4 && array.element.kind == Type::Kind::Scalar &&
+        !array.format)
         shape.pop_back();
     const std::vector<std::string> properties{"width", "height", "depth", "length"};
-    const auto axis = static_cast<std::size_t>(std::ranges::find(properties, property) - properties.begin());
+    const auto axis =
+        static_cast<std::size_t>(std::ranges::find(properties, property) - properties.begin());
     if (axis == properties.size())
-        throw Refusal(fmt::format("a buffer has no `{}`. {}", property, suggestName(property, properties)));
+        throw Refusal(
+            fmt::format("a buffer has no `{}`. {}", property, suggestName(property, properties)));
     if (property == "length")
         return array.count();
     return axis < shape.size() ? shape[shape.size() - 1 - axis] : 1;
@@ -153,7 +161,8 @@ std::vector<std::uint64_t> StepPlanner::sizesOf(const std::vector<std::string>& 
     std::vector<std::uint64_t> sizes;
     try {
         if (expressions.size() > 3)
-            throw Refusal(fmt::format("it has {} dimensions, and OpenCL has three", expressions.size()));
+            throw Refusal(
+                fmt::format("it has {} dimensions, and OpenCL has three", expressions.size()));
         for (const std::string& expression : expressions)
             sizes.push_back(evaluateSize(expression, scope_));
     } catch (const Refusal& refusal) {
@@ -170,13 +179,15 @@ SizeHints StepPlanner::sizeHints()
             continue;
         const SizeRole role = sizeRoleOf(parameter);
         if (parameter.takesBuffer()) {
-            if (const auto index = attempt([&] { return bufferOf(parameter); }).value_or(std::nullopt))
+            if (const auto index =
+                    attempt([&] { return bufferOf(parameter); }).value_or(std::nullopt))
                 hints.bufferShapes.push_back(plan_.buffers[*index].contents.array->shape);
         } else if (role != SizeRole::None && role != SizeRole::Stride) {
             const auto size = attempt([&] { return evaluateSize(specOf(parameter), scope_); });
             auto& hint = role == SizeRole::Count
                              ? hints.count
-                             : hints.extent.at(static_cast<std::size_t>(role) - static_cast<std::size_t>(SizeRole::Width));
+                             : hints.extent.at(static_cast<std::size_t>(role) -
+                                               static_cast<std::size_t>(SizeRole::Width));
             if (!hint && size > 0U)
                 hint = size;
         }
@@ -204,7 +215,8 @@ const NDRange& StepPlanner::range()
     if (!global.empty())
         return range_.emplace(range);
 
-    range.dimensions = static_cast<unsigned>(std::max({std::size_t{kernel_.dimensions}, local.size(), offset.size()}));
+    range.dimensions = static_cast<unsigned>(
+        std::max({std::size_t{kernel_.dimensions}, local.size(), offset.size()}));
     for (unsigned axis = range.dimensions; axis < 3 && range.local; ++axis)
         if (range.local->at(axis) > 1)
             range.dimensions = axis + 1;
@@ -246,11 +258,13 @@ std::string StepPlanner::specOf(const Parameter& parameter)
 {
     if (const Binding* given = findBinding(step_.arguments, parameter.name))
         return std::string(trim(given->text));
-    if (findBinding(parameter.takesBuffer() ? launch_.buffers : launch_.variables, parameter.name) != nullptr)
+    if (findBinding(parameter.takesBuffer() ? launch_.buffers : launch_.variables,
+                    parameter.name) != nullptr)
         return parameter.name;
     if (parameter.kind == ParameterKind::Local)
         return guessLocalSpec(parameter);
-    return parameter.takesBuffer() ? guessBufferSpec(parameter) : guessValue(parameter, dataSizes());
+    return parameter.takesBuffer() ? guessBufferSpec(parameter)
+                                   : guessValue(parameter, dataSizes());
 }
 
 std::uint64_t StepPlanner::reachedElements(const Parameter& parameter)
@@ -259,13 +273,16 @@ std::uint64_t StepPlanner::reachedElements(const Parameter& parameter)
         ipc::StepFacts facts{kernel_.name, range(), inputs_.device.maxGroupSize};
         for (const Parameter& other : kernel_.parameters) {
             std::optional<std::uint64_t>& fact = facts.arguments.emplace_back(0);
-            if (other.kind == ParameterKind::Value && !attempt([&] { return argumentFor(other, fact); }))
+            if (other.kind == ParameterKind::Value &&
+                !attempt([&] { return argumentFor(other, fact); }))
                 fact.reset();
         }
         const bool canRun = !checkRange(facts.range, inputs_.device.limits());
-        extents_ = canRun ? inputs_.measureExtents(facts) : std::vector<std::uint64_t>(facts.arguments.size());
+        extents_ = canRun ? inputs_.measureExtents(facts)
+                          : std::vector<std::uint64_t>(facts.arguments.size());
     }
-    const std::uint64_t bytes = extents_->at(static_cast<std::size_t>(&parameter - kernel_.parameters.data()));
+    const std::uint64_t bytes =
+        extents_->at(static_cast<std::size_t>(&parameter - kernel_.parameters.data()));
     return (bytes + parameter.type.size - 1) / parameter.type.size;
 }
 
@@ -275,8 +292,9 @@ std::string StepPlanner::guessBufferSpec(const Parameter& parameter)
     for (const Parameter& other : kernel_.parameters) {
         const SizeRole role = sizeRoleOf(other);
         const std::size_t axis = role == SizeRole::Height ? 1 : 0;
-        const bool tellsSize = sizes.size() == 1 ? role == SizeRole::Count
-                                                 : role == SizeRole::Width || role == SizeRole::Height;
+        const bool tellsSize = sizes.size() == 1
+                                   ? role == SizeRole::Count
+                                   : role == SizeRole::Width || role == SizeRole::Height;
         // A size far below the work size counts something else.
         if (tellsSize && findBinding(step_.arguments, other.name) != nullptr &&
             2 * toDouble(lookUp(other.name)) > static_cast<double>(range().global.at(axis)))
@@ -292,11 +310,13 @@ std::string StepPlanner::guessBufferSpec(const Parameter& parameter)
         return guessBuffer(parameter, shape, count);
     if (const auto larger = guessLargerCount(count, reachedElements(parameter))) {
         const bool addsChannels = sizes.size() > 1 && *larger % count == 0 && *larger / count <= 4;
-        shape = addsChannels ? fmt::format("{}, {}", shape, *larger / count) : std::to_string(*larger);
+        shape =
+            addsChannels ? fmt::format("{}, {}", shape, *larger / count) : std::to_string(*larger);
         count = *larger;
     }
     if (parameter.kind == ParameterKind::Constant && count * parameter.type.size > 16384)
-        shape = std::to_string(std::clamp<std::uint64_t>(reachedElements(parameter), 16384 / parameter.type.size + 1, count));
+        shape = std::to_string(std::clamp<std::uint64_t>(reachedElements(parameter),
+                                                         16384 / parameter.type.size + 1, count));
     return guessBuffer(parameter, shape, count);
 }
 
@@ -304,21 +324,26 @@ std::string StepPlanner::guessLocalSpec(const Parameter& parameter)
 {
     const NDRange& whole = range();
     const std::uint64_t reached = reachedElements(parameter);
-    const auto locals = std::ranges::count(kernel_.parameters, ParameterKind::Local, &Parameter::kind);
-    const std::uint64_t room = inputs_.device.localMemory / parameter.type.size / static_cast<std::uint64_t>(locals + 1);
+    const auto locals =
+        std::ranges::count(kernel_.parameters, ParameterKind::Local, &Parameter::kind);
+    const std::uint64_t room =
+        inputs_.device.localMemory / parameter.type.size / static_cast<std::uint64_t>(locals + 1);
     std::uint64_t items = std::min(whole.items(), inputs_.device.maxGroupSize);
     if (whole.local)
         items = checkedProduct({whole.local->begin(), whole.local->end()}).value_or(1);
     if (!whole.local || (reached > items && reached <= room))
         return fmt::format("local[{}]", std::min(std::max(items, reached), room));
-    return whole.dimensions == 1 ? "local[lx]" : (whole.dimensions == 2 ? "local[lx * ly]" : "local[lx * ly * lz]");
+    return whole.dimensions == 1
+               ? "local[lx]"
+               : (whole.dimensions == 2 ? "local[lx * ly]" : "local[lx * ly * lz]");
 }
 
 std::vector<std::uint8_t> StepPlanner::valueOf(const Parameter& parameter)
 {
     const InProgress guard(*this, "`" + parameter.name + "`");
     std::vector<std::uint8_t> bytes(parameter.type.size);
-    writeValue(specOf(parameter), parameter.type, scope_, reinterpret_cast<std::byte*>(bytes.data()));
+    writeValue(specOf(parameter), parameter.type, scope_,
+               reinterpret_cast<std::byte*>(bytes.data()));
     return bytes;
 }
 
@@ -331,7 +356,8 @@ ArrayCache::Entry StepPlanner::load(const std::string& spec, BufferTarget target
     return inputs_.arrays.get(parsed);
 }
 
-SharedArray StepPlanner::arrayLike(const Array& model, const std::string& name, const std::string& spec)
+SharedArray StepPlanner::arrayLike(const Array& model, const std::string& name,
+                                   const std::string& spec)
 {
     const auto dimensions = static_cast<unsigned>(model.format ? model.shape.size() : 0);
     return load(spec, {name, model.element, dimensions, model.format}).array;
@@ -373,9 +399,13 @@ std::optional<std::size_t> StepPlanner::bufferOf(const Parameter& parameter)
         for (const Binding& buffer : launch_.buffers)
             names.push_back(buffer.name);
         if (isIdentifier(spec) && !names.empty())
-            throw Refusal(fmt::format("there is no buffer `{}`. {}", spec, suggestName(spec, names)));
-        const bool isTaken = plan_.bufferNamed(parameter.name) || findBinding(launch_.buffers, parameter.name) != nullptr;
-        index = addBuffer(isTaken ? fmt::format("{}_{}", parameter.name, index_ + 1) : parameter.name, spec, parameter);
+            throw Refusal(
+                fmt::format("there is no buffer `{}`. {}", spec, suggestName(spec, names)));
+        const bool isTaken = plan_.bufferNamed(parameter.name) ||
+                             findBinding(launch_.buffers, parameter.name) != nullptr;
+        index =
+            addBuffer(isTaken ? fmt::format("{}_{}", parameter.name, index_ + 1) : parameter.name,
+                      spec, parameter);
         plan_.buffers.back().isGuess = findBinding(step_.arguments, parameter.name) == nullptr;
     }
     if (!index)
@@ -387,18 +417,21 @@ std::optional<std::size_t> StepPlanner::bufferOf(const Parameter& parameter)
     return bound_[parameter.name] = *index;
 }
 
-ipc::KernelArgument StepPlanner::argumentFor(const Parameter& parameter, std::optional<std::uint64_t>& fact)
+ipc::KernelArgument StepPlanner::argumentFor(const Parameter& parameter,
+                                             std::optional<std::uint64_t>& fact)
 {
     switch (parameter.kind) {
     case ParameterKind::Value: {
         ipc::KernelArgument argument{.value = valueOf(parameter)};
         if (parameter.type.kind == Type::Kind::Scalar && !isFloating(parameter.type.scalar))
             fact = std::visit([](auto value) { return static_cast<std::uint64_t>(value); },
-                              loadNumber(reinterpret_cast<const std::byte*>(argument.value.data()), parameter.type.scalar));
+                              loadNumber(reinterpret_cast<const std::byte*>(argument.value.data()),
+                                         parameter.type.scalar));
         return argument;
     }
     case ParameterKind::Local:
-        fact = checkedSize({parseLocalSpec(specOf(parameter), scope_)}, parameter.type.size, UINT64_MAX);
+        fact = checkedSize({parseLocalSpec(specOf(parameter), scope_)}, parameter.type.size,
+                           UINT64_MAX);
         return {ArgumentKind::Local, fact.value_or(0)};
     case ParameterKind::Sampler:
         fact = parseSampler(specOf(parameter));
@@ -430,9 +463,10 @@ void StepPlanner::checkArgumentNames()
 {
     for (const Binding& given : step_.arguments)
         if (kernel_.parameter(given.name) == nullptr)
-            addFinding({.message = fmt::format("`{}` has no parameter `{}`. {}", kernel_.name, given.name,
-                                               suggestName(given.name, kernel_.parameterNames())),
-                        .where = given.where});
+            addFinding(
+                {.message = fmt::format("`{}` has no parameter `{}`. {}", kernel_.name, given.name,
+                                        suggestName(given.name, kernel_.parameterNames())),
+                 .where = given.where});
 }
 
 void StepPlanner::planArgument(const Parameter& parameter, PlannedStep& planned)
@@ -462,7 +496,8 @@ void StepPlanner::planArgument(const Parameter& parameter, PlannedStep& planned)
 
 void StepPlanner::addAssertBuffers(PlannedStep& planned)
 {
-    for (const auto& [scalar, spec] : {std::pair(Scalar::ULong, "zeros[2]"), std::pair(Scalar::Float, "zeros[1]")}) {
+    for (const auto& [scalar, spec] :
+         {std::pair(Scalar::ULong, "zeros[2]"), std::pair(Scalar::Float, "zeros[1]")}) {
         const std::size_t index = addBuffer("", spec, {.type = Type::of(scalar)});
         plan_.buffers[index].isHidden = true;
         planned.arguments.push_back({ArgumentKind::Buffer, index});
@@ -473,7 +508,10 @@ void StepPlanner::addAssertBuffers(PlannedStep& planned)
 void StepPlanner::run()
 {
     report_.steps.at(index_).kernel = kernel_.name;
-    PlannedStep planned{&kernel_, step_.where, {}, {.kernel = kernel_.name, .maxGroupSize = inputs_.device.maxGroupSize}};
+    PlannedStep planned{&kernel_,
+                        step_.where,
+                        {},
+                        {.kernel = kernel_.name, .maxGroupSize = inputs_.device.maxGroupSize}};
     checkArgumentNames();
     try {
         report_.steps.at(index_).range = planned.facts.range = range();

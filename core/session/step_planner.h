@@ -30,7 +30,8 @@ private:
     Number bufferProperty(const std::string& name);
 
     const NDRange& range();
-    std::vector<std::uint64_t> sizesOf(const std::vector<std::string>& expressions, const std::string& key);
+    std::vector<std::uint64_t> sizesOf(const std::vector<std::string>& expressions,
+                                       const std::string& key);
     SizeHints sizeHints();
     std::vector<std::string> dataSizes();
 
@@ -41,7 +42,8 @@ private:
 
     std::vector<std::uint8_t> valueOf(const Parameter& parameter);
     std::optional<std::size_t> bufferOf(const Parameter& parameter);
-    std::size_t addBuffer(const std::string& name, const std::string& spec, const Parameter& parameter);
+    std::size_t addBuffer(const std::string& name, const std::string& spec,
+                          const Parameter& parameter);
     ArrayCache::Entry load(const std::string& spec, BufferTarget target);
     ipc::KernelArgument argumentFor(const Parameter& parameter, std::optional<std::uint64_t>& fact);
 

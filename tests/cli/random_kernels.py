@@ -96,7 +96,11 @@ class Kernel:
                 lambda env: wrap(first(env) if holds(env) else second(env), common),
             )
         op = self.random.choice("++--^|")
-        return f"({text} {op} {other})", common, lambda e: arithmetic(op, first(e), second(e), common)
+        return (
+            f"({text} {op} {other})",
+            common,
+            lambda e: arithmetic(op, first(e), second(e), common),
+        )
 
     def condition(self, depth=1):
         (left, left_type, a), (right, right_type, b) = self.value(depth), self.value(depth + 1)
@@ -105,7 +109,9 @@ class Kernel:
 
         def holds(env):
             x, y = wrap(a(env), common), wrap(b(env), common)
-            return {"<": x < y, "<=": x <= y, ">": x > y, ">=": x >= y, "==": x == y}.get(op, x != y)
+            return {"<": x < y, "<=": x <= y, ">": x > y, ">=": x >= y, "==": x == y}.get(
+                op, x != y
+            )
 
         return f"{left} {op} {right}", holds
 
@@ -134,7 +140,12 @@ class Kernel:
             return "", f"b++ % {size + slack}", always, stepping
         common = promoted(ctype) if slack and style == 3 else "uint"
         limit = size + slack
-        return "", f"({common}){text} % {limit}", always, lambda e: arithmetic("%", evaluate(e), limit, common)
+        return (
+            "",
+            f"({common}){text} % {limit}",
+            always,
+            lambda e: arithmetic("%", evaluate(e), limit, common),
+        )
 
     def access(self):
         form = self.random.choice(["A", "B", "p", "q", "helper", "own", "real"])
@@ -153,7 +164,9 @@ class Kernel:
         def run(env):
             if not reached(env):
                 return
-            name, start = env.get({"helper": "p"}.get(form, form), ({"real": "A"}.get(form, form), 0))
+            name, start = env.get(
+                {"helper": "p"}.get(form, form), ({"real": "A"}.get(form, form), 0)
+            )
             if not 0 <= start + evaluate(env) < self.sizes[name]:
                 env["faults"][self.helper_line if form == "helper" else line] += 1
 
@@ -202,7 +215,9 @@ class Kernel:
         self.counters.pop()
 
         def run(env):
-            down, up = range(env["n"] * 2, start - 1, -step), range(start, env["n"] + env["l"], step)
+            down, up = range(env["n"] * 2, start - 1, -step), range(
+                start, env["n"] + env["l"], step
+            )
             for env[name] in down if goes_down else up:
                 body(env)
                 if holds(env):

@@ -12,6 +12,7 @@
 #include <QMenu>
 #include <QStackedWidget>
 #include <QToolButton>
+#include <cmath>
 #include <fmt/core.h>
 
 namespace clyde::ui {
@@ -23,13 +24,22 @@ std::optional<Series> seriesOf(const ViewedBuffer& buffer, Version version)
 {
     const BufferReport& now = buffer.now;
     if (version == Version::Before || version == Version::After || version == Version::Expected) {
-        const SharedArray& array = version == Version::Before ? now.before : (version == Version::After ? now.after : now.expected);
+        const SharedArray& array = version == Version::Before
+                                       ? now.before
+                                       : (version == Version::After ? now.after : now.expected);
         return array ? std::optional(Series(array)) : std::nullopt;
     }
-    const SharedArray& baseline = version == Version::ChangeFromPrevious ? buffer.previous : now.expected;
+    const SharedArray& baseline =
+        version == Version::ChangeFromPrevious ? buffer.previous : now.expected;
     if (!now.after || !baseline || !Series::areComparable(*now.after, *baseline))
         return std::nullopt;
     return Series(now.after, baseline);
+}
+
+/// A whole number in full, and any other as short as a float needs.
+std::string extremeText(double value)
+{
+    return value == std::floor(value) ? toText(value) : fmt::format("{:.7g}", value);
 }
 
 QComboBox* makeChooser(const char* name, const QString& title)
@@ -85,8 +95,9 @@ BufferViewer::BufferViewer()
             refresh();
         });
     }
-    connect(picture_, &PictureView::pointedAt, this,
-            [this](const QString& text) { summary_->setText(text.isEmpty() ? summaryText_ : text); });
+    connect(picture_, &PictureView::pointedAt, this, [this](const QString& text) {
+        summary_->setText(text.isEmpty() ? summaryText_ : text);
+    });
 }
 
 QWidget* BufferViewer::makeMenuButton()
@@ -98,15 +109,20 @@ QWidget* BufferViewer::makeMenuButton()
     button->setMenu(menu);
     menu->addAction(tr("Save to a file…"), this, [this] {
         if (const ViewedBuffer* buffer = chosenBuffer())
-            emit saveRequested(buffer->now.name, version_->currentData().toInt() == static_cast<int>(Version::Before) || !buffer->now.after
-                                                     ? buffer->now.before : buffer->now.after);
+            emit saveRequested(buffer->now.name, version_->currentData().toInt() ==
+                                                             static_cast<int>(Version::Before) ||
+                                                         !buffer->now.after
+                                                     ? buffer->now.before
+                                                     : buffer->now.after);
     });
     QAction* keep = menu->addAction(tr("Keep as expected"), this, [this] {
         if (const ViewedBuffer* buffer = chosenBuffer(); buffer != nullptr && buffer->now.after)
             emit keepRequested(buffer->now.name, buffer->now.after);
     });
     keep->setObjectName("keepAsExpected");
-    connect(menu, &QMenu::aboutToShow, this, [this, keep] { keep->setEnabled(chosenBuffer() != nullptr && chosenBuffer()->now.after); });
+    connect(menu, &QMenu::aboutToShow, this, [this, keep] {
+        keep->setEnabled(chosenBuffer() != nullptr && chosenBuffer()->now.after);
+    });
     return button;
 }
 
@@ -119,19 +135,23 @@ const ViewedBuffer* BufferViewer::chosenBuffer() const
 std::optional<Series> BufferViewer::chosenSeries() const
 {
     const ViewedBuffer* buffer = chosenBuffer();
-    return buffer != nullptr ? seriesOf(*buffer, static_cast<Version>(version_->currentData().toInt())) : std::nullopt;
+    return buffer != nullptr
+               ? seriesOf(*buffer, static_cast<Version>(version_->currentData().toInt()))
+               : std::nullopt;
 }
 
-void BufferViewer::showBuffers(std::vector<ViewedBuffer> buffers, const std::string& name, Version version)
+void BufferViewer::showBuffers(std::vector<ViewedBuffer> buffers, const std::string& name,
+                               Version version)
 {
     const QString chosen = buffer_->currentData().toString();
     buffers_ = std::move(buffers);
     buffer_->clear();
     for (const ViewedBuffer& buffer : buffers_) {
         const Array& array = *buffer.now.before;
-        buffer_->addItem(toQt(fmt::format("{}: {} {}", buffer.now.name, shapeText(array.shape),
-                                          array.format ? array.format->name() : array.element.name)),
-                         toQt(buffer.now.name));
+        buffer_->addItem(
+            toQt(fmt::format("{}: {} {}", buffer.now.name, shapeText(array.shape),
+                             array.format ? array.format->name() : array.element.name)),
+            toQt(buffer.now.name));
     }
     isChosenByUser_ = isChosenByUser_ && buffer_->findData(chosen) >= 0;
     buffer_->setCurrentIndex(buffer_->findData(isChosenByUser_ ? chosen : toQt(name)));
@@ -210,13 +230,19 @@ void BufferViewer::refresh()
     summary_->setText(summaryText_ = tr("Reading…"));
     job_.start(
         series->array().count(), [shown = *series, leaf] { return summarise(shown, leaf); },
-        [this, shown = *series, leaf](const Summary& summary) { showSummary(shown, leaf, summary); });
+        [this, shown = *series, leaf](const Summary& summary) {
+            showSummary(shown, leaf, summary);
+        });
 }
 
-void BufferViewer::showSummary(const Series& series, std::optional<std::size_t> leaf, const Summary& summary)
+void BufferViewer::showSummary(const Series& series, std::optional<std::size_t> leaf,
+                               const Summary& summary)
 {
-    std::string text = summary.finite == 0 ? "no finite value"
-                                           : fmt::format("min {:.7g}   max {:.7g}   mean {:.7g}", summary.minimum, summary.maximum, summary.mean);
+    std::string text =
+        summary.finite == 0
+            ? "no finite value"
+            : fmt::format("min {}   max {}   mean {:.7g}", extremeText(summary.minimum),
+                          extremeText(summary.maximum), summary.mean);
     text += fmt::format("   NaN {}   infinite {}", summary.nans, summary.infinities);
     if (series.isDifference())
         text = fmt::format("{} differ   {}", summary.nonZero, text);

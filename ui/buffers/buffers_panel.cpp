@@ -10,7 +10,8 @@ namespace clyde::ui {
 
 BuffersPanel::BuffersPanel() : left_(new BufferViewer), right_(new BufferViewer)
 {
-    QLabel* empty = makePlainLabel(tr("The launch's buffers appear here, before and after the run."));
+    QLabel* empty =
+        makePlainLabel(tr("The launch's buffers appear here, before and after the run."));
     empty->setAlignment(Qt::AlignCenter);
     setTextColor(*empty, dimColor());
     addWidget(empty);
@@ -66,7 +67,8 @@ void BuffersPanel::showBuffers(const Report& report)
     }
     setCurrentIndex(output != nullptr ? 1 : 0);
     const std::string result = output != nullptr ? output->name : "";
-    left_->showBuffers(buffers, input != nullptr ? input->name : result, BufferViewer::Version::Before);
+    left_->showBuffers(buffers, input != nullptr ? input->name : result,
+                       BufferViewer::Version::Before);
     right_->showBuffers(buffers, result, BufferViewer::Version::After);
 }
 

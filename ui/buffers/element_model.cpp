@@ -44,21 +44,24 @@ void ElementModel::announceNewValues()
 std::optional<std::uint64_t> ElementModel::parseIndex(const QString& text) const
 {
     const QStringList parts = QString(text).remove('[').remove(']').split(',');
-    if (!series_ || (parts.size() > 1 && static_cast<std::size_t>(parts.size()) != series_->array().shape.size()))
+    if (!series_ || (parts.size() > 1 &&
+                     static_cast<std::size_t>(parts.size()) != series_->array().shape.size()))
         return std::nullopt;
     std::uint64_t index = 0;
     for (qsizetype axis = 0; axis < parts.size(); ++axis) {
         const auto number = parseNumber(parts[axis].trimmed().toStdString());
         if (!number || !std::holds_alternative<std::uint64_t>(*number))
             return std::nullopt;
-        index = index * series_->array().shape[static_cast<std::size_t>(axis)] + std::get<std::uint64_t>(*number);
+        index = index * series_->array().shape[static_cast<std::size_t>(axis)] +
+                std::get<std::uint64_t>(*number);
     }
     return index;
 }
 
 int ElementModel::rowCount(const QModelIndex& parent) const
 {
-    return parent.isValid() ? 0 : static_cast<int>(std::min<std::uint64_t>(elementCount(), windowRows));
+    return parent.isValid() ? 0
+                            : static_cast<int>(std::min<std::uint64_t>(elementCount(), windowRows));
 }
 
 int ElementModel::columnCount(const QModelIndex& parent) const
@@ -76,7 +79,8 @@ QVariant ElementModel::data(const QModelIndex& index, int role) const
     const auto column = static_cast<std::size_t>(index.column());
     const Number number = series_->number(element, column);
     if (role == Qt::ForegroundRole) {
-        const bool standsOut = !std::isfinite(toDouble(number)) || (series_->isDifference() && toDouble(number) != 0);
+        const bool standsOut =
+            !std::isfinite(toDouble(number)) || (series_->isDifference() && toDouble(number) != 0);
         return standsOut ? errorColor() : QVariant();
     }
     if (!isHexadecimal_ || series_->isDifference())
@@ -98,7 +102,8 @@ QVariant ElementModel::headerData(int section, Qt::Orientation orientation, int 
     }
     const std::uint64_t element = first_ + static_cast<std::uint64_t>(section);
     const Shape& shape = series_->array().shape;
-    return toQt(shape.size() > 1 ? fmt::format("{} {}", element, indexText(shape, element)) : std::to_string(element));
+    return toQt(shape.size() > 1 ? fmt::format("{} {}", element, indexText(shape, element))
+                                 : std::to_string(element));
 }
 
 } // namespace clyde::ui

@@ -17,8 +17,8 @@
 namespace clyde::ui {
 
 ElementTable::ElementTable()
-    : model_(new ElementModel(this)), view_(new QTableView), scrollBar_(new QScrollBar(Qt::Vertical)),
-      controls_(new QWidget)
+    : model_(new ElementModel(this)), view_(new QTableView),
+      scrollBar_(new QScrollBar(Qt::Vertical)), controls_(new QWidget)
 {
     view_->setObjectName("elements");
     view_->setModel(model_);
@@ -63,11 +63,13 @@ ElementTable::ElementTable()
             goTo(static_cast<std::int64_t>(std::min<std::uint64_t>(*element, INT64_MAX)));
     });
     connect(scrollBar_, &QScrollBar::valueChanged, this, [this](int value) {
-        scrollToElement(value == scrollBar_->maximum() ? model_->elementCount()
-                                                       : static_cast<std::uint64_t>(value) * elementsPerStep_);
+        scrollToElement(value == scrollBar_->maximum()
+                            ? model_->elementCount()
+                            : static_cast<std::uint64_t>(value) * elementsPerStep_);
     });
     connect(view_->verticalScrollBar(), &QScrollBar::valueChanged, this, &ElementTable::followView);
-    connect(view_->verticalScrollBar(), &QScrollBar::rangeChanged, this, &ElementTable::fitScrollBar);
+    connect(view_->verticalScrollBar(), &QScrollBar::rangeChanged, this,
+            &ElementTable::fitScrollBar);
 }
 
 void ElementTable::showSeries(const Series& series)
@@ -77,9 +79,13 @@ void ElementTable::showSeries(const Series& series)
     const std::uint64_t last = series.array().count() - 1;
     const Shape& shape = series.array().shape;
     view_->verticalHeader()->setFixedWidth(
-        metrics.horizontalAdvance(QString::number(last) + (shape.size() > 1 ? toQt(" " + indexText(shape, last)) : "")) + 16);
-    const bool isWide = std::ranges::any_of(series.leaves(), [](const Leaf& leaf) { return infoOf(leaf.scalar).size == 8; });
-    view_->horizontalHeader()->setDefaultSectionSize(metrics.horizontalAdvance('0') * (isWide ? 25 : 16));
+        metrics.horizontalAdvance(QString::number(last) +
+                                  (shape.size() > 1 ? toQt(" " + indexText(shape, last)) : "")) +
+        16);
+    const bool isWide = std::ranges::any_of(
+        series.leaves(), [](const Leaf& leaf) { return infoOf(leaf.scalar).size == 8; });
+    view_->horizontalHeader()->setDefaultSectionSize(metrics.horizontalAdvance('0') *
+                                                     (isWide ? 25 : 16));
     fitScrollBar();
 }
 
@@ -87,17 +93,20 @@ void ElementTable::fitScrollBar()
 {
     const QScopedValueRollback guard(isScrolling_, true);
     const QScrollBar& own = *view_->verticalScrollBar();
-    const std::uint64_t lastTop = model_->elementCount() - static_cast<std::uint64_t>(model_->rowCount()) +
+    const std::uint64_t lastTop = model_->elementCount() -
+                                  static_cast<std::uint64_t>(model_->rowCount()) +
                                   static_cast<std::uint64_t>(own.maximum());
     elementsPerStep_ = lastTop / (1U << 30U) + 1;
     scrollBar_->setRange(0, static_cast<int>(lastTop / elementsPerStep_));
     scrollBar_->setPageStep(own.pageStep());
-    scrollBar_->setValue(static_cast<int>((model_->first() + static_cast<std::uint64_t>(own.value())) / elementsPerStep_));
+    scrollBar_->setValue(static_cast<int>(
+        (model_->first() + static_cast<std::uint64_t>(own.value())) / elementsPerStep_));
 }
 
 void ElementTable::followView()
 {
-    scrollToElement(model_->first() + static_cast<std::uint64_t>(view_->verticalScrollBar()->value()));
+    scrollToElement(model_->first() +
+                    static_cast<std::uint64_t>(view_->verticalScrollBar()->value()));
 }
 
 void ElementTable::scrollToElement(std::uint64_t top)
@@ -111,15 +120,19 @@ void ElementTable::scrollToElement(std::uint64_t top)
     if (top < old + margin || top > old + 2 * half - margin)
         model_->setFirst(top - std::min(top, half));
     if (model_->first() != old) {
-        const auto row = static_cast<std::int64_t>(old - model_->first()) + view_->currentIndex().row();
-        const bool staysInView = view_->currentIndex().isValid() && row >= 0 && row < model_->rowCount();
+        const auto row =
+            static_cast<std::int64_t>(old - model_->first()) + view_->currentIndex().row();
+        const bool staysInView =
+            view_->currentIndex().isValid() && row >= 0 && row < model_->rowCount();
         view_->selectionModel()->setCurrentIndex(
-            staysInView ? model_->index(static_cast<int>(row), view_->currentIndex().column()) : QModelIndex(),
+            staysInView ? model_->index(static_cast<int>(row), view_->currentIndex().column())
+                        : QModelIndex(),
             QItemSelectionModel::ClearAndSelect);
         if (!staysInView)
             view_->clearSelection();
     }
-    view_->verticalScrollBar()->setValue(static_cast<int>(std::min(top - model_->first(), 2 * half)));
+    view_->verticalScrollBar()->setValue(
+        static_cast<int>(std::min(top - model_->first(), 2 * half)));
     scrollBar_->setValue(static_cast<int>(top / elementsPerStep_));
 }
 
@@ -127,7 +140,8 @@ void ElementTable::goTo(std::int64_t element)
 {
     if (model_->elementCount() == 0)
         return;
-    const std::uint64_t nearest = std::min(static_cast<std::uint64_t>(std::max<std::int64_t>(element, 0)), model_->elementCount() - 1);
+    const std::uint64_t nearest = std::min(
+        static_cast<std::uint64_t>(std::max<std::int64_t>(element, 0)), model_->elementCount() - 1);
     scrollToElement(nearest - std::min<std::uint64_t>(nearest, 2));
     view_->setCurrentIndex(model_->index(static_cast<int>(nearest - model_->first()), 0));
     view_->setFocus();
@@ -142,7 +156,8 @@ void ElementTable::copySelection() const
     QString text;
     for (int row = range.top(); row <= range.bottom(); ++row)
         for (int column = range.left(); column <= range.right(); ++column)
-            text += model_->index(row, column).data().toString() + (column == range.right() ? '\n' : '\t');
+            text += model_->index(row, column).data().toString() +
+                    (column == range.right() ? '\n' : '\t');
     QApplication::clipboard()->setText(text);
 }
 

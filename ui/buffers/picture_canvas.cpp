@@ -17,7 +17,8 @@ QRgb heatColor(double level)
     const double position = level * (stops.size() - 1);
     const std::size_t below = std::min(static_cast<std::size_t>(position), stops.size() - 2);
     const auto part = [&](std::size_t i) {
-        return static_cast<int>(std::lerp(stops.at(below).at(i), stops.at(below + 1).at(i), position - static_cast<double>(below)));
+        return static_cast<int>(std::lerp(stops.at(below).at(i), stops.at(below + 1).at(i),
+                                          position - static_cast<double>(below)));
     };
     return qRgb(part(0), part(1), part(2));
 }
@@ -29,7 +30,8 @@ QRgb colorOf(const Picture& picture, std::uint64_t pixel)
     // Alpha is left out: in computed data it is as often 0 as meant. It can be chosen by itself.
     const unsigned shown = std::min(picture.layout.channels, 3U);
     for (unsigned channel = 0; channel < shown; ++channel) {
-        const std::uint64_t number = pixel * picture.numbersPerPixel + picture.layout.stored.at(channel);
+        const std::uint64_t number =
+            pixel * picture.numbersPerPixel + picture.layout.stored.at(channel);
         if (number / leaves >= picture.series.array().count())
             return qRgba(0, 0, 0, 0);
         double value = 0;
@@ -41,7 +43,9 @@ QRgb colorOf(const Picture& picture, std::uint64_t pixel)
     }
     if (shown == 1 && picture.isHeatMap)
         return heatColor(levels[0]);
-    const auto byte = [&](std::size_t i) { return static_cast<int>(std::lround(levels.at(shown == 1 ? 0 : i) * 255)); };
+    const auto byte = [&](std::size_t i) {
+        return static_cast<int>(std::lround(levels.at(shown == 1 ? 0 : i) * 255));
+    };
     return qRgb(byte(0), byte(1), byte(2));
 }
 
@@ -79,7 +83,12 @@ QTransform PictureCanvas::placement() const
         return zoomed_.value_or(QTransform());
     const QSizeF size = sizeOf(*picture_);
     const double scale = std::min(width() / size.width(), height() / size.height());
-    return {scale, 0, 0, scale, (width() - size.width() * scale) / 2, (height() - size.height() * scale) / 2};
+    return {scale,
+            0,
+            0,
+            scale,
+            (width() - size.width() * scale) / 2,
+            (height() - size.height() * scale) / 2};
 }
 
 void PictureCanvas::paintEvent(QPaintEvent* /*event*/)
@@ -97,10 +106,12 @@ void PictureCanvas::paintEvent(QPaintEvent* /*event*/)
     const double density = std::min(toWidget.m11() * devicePixelRatioF(), 1.0);
     QImage image((whole.size() * density).toSize().expandedTo({1, 1}), QImage::Format_ARGB32);
     for (int y = 0; y < image.height(); ++y) {
-        const auto row = static_cast<std::uint64_t>(whole.top() + (y + 0.5) * whole.height() / image.height());
+        const auto row =
+            static_cast<std::uint64_t>(whole.top() + (y + 0.5) * whole.height() / image.height());
         auto* line = reinterpret_cast<QRgb*>(image.scanLine(y));
         for (int x = 0; x < image.width(); ++x) {
-            const auto column = static_cast<std::uint64_t>(whole.left() + (x + 0.5) * whole.width() / image.width());
+            const auto column = static_cast<std::uint64_t>(
+                whole.left() + (x + 0.5) * whole.width() / image.width());
             line[x] = colorOf(*picture_, row * picture_->layout.width + column);
         }
     }
@@ -117,7 +128,8 @@ void PictureCanvas::zoomAround(const QPointF& fixed, double factor)
     const double scale = placement().m11() * factor;
     if ((scale > 512 && factor > 1) || (scale < 1e-6 && factor < 1))
         return;
-    zoomed_ = placement() * QTransform(factor, 0, 0, factor, fixed.x() * (1 - factor), fixed.y() * (1 - factor));
+    zoomed_ = placement() *
+              QTransform(factor, 0, 0, factor, fixed.x() * (1 - factor), fixed.y() * (1 - factor));
     update();
 }
 
@@ -139,7 +151,8 @@ void PictureCanvas::mouseMoveEvent(QMouseEvent* event)
         update();
     }
     const QPointF at = placement().inverted().map(event->position());
-    if (!picture_ || at.x() < 0 || at.y() < 0 || at.x() >= sizeOf(*picture_).width() || at.y() >= sizeOf(*picture_).height())
+    if (!picture_ || at.x() < 0 || at.y() < 0 || at.x() >= sizeOf(*picture_).width() ||
+        at.y() >= sizeOf(*picture_).height())
         return emit pointedAt({});
     const auto x = static_cast<std::uint64_t>(at.x());
     const auto y = static_cast<std::uint64_t>(at.y());
@@ -147,7 +160,8 @@ void PictureCanvas::mouseMoveEvent(QMouseEvent* event)
     const std::size_t leaves = series.leaves().size();
     QStringList values;
     for (unsigned channel = 0; channel < picture_->layout.channels; ++channel) {
-        const std::uint64_t number = (y * picture_->layout.width + x) * picture_->numbersPerPixel + picture_->layout.stored.at(channel);
+        const std::uint64_t number = (y * picture_->layout.width + x) * picture_->numbersPerPixel +
+                                     picture_->layout.stored.at(channel);
         if (number / leaves < series.array().count())
             values << toQt(toText(series.number(number / leaves, number % leaves)));
     }

@@ -28,7 +28,8 @@ QLineEdit* makeNumberField(const char* name, const QString& tip)
 double numberIn(QLineEdit& field, double fallback)
 {
     field.setPlaceholderText(QString::number(fallback, 'g', 5));
-    const double typed = toDouble(parseNumber(field.text().trimmed().replace(',', '.').toStdString()).value_or(fallback));
+    const double typed = toDouble(
+        parseNumber(field.text().trimmed().replace(',', '.').toStdString()).value_or(fallback));
     return std::isfinite(typed) ? typed : fallback;
 }
 
@@ -39,7 +40,8 @@ std::pair<double, double> usualRange(const Series& series, const Summary& summar
     if (element.isNumeric() && !series.isDifference()) {
         if (element.scalar == Scalar::UChar && summary.maximum > 15)
             return {0, 255};
-        if (isFloating(element.scalar) && summary.minimum >= 0 && summary.maximum > 0.1 && summary.maximum < 1.001)
+        if (isFloating(element.scalar) && summary.minimum >= 0 && summary.maximum > 0.1 &&
+            summary.maximum < 1.001)
             return {0, 1};
     }
     return {summary.minimum, summary.maximum};
@@ -51,7 +53,8 @@ PictureView::PictureView()
     : canvas_(new PictureCanvas), controls_(new QWidget), channel_(new QComboBox),
       low_(makeNumberField("rangeLow", tr("The value shown darkest"))),
       high_(makeNumberField("rangeHigh", tr("The value shown brightest"))),
-      width_(makeNumberField("pictureWidth", tr("Elements in a row"))), heatMap_(new QCheckBox(tr("Heat")))
+      width_(makeNumberField("pictureWidth", tr("Elements in a row"))),
+      heatMap_(new QCheckBox(tr("Heat")))
 {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -64,7 +67,8 @@ PictureView::PictureView()
     auto* bar = new QHBoxLayout(controls_);
     bar->setContentsMargins(0, 0, 0, 0);
     bar->setSpacing(3);
-    for (QWidget* control : std::initializer_list<QWidget*>{channel_, new QLabel(tr(" Range")), low_, high_, heatMap_, width_})
+    for (QWidget* control : std::initializer_list<QWidget*>{channel_, new QLabel(tr(" Range")),
+                                                            low_, high_, heatMap_, width_})
         bar->addWidget(control);
     bar->addStretch();
     for (const auto& [text, factor] : {std::pair("−", 0.5), {"+", 2.0}, {"Fit", 0.0}}) {
@@ -72,7 +76,8 @@ PictureView::PictureView()
         button->setText(tr(text));
         button->setToolTip(tr("The wheel zooms too, and a drag moves the picture"));
         bar->addWidget(button);
-        connect(button, &QToolButton::clicked, this, [this, factor = factor] { factor > 0 ? canvas_->zoomBy(factor) : canvas_->fit(); });
+        connect(button, &QToolButton::clicked, this,
+                [this, factor = factor] { factor > 0 ? canvas_->zoomBy(factor) : canvas_->fit(); });
     }
 
     connect(channel_, &QComboBox::activated, this, &PictureView::redraw);
@@ -112,8 +117,9 @@ void PictureView::redraw()
         picture.layout = *layout;
     } else {
         const auto count = static_cast<double>(array.count());
-        const double width = array.shape.size() > 1 ? static_cast<double>(array.shape.back())
-                                                    : numberIn(*width_, std::ceil(std::sqrt(count)));
+        const double width = array.shape.size() > 1
+                                 ? static_cast<double>(array.shape.back())
+                                 : numberIn(*width_, std::ceil(std::sqrt(count)));
         picture.layout.width = static_cast<std::uint64_t>(std::clamp(width, 1.0, count));
         picture.layout.height = (array.count() - 1) / picture.layout.width + 1;
         picture.layout.channels = static_cast<unsigned>(series_->leaves().size());

@@ -39,7 +39,8 @@ PlotView::PlotView() : chart_(new QChart), horizontal_(new QValueAxis), vertical
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(view);
-    connect(horizontal_, &QValueAxis::rangeChanged, this, &PlotView::plotRange, Qt::QueuedConnection);
+    connect(horizontal_, &QValueAxis::rangeChanged, this, &PlotView::plotRange,
+            Qt::QueuedConnection);
 }
 
 void PlotView::showLines(const Series& series, std::optional<std::size_t> leaf)
@@ -49,7 +50,8 @@ void PlotView::showLines(const Series& series, std::optional<std::size_t> leaf)
     leaf_ = leaf;
     horizontal_->setLabelFormat("%.0f");
     if (!keepsZoom)
-        setHorizontalRange(0, static_cast<double>(std::max<std::uint64_t>(series.array().count() - 1, 1)));
+        setHorizontalRange(
+            0, static_cast<double>(std::max<std::uint64_t>(series.array().count() - 1, 1)));
     plotRange(horizontal_->min(), horizontal_->max());
 }
 
@@ -68,7 +70,8 @@ void PlotView::plotRange(double first, double last)
     const auto end = static_cast<std::uint64_t>(std::clamp(std::ceil(last) + 1, 0.0, count));
     const auto read = [series = *plotted_, leaf = leaf_, begin, end] {
         std::vector<Line> lines;
-        for (std::size_t i = leaf.value_or(0); i < (leaf ? *leaf + 1 : std::min(series.leaves().size(), mostLines)); ++i) {
+        for (std::size_t i = leaf.value_or(0);
+             i < (leaf ? *leaf + 1 : std::min(series.leaves().size(), mostLines)); ++i) {
             Line& line = lines.emplace_back(Line{toQt(series.leaves()[i].name)});
             for (const PlotPoint& point : envelope(series, i, begin, end, plotColumns))
                 line.points.emplace_back(point.index, point.value);
@@ -78,7 +81,8 @@ void PlotView::plotRange(double first, double last)
     job_.start(end - begin, read, [this](const std::vector<Line>& lines) { draw(lines, false); });
 }
 
-void PlotView::showHistogram(const Series& series, std::optional<std::size_t> leaf, const Summary& summary)
+void PlotView::showHistogram(const Series& series, std::optional<std::size_t> leaf,
+                             const Summary& summary)
 {
     plotted_.reset();
     double low = summary.minimum;
@@ -94,9 +98,12 @@ void PlotView::showHistogram(const Series& series, std::optional<std::size_t> le
     const auto read = [=] {
         Line outline;
         double bin = 0;
-        for (const std::uint64_t count : histogram(series, leaf, low, high, static_cast<std::size_t>(bins))) {
-            outline.points.emplace_back(std::lerp(low, high, bin / bins), static_cast<double>(count));
-            outline.points.emplace_back(std::lerp(low, high, ++bin / bins), static_cast<double>(count));
+        for (const std::uint64_t count :
+             histogram(series, leaf, low, high, static_cast<std::size_t>(bins))) {
+            outline.points.emplace_back(std::lerp(low, high, bin / bins),
+                                        static_cast<double>(count));
+            outline.points.emplace_back(std::lerp(low, high, ++bin / bins),
+                                        static_cast<double>(count));
         }
         return std::vector{outline};
     };

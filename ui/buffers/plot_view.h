@@ -19,7 +19,8 @@ public:
 
     /// `leaf` chooses one lane or field; nothing takes all.
     void showLines(const Series& series, std::optional<std::size_t> leaf);
-    void showHistogram(const Series& series, std::optional<std::size_t> leaf, const Summary& summary);
+    void showHistogram(const Series& series, std::optional<std::size_t> leaf,
+                       const Summary& summary);
 
 private:
     struct Line {

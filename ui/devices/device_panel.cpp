@@ -18,12 +18,13 @@ DevicePanel::DevicePanel()
     tree_->setAccessibleName(tr("Devices"));
     tree_->setHeaderHidden(true);
     tree_->setIndentation(14);
-    tree_->setMaximumHeight(110);
+    tree_->setMaximumHeight(90);
     properties_->setObjectName("deviceProperties");
     properties_->setAccessibleName(tr("Device properties"));
     properties_->setHeaderLabels({tr("Property"), tr("Value")});
     properties_->setIndentation(0);
     properties_->setAlternatingRowColors(true);
+    properties_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     properties_->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     problems_->setObjectName("deviceProblems");
     problems_->setWordWrap(true);

@@ -12,7 +12,8 @@ namespace clyde::ui {
 std::string canonicalPath(const std::string& path)
 {
     std::error_code error;
-    const auto canonical = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    const auto canonical =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
     return error ? path : canonical.string();
 }
 
@@ -50,7 +51,8 @@ SourceEditor& EditorTabs::add(std::unique_ptr<SourceEditor> owned)
     SourceEditor& editor = *owned;
     showFindingsIn(editor);
     connect(&editor, &QsciScintilla::textChanged, this, &EditorTabs::textEdited);
-    connect(&editor, &QsciScintilla::modificationChanged, this, [this, &editor] { updateTitle(editor); });
+    connect(&editor, &QsciScintilla::modificationChanged, this,
+            [this, &editor] { updateTitle(editor); });
     setCurrentIndex(addTab(owned.release(), ""));
     updateTitle(editor);
     editor.setFocus();
@@ -146,8 +148,8 @@ bool EditorTabs::save(SourceEditor& editor, bool asksForName)
     const std::string old = editor.path();
     std::string path = old;
     if (asksForName || !editor.isOnDisk()) {
-        const QString chosen =
-            QFileDialog::getSaveFileName(this, tr("Save"), toQt(old), tr("OpenCL C (*.cl *.h);;All files (*)"));
+        const QString chosen = QFileDialog::getSaveFileName(
+            this, tr("Save"), toQt(old), tr("OpenCL C (*.cl *.h);;All files (*)"));
         if (chosen.isEmpty())
             return false;
         path = canonicalPath(chosen.toStdString());

@@ -22,21 +22,27 @@ std::string typeNames()
 std::string builtinNames()
 {
     std::string names =
-        "assert assert_near PRINT printf get_work_dim get_global_id get_global_size get_global_offset "
-        "get_local_id get_local_size get_group_id get_num_groups barrier work_group_barrier mem_fence "
+        "assert assert_near PRINT printf get_work_dim get_global_id get_global_size "
+        "get_global_offset "
+        "get_local_id get_local_size get_group_id get_num_groups barrier work_group_barrier "
+        "mem_fence "
         "CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE async_work_group_copy wait_group_events "
-        "async_work_group_strided_copy read_imagef read_imagei read_imageui write_imagef write_imagei "
+        "async_work_group_strided_copy read_imagef read_imagei read_imageui write_imagef "
+        "write_imagei "
         "write_imageui get_image_width get_image_height get_image_depth vload_half vstore_half abs "
-        "all any acos asin atan atan2 ceil clamp cos cross distance dot exp exp2 fabs floor fma fmax "
+        "all any acos asin atan atan2 ceil clamp cos cross distance dot exp exp2 fabs floor fma "
+        "fmax "
         "fmin fmod fract hypot isfinite isinf isnan length log log2 mad max min mix normalize pow "
         "round rsqrt select sign sin sincos smoothstep sqrt tan tanh trunc";
-    for (const char* operation : {"add", "sub", "inc", "dec", "xchg", "cmpxchg", "min", "max", "and", "or", "xor"})
+    for (const char* operation :
+         {"add", "sub", "inc", "dec", "xchg", "cmpxchg", "min", "max", "and", "or", "xor"})
         names += fmt::format(" atomic_{0} atom_{0}", operation);
     for (const unsigned lanes : {2U, 3U, 4U, 8U, 16U})
         names += fmt::format(" vload{0} vstore{0}", lanes);
     for (const ScalarInfo& info : allScalars())
         for (const unsigned lanes : {1U, 2U, 3U, 4U, 8U, 16U})
-            names += fmt::format(" as_{0} convert_{0} convert_{0}_sat", Type::of(info.scalar, lanes).name);
+            names += fmt::format(" as_{0} convert_{0} convert_{0}_sat",
+                                 Type::of(info.scalar, lanes).name);
     return names;
 }
 
@@ -71,10 +77,14 @@ const char* OpenClLexer::keywords(int set) const
     static const std::string types = typeNames();
     static const std::string builtins = builtinNames();
     if (set == 1)
-        return "break case const continue default do else enum extern false for goto if inline restrict "
-               "return signed sizeof static struct switch true typedef union unsigned volatile while "
-               "__attribute__ kernel __kernel global __global local __local constant __constant private "
-               "__private generic __generic read_only __read_only write_only __write_only read_write "
+        return "break case const continue default do else enum extern false for goto if inline "
+               "restrict "
+               "return signed sizeof static struct switch true typedef union unsigned volatile "
+               "while "
+               "__attribute__ kernel __kernel global __global local __local constant __constant "
+               "private "
+               "__private generic __generic read_only __read_only write_only __write_only "
+               "read_write "
                "__read_write";
     if (set == 2)
         return types.c_str();

@@ -76,7 +76,7 @@ SourceEditor::SourceEditor(std::string path) : path_(std::move(path))
     setMarginsForegroundColor(dimColor());
     setMarginsBackgroundColor(QColor(0xF6, 0xF7, 0xF8));
     setMarginWidth(1, 20);
-    setMarginMarkerMask(1, (1 << ErrorSign) | (1 << WarningSign));
+    setMarginMarkerMask(1, (1 << ErrorSign) | (1 << WarningSign) | (1 << Tracked));
     markerDefine(Background, ErrorLine);
     markerDefine(iconFor(Symbol::Error).pixmap(QSize(14, 14), 1).toImage(), ErrorSign);
     markerDefine(iconFor(Symbol::Warning).pixmap(QSize(14, 14), 1).toImage(), WarningSign);
@@ -143,7 +143,7 @@ void SourceEditor::showFindings(const std::vector<const Finding*>& findings)
     clearAnnotations();
     handles_.clear();
     isStale_ = false;
-    setMarkerBackgroundColor(QColor(0xE5, 0x39, 0x35, 0x30), ErrorLine);
+    setMarkerBackgroundColor(QColor(0xFF, 0xD9, 0xD7), ErrorLine);
 
     std::map<int, std::pair<Tone, std::vector<std::string>>> byLine;
     for (const Finding* finding : findings) {
@@ -171,7 +171,7 @@ void SourceEditor::markStale()
 {
     if (std::exchange(isStale_, true))
         return;
-    setMarkerBackgroundColor(QColor(0x80, 0x80, 0x80, 0x24), ErrorLine);
+    setMarkerBackgroundColor(QColor(0xEA, 0xEA, 0xEA), ErrorLine);
     annotationStyle(Tone::Stale).apply(this);
     for (const auto& [line, handle] : handles_)
         SendScintilla(SCI_ANNOTATIONSETSTYLE, static_cast<unsigned long>(markerLine(handle)),

@@ -45,7 +45,10 @@ void ArgumentModel::refresh()
     const Bindings& given = document_.step().arguments;
     for (std::size_t i = 0; kernel != nullptr && i < kernel->parameters.size(); ++i) {
         const Parameter& parameter = kernel->parameters[i];
-        Row row{{.name = parameter.name}, toQt(shortTypeOf(parameter)), toQt(parameter.typeName), parameter.takesBuffer()};
+        Row row{{.name = parameter.name},
+                toQt(shortTypeOf(parameter)),
+                toQt(parameter.typeName),
+                parameter.takesBuffer()};
         if (planned != nullptr && i < planned->arguments.size())
             row.argument = planned->arguments[i];
         // The plan may be a moment older than the launch.
@@ -57,7 +60,9 @@ void ArgumentModel::refresh()
     }
     for (const Binding& binding : given)
         if (kernel != nullptr && kernel->parameter(binding.name) == nullptr)
-            rows.push_back({{.name = binding.name, .spec = binding.text, .problem = "the kernel has no such parameter"}});
+            rows.push_back({{.name = binding.name,
+                             .spec = binding.text,
+                             .problem = "the kernel has no such parameter"}});
 
     // A reset would close the editor in which the user is typing.
     const auto nameOfRow = [](const Row& row) { return row.argument.name; };
@@ -91,10 +96,13 @@ QVariant ArgumentModel::data(const QModelIndex& index, int role) const
             return index.column() == Name ? toQt(argument.name) : row.shortType;
         return role == Qt::ToolTipRole ? plainToolTip(row.fullType) : QVariant();
     }
-    const auto fileNameOf = [](const std::string& path) { return std::filesystem::path(path).filename().string(); };
+    const auto fileNameOf = [](const std::string& path) {
+        return std::filesystem::path(path).filename().string();
+    };
     switch (role) {
     case Qt::DisplayRole:
-        return toQt(withPathChanged(argument.spec, fileNameOf)) + (argument.isGuess ? tr("  (guess)") : "");
+        return toQt(withPathChanged(argument.spec, fileNameOf)) +
+               (argument.isGuess ? tr("  (guess)") : "");
     case Qt::EditRole:
         return toQt(argument.spec);
     case Qt::ToolTipRole:

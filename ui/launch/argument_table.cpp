@@ -98,7 +98,8 @@ void ArgumentTable::contextMenuEvent(QContextMenuEvent* event)
     if (model_->takesBuffer(row)) {
         menu.addAction(tr("Read from a file…"), [&] {
             const QString file = QFileDialog::getOpenFileName(
-                this, tr("Data file"), {}, tr("Data (*.npy *.csv *.tsv *.png *.bin *.raw);;All files (*)"));
+                this, tr("Data file"), {},
+                tr("Data (*.npy *.csv *.tsv *.png *.bin *.raw);;All files (*)"));
             if (!file.isEmpty())
                 setValue(row, "@" + file);
         });

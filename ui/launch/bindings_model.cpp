@@ -7,7 +7,8 @@
 
 namespace clyde::ui {
 
-BindingsModel::BindingsModel(LaunchDocument& document, Bindings Launch::*member, QString title, QObject* parent)
+BindingsModel::BindingsModel(LaunchDocument& document, Bindings Launch::*member, QString title,
+                             QObject* parent)
     : QAbstractTableModel(parent), document_(document), member_(member), title_(std::move(title))
 {
     connect(&document_, &LaunchDocument::changed, this, &BindingsModel::refresh);
@@ -66,7 +67,8 @@ QVariant BindingsModel::headerData(int section, Qt::Orientation orientation, int
 
 Qt::ItemFlags BindingsModel::flags(const QModelIndex& index) const
 {
-    const bool isEditable = index.isValid() && (index.column() == 0 || index.row() + 1 < rowCount());
+    const bool isEditable =
+        index.isValid() && (index.column() == 0 || index.row() + 1 < rowCount());
     return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsEditable, isEditable);
 }
 

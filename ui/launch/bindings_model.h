@@ -12,7 +12,8 @@ class LaunchDocument;
 class BindingsModel : public QAbstractTableModel {
     Q_OBJECT
 public:
-    BindingsModel(LaunchDocument& document, Bindings Launch::*member, QString title, QObject* parent);
+    BindingsModel(LaunchDocument& document, Bindings Launch::*member, QString title,
+                  QObject* parent);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;

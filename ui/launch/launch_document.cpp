@@ -55,7 +55,8 @@ const StepReport* LaunchDocument::plannedStep() const
 const Signature* LaunchDocument::kernel() const
 {
     const StepReport* planned = plannedStep();
-    const auto found = std::ranges::find(plan_->kernels, planned != nullptr ? planned->kernel : step().kernel, &Signature::name);
+    const auto found = std::ranges::find(
+        plan_->kernels, planned != nullptr ? planned->kernel : step().kernel, &Signature::name);
     return found == plan_->kernels.end() ? nullptr : &*found;
 }
 
@@ -115,7 +116,9 @@ void LaunchDocument::addStep()
 void LaunchDocument::removeStep()
 {
     if (fitted_.steps.size() > 1)
-        edit([&](Launch& launch) { launch.steps.erase(launch.steps.begin() + static_cast<std::ptrdiff_t>(stepIndex_)); });
+        edit([&](Launch& launch) {
+            launch.steps.erase(launch.steps.begin() + static_cast<std::ptrdiff_t>(stepIndex_));
+        });
 }
 
 void LaunchDocument::moveStep(std::size_t from, std::size_t to)

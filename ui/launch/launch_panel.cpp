@@ -32,9 +32,11 @@ QLayout* LaunchPanel::makeStepBar()
     steps->setAccessibleName(tr("Step"));
     steps->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     bar->addWidget(steps, 1);
-    connect(steps, &QComboBox::activated, this, [this](int index) { document_.selectStep(static_cast<std::size_t>(index)); });
+    connect(steps, &QComboBox::activated, this,
+            [this](int index) { document_.selectStep(static_cast<std::size_t>(index)); });
 
-    const auto addButton = [&](const char* name, const QString& text, const QString& tip, auto action) {
+    const auto addButton = [&](const char* name, const QString& text, const QString& tip,
+                               auto action) {
         auto* button = new QToolButton;
         button->setObjectName(name);
         button->setText(text);
@@ -44,16 +46,20 @@ QLayout* LaunchPanel::makeStepBar()
         connect(button, &QToolButton::clicked, this, action);
         return button;
     };
-    addButton("addStep", "+", tr("Add a step that takes the last one's result"), [this] { document_.addStep(); });
-    auto* remove = addButton("removeStep", "−", tr("Remove this step"), [this] { document_.removeStep(); });
-    auto* earlier = addButton("stepEarlier", "↑", tr("Run this step earlier"),
-                              [this] { document_.moveStep(document_.stepIndex(), document_.stepIndex() - 1); });
+    addButton("addStep", "+", tr("Add a step that takes the last one's result"),
+              [this] { document_.addStep(); });
+    auto* remove =
+        addButton("removeStep", "−", tr("Remove this step"), [this] { document_.removeStep(); });
+    auto* earlier = addButton("stepEarlier", "↑", tr("Run this step earlier"), [this] {
+        document_.moveStep(document_.stepIndex(), document_.stepIndex() - 1);
+    });
 
     connect(&document_, &LaunchDocument::changed, this, [=, this] {
         const std::vector<Step>& all = document_.launch().steps;
         steps->clear();
         for (std::size_t i = 0; i < all.size(); ++i)
-            steps->addItem(tr("Step %1 of %2: %3").arg(i + 1).arg(all.size()).arg(toQt(all[i].kernel)));
+            steps->addItem(
+                tr("Step %1 of %2: %3").arg(i + 1).arg(all.size()).arg(toQt(all[i].kernel)));
         steps->setCurrentIndex(static_cast<int>(document_.stepIndex()));
         remove->setEnabled(all.size() > 1);
         earlier->setEnabled(document_.stepIndex() > 0);
@@ -88,13 +94,15 @@ QWidget* LaunchPanel::makeSharedPage()
     auto* page = new QWidget;
     auto* layout = new QVBoxLayout(page);
     layout->setContentsMargins(4, 6, 6, 4);
-    QLabel* help = makePlainLabel(tr("A buffer lives from step to step: give its name as an argument. A "
-                                     "variable can be used in any size or value."));
+    QLabel* help =
+        makePlainLabel(tr("A buffer lives from step to step: give its name as an argument. A "
+                          "variable can be used in any size or value."));
     help->setWordWrap(true);
     setTextColor(*help, dimColor());
     layout->addWidget(help);
-    for (const auto& [name, title, member] : {std::tuple("sharedBuffers", tr("Buffer"), &Launch::buffers),
-                                              std::tuple("variables", tr("Variable"), &Launch::variables)}) {
+    for (const auto& [name, title, member] :
+         {std::tuple("sharedBuffers", tr("Buffer"), &Launch::buffers),
+          std::tuple("variables", tr("Variable"), &Launch::variables)}) {
         auto* table = new QTableView;
         table->setObjectName(name);
         table->setModel(new BindingsModel(document_, member, title, table));

@@ -26,22 +26,27 @@ void setIncludes(Launch& launch, const std::string& text)
     launch.includes.clear();
     for (const std::string& folder : split(text, ';'))
         if (!trim(folder).empty())
-            launch.includes.push_back(std::filesystem::path(launch.source).parent_path() / trim(folder));
+            launch.includes.push_back(std::filesystem::path(launch.source).parent_path() /
+                                      trim(folder));
 }
 
 void setTimeLimit(Launch& launch, const std::string& text)
 {
-    const double seconds = toDouble(parseNumber(replaceAll(std::string(trim(text)), ",", ".")).value_or(0.0));
+    const double seconds =
+        toDouble(parseNumber(replaceAll(std::string(trim(text)), ",", ".")).value_or(0.0));
     launch.timeoutSeconds = seconds > 0 && seconds < 1e18 ? std::optional(seconds) : std::nullopt;
 }
 
 constexpr std::array launchOptions{
     Option{"includes", "Include", "folders, parted by ;",
            [](const Launch& launch) { return join(launch.includes, "; "); }, setIncludes},
-    Option{"options", "Compiler", "-cl-fast-relaxed-math", [](const Launch& launch) { return launch.options; },
+    Option{"options", "Compiler", "-cl-fast-relaxed-math",
+           [](const Launch& launch) { return launch.options; },
            [](Launch& launch, const std::string& text) { launch.options = text; }},
     Option{"timeout", "Time limit (s)", "10",
-           [](const Launch& launch) { return launch.timeoutSeconds ? toText(*launch.timeoutSeconds) : ""; },
+           [](const Launch& launch) {
+               return launch.timeoutSeconds ? toText(*launch.timeoutSeconds) : "";
+           },
            setTimeLimit},
 };
 

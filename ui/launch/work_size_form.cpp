@@ -40,7 +40,8 @@ QString summaryOf(const StepReport& step)
     std::string text = counted(range.items(), "work-item");
     if (range.local) {
         const std::uint64_t size = (*range.local)[0] * (*range.local)[1] * (*range.local)[2];
-        text += " in " + counted(range.items() / std::max<std::uint64_t>(size, 1), "group") + " of " + std::to_string(size);
+        text += " in " + counted(range.items() / std::max<std::uint64_t>(size, 1), "group") +
+                " of " + std::to_string(size);
     }
     return toQt(step.globalIsGuess ? text + " (a guess)" : text);
 }
@@ -48,7 +49,8 @@ QString summaryOf(const StepReport& step)
 } // namespace
 
 WorkSizeForm::WorkSizeForm(LaunchDocument& document)
-    : document_(document), repeat_(new QLineEdit), message_(makePlainLabel({})), fixes_(new QHBoxLayout)
+    : document_(document), repeat_(new QLineEdit), message_(makePlainLabel({})),
+      fixes_(new QHBoxLayout)
 {
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(0, 0, 0, 0);
@@ -59,7 +61,8 @@ WorkSizeForm::WorkSizeForm(LaunchDocument& document)
             auto* field = fields_.at(row).at(axis) = new QLineEdit;
             field->setObjectName(QString(sizeRows.at(row).key) + "XYZ"[axis]);
             field->setAccessibleName(tr(sizeRows.at(row).title) + " " + "xyz"[axis]);
-            field->setToolTip(tr("%1: a number or an expression, such as round_up(n, 64)").arg(field->accessibleName()));
+            field->setToolTip(tr("%1: a number or an expression, such as round_up(n, 64)")
+                                  .arg(field->accessibleName()));
             grid->addWidget(field, static_cast<int>(row), static_cast<int>(axis) + 1);
             connect(field, &QLineEdit::textEdited, this, [this, row] { commit(row); });
         }
@@ -103,8 +106,11 @@ void WorkSizeForm::showFields()
     const auto show = [](QLineEdit& field, const std::string& text, const char* filler) {
         const QString typed = field.text().trimmed();
         const bool isBlank = typed.isEmpty() || typed == "auto";
-        if (typed != toQt(text).trimmed() && !(field.hasFocus() && isBlank && (text.empty() || text == filler)))
+        if (typed != toQt(text).trimmed() &&
+            !(field.hasFocus() && isBlank && (text.empty() || text == filler))) {
             field.setText(toQt(text));
+            field.setCursorPosition(0);
+        }
     };
     for (std::size_t row = 0; row < 3; ++row) {
         const std::vector<std::string>& sizes = document_.step().*sizeRows.at(row).sizes;
@@ -138,7 +144,8 @@ void WorkSizeForm::showProblem(const Finding* problem)
     const StepReport* planned = document_.plannedStep();
     setTextColor(*message_, problem != nullptr ? errorColor() : dimColor());
     if (problem == nullptr)
-        return message_->setText(planned != nullptr && planned->range ? summaryOf(*planned) : QString());
+        return message_->setText(planned != nullptr && planned->range ? summaryOf(*planned)
+                                                                      : QString());
     message_->setText(toQt(problem->message));
     if (planned == nullptr || !planned->range)
         return;

@@ -33,18 +33,21 @@ FindingsView::FindingsView()
     header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     connect(this, &QTreeWidget::itemClicked, this, &FindingsView::follow);
     connect(this, &QTreeWidget::itemActivated, this, &FindingsView::follow);
-    addRow(invisibleRootItem(), "Press Run (Ctrl+R), and whatever goes wrong is listed here.", {}, false)
+    addRow(invisibleRootItem(), "Press Run (Ctrl+R), and whatever goes wrong is listed here.", {},
+           false)
         ->setForeground(1, dimColor());
 }
 
-QTreeWidgetItem* FindingsView::addRow(QTreeWidgetItem* parent, const std::string& text, const Location& where, bool showsPlace)
+QTreeWidgetItem* FindingsView::addRow(QTreeWidgetItem* parent, const std::string& text,
+                                      const Location& where, bool showsPlace)
 {
     auto* item = new QTreeWidgetItem(parent, {"", toQt(text)});
     item->setToolTip(1, plainToolTip(toQt(text)));
     if (where.line == 0)
         return item;
     if (showsPlace)
-        item->setText(0, QFileInfo(toQt(where.file)).fileName() + ":" + QString::number(where.line) + "  ");
+        item->setText(0, QFileInfo(toQt(where.file)).fileName() + ":" +
+                             QString::number(where.line) + "  ");
     actions_[item] = [this, where] { emit placeChosen(where); };
     return item;
 }
@@ -61,14 +64,19 @@ void FindingsView::addFinding(const Report& report, const Finding& finding)
         addRow(top, finding.advice, finding.where, false);
     const std::string buffer = bufferOf(report, finding);
     if (finding.element && report.buffer(buffer) != nullptr) {
-        QTreeWidgetItem* link = addRow(top, fmt::format("Show {}[{}] in the buffer viewer", buffer, *finding.element), {}, false);
+        QTreeWidgetItem* link =
+            addRow(top, fmt::format("Show {}[{}] in the buffer viewer", buffer, *finding.element),
+                   {}, false);
         link->setForeground(1, palette().link());
-        actions_[link] = [this, buffer, element = *finding.element] { emit elementChosen(buffer, element); };
+        actions_[link] = [this, buffer, element = *finding.element] {
+            emit elementChosen(buffer, element);
+        };
     }
     for (const Note& note : finding.related)
         addRow(top, note.message, note.where, true);
     for (const Sample& sample : finding.samples)
-        addRow(top, sampleText(sample, finding.dimensions), finding.where, false)->setFont(1, codeFont());
+        addRow(top, sampleText(sample, finding.dimensions), finding.where, false)
+            ->setFont(1, codeFont());
 }
 
 void FindingsView::showReport(const SharedReport& report)
@@ -81,7 +89,8 @@ void FindingsView::showReport(const SharedReport& report)
     for (const Finding& finding : report->findings)
         addFinding(*report, finding);
     for (const Note& note : report->unchecked)
-        addRow(invisibleRootItem(), "Not checked: " + note.message, note.where, true)->setIcon(0, iconFor(Symbol::Note));
+        addRow(invisibleRootItem(), "Not checked: " + note.message, note.where, true)
+            ->setIcon(0, iconFor(Symbol::Note));
     // With several, the samples of the first would push the others out of sight.
     if (report->findings.size() == 1)
         expandAll();
@@ -99,7 +108,8 @@ void FindingsView::goToNext(int direction)
     if (current != nullptr && current->parent() != nullptr)
         current = current->parent();
     const int count = topLevelItemCount();
-    int row = current != nullptr && current->isSelected() ? indexOfTopLevelItem(current) : (direction > 0 ? -1 : 0);
+    int row = current != nullptr && current->isSelected() ? indexOfTopLevelItem(current)
+                                                          : (direction > 0 ? -1 : 0);
     for (int tried = 0; tried < count; ++tried) {
         row = (row + direction + count) % count;
         if (actions_.contains(topLevelItem(row))) {

@@ -22,7 +22,8 @@ signals:
 
 private:
     void addFinding(const Report& report, const Finding& finding);
-    QTreeWidgetItem* addRow(QTreeWidgetItem* parent, const std::string& text, const Location& where, bool showsPlace);
+    QTreeWidgetItem* addRow(QTreeWidgetItem* parent, const std::string& text, const Location& where,
+                            bool showsPlace);
     void follow(const QTreeWidgetItem* item);
 
     std::map<const QTreeWidgetItem*, std::function<void()>> actions_;

@@ -35,8 +35,10 @@ QString shownPart(const std::string& text)
 
 ResultsPanel::ResultsPanel(QWidget* findings, QWidget* buffers)
     : findings_(findings), buffers_(buffers),
-      printed_(makeTextPage("printed", tr("What the kernel prints with printf or PRINT appears here."))),
-      buildLog_(makeTextPage("buildLog", tr("The driver has said nothing."))), timings_(makePlainLabel({}))
+      printed_(
+          makeTextPage("printed", tr("What the kernel prints with printf or PRINT appears here."))),
+      buildLog_(makeTextPage("buildLog", tr("The driver has said nothing."))),
+      timings_(makePlainLabel({}))
 {
     setObjectName("results");
     setDocumentMode(true);

@@ -15,7 +15,7 @@ int fetch(int* p, int i)
     return p[i]; // finds: out-of-bounds: read of h.first[2], but h.first has 2 elements
 }
 
-int relay(int* p, int i) { return fetch(p, i); } // note: `fetch` is called here, from `relay`
+int relay(__private int* p, int i) { return fetch(p, i); } // note: `fetch` is called here, from `relay`
 
 void advance(__global int** p) { *p += 2; }
 
@@ -62,5 +62,8 @@ __kernel void moving(__global int* a, __global int* b, int k, __global int* noth
     *edge = 1; // finds: out-of-bounds: write of left[4], but left has 4 elements
     halves h = {{1, 2}, {3, 4}};
     sum += relay(h.second, 1);
+    int* inner = h.second;
+    int** twice = &inner;
+    sum += (*twice)[1];
     out[0] = sum + relay(h.first, 2); // note: `relay` is called here, from `moving`
 }

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ui/main_window.h"
+#include "ui/session_thread.h"
+
+#include <QTemporaryDir>
+
+class QTreeWidgetItem;
+
+namespace clyde::ui {
+
+class SourceEditor;
+
+/// Works the real window with keys and clicks, in a folder and with settings of its own.
+class WindowDriver {
+public:
+    WindowDriver();
+
+    /// Closes the window that there is, as quitting would, and opens another.
+    void start(const QString& file = {});
+    MainWindow& window() const { return *window_; }
+    QString path(const QString& name) const { return folder_.filePath(name); }
+    QString write(const QString& name, const QByteArray& text) const;
+    QByteArray read(const QString& name) const;
+
+    template <typename Widget>
+    Widget* find(const QString& name, const QObject* within = nullptr) const
+    {
+        auto* widget = (within != nullptr ? within : window_.get())->findChild<Widget*>(name);
+        if (widget == nullptr)
+            qFatal("There is no widget called %s", qPrintable(name));
+        return widget;
+    }
+
+    SourceEditor& editor() const;
+    int cursorLine() const;
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
+    void typeSource(const QString& text) const;
+    void typeInto(const QString& field, const QString& text, const QObject* within = nullptr) const;
+    void choose(const QString& chooser, const QString& start,
+                const QObject* within = nullptr) const;
+    void setArgument(const QString& name, const QString& spec) const;
+    void dropOnArgument(const QString& name, const QString& file) const;
+    static void click(QTreeWidgetItem* item);
+
+    /// Presses Ctrl+R.
+    void beginRun();
+    const Report& awaitReport();
+    const Report& run();
+    /// Leaves a picture in the folder that CLYDE_SCREENSHOTS names, if it is set.
+    void photograph(const QString& name) const;
+
+private:
+    QModelIndex awaitArgument(const QString& name) const;
+
+    QTemporaryDir folder_;
+    SharedReport report_;
+    std::unique_ptr<MainWindow> window_;
+};
+
+} // namespace clyde::ui
