@@ -1,6 +1,6 @@
 # Helpers are found beside the running program, so tests are built into the same folder as they.
 set(test_environment
-    CLYDE_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1
+    CLYDE_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1 QTEST_DISABLE_STACK_DUMP=1
     POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/pocl
     XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
 

@@ -73,6 +73,7 @@ private slots:
         QVERIFY(ui_->find<QTreeWidget>("deviceProperties")->topLevelItemCount() > 10);
         ui_->typeInto("globalX", "24");
         ui_->typeInto("localX", "8");
+        ui_->setArgument("out", "zeros[24]");
         ui_->setArgument("n", "20");
 
         QCOMPARE(ui_->run().findings.at(0).count, 4U);

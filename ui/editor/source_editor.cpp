@@ -172,10 +172,9 @@ void SourceEditor::markStale()
     if (std::exchange(isStale_, true))
         return;
     setMarkerBackgroundColor(QColor(0xEA, 0xEA, 0xEA), ErrorLine);
-    annotationStyle(Tone::Stale).apply(this);
-    for (const auto& [line, handle] : handles_)
-        SendScintilla(SCI_ANNOTATIONSETSTYLE, static_cast<unsigned long>(markerLine(handle)),
-                      static_cast<long>(annotationStyle(Tone::Stale).style()));
+    for (const auto& [original, handle] : handles_)
+        if (const int line = markerLine(handle); line >= 0 && !annotation(line).isEmpty())
+            annotate(line, annotation(line), annotationStyle(Tone::Stale));
 }
 
 void SourceEditor::goTo(const Location& where)

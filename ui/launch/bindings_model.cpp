@@ -18,18 +18,14 @@ BindingsModel::BindingsModel(LaunchDocument& document, Bindings Launch::*member,
 void BindingsModel::refresh()
 {
     const Bindings& now = document_.launch().*member_;
-    const auto before = static_cast<int>(rows_.size());
-    const auto after = static_cast<int>(now.size());
-    if (after > before)
-        beginInsertRows({}, before + 1, after);
-    else if (after < before)
-        beginRemoveRows({}, after + 1, before);
+    // A reset would close the editor in which the user is typing.
+    if (now.size() == rows_.size()) {
+        rows_ = now;
+        return emit dataChanged(index(0, 0), index(rowCount() - 1, 1));
+    }
+    beginResetModel();
     rows_ = now;
-    if (after > before)
-        endInsertRows();
-    else if (after < before)
-        endRemoveRows();
-    emit dataChanged(index(0, 0), index(after, 1));
+    endResetModel();
 }
 
 int BindingsModel::rowCount(const QModelIndex& parent) const
