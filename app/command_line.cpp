@@ -53,8 +53,11 @@ void addLaunchFlags(CLI::App& app, LaunchFlags& flags)
     app.add_flag_callback(
            "--ndebug", [&flags] { flags.debug = false; }, "Define NDEBUG and rewrite nothing")
         ->trigger_on_parse();
-    addOptional(app, "--check", flags.checks, "LIST",
-                "Of assert,bounds,division,nan, or all or none; default: the first three");
+    addOptional(
+        app, "--check", flags.checks, "LIST",
+        "Of assert,bounds,division,nan,races,deep; default: the first three. all: all but deep");
+    addOptional(app, "--deep-groups", flags.deepGroups, "all|ends|auto",
+                "The deep check runs every work-group, or only the first and the last");
     app.add_option_function<std::string>(
            "--timeout",
            [&flags](const std::string& text) {
@@ -62,7 +65,7 @@ void addLaunchFlags(CLI::App& app, LaunchFlags& flags)
                if (!(flags.timeoutSeconds > 0))
                    throw Refusal(fmt::format("--timeout takes seconds above 0, not `{}`", text));
            },
-           "For the kernel's run, not its build; default 10")
+           "For the kernel's run, not its build; default 10, and 300 under deep")
         ->type_name("SECONDS");
     addJsonFlag(app);
 }

@@ -22,6 +22,7 @@ struct LaunchFlags {
     bool debug = true;
     std::optional<std::string> checks;
     std::optional<double> timeoutSeconds;
+    std::optional<std::string> deepGroups;
 };
 
 struct DevicesCommand {

@@ -99,6 +99,9 @@ Json stepJson(const StepReport& step)
         json.update(rangeJson(*step.range));
     json["global_is_guess"] = step.globalIsGuess;
     json["local_is_guess"] = step.localIsGuess;
+    if (step.chosenLocal && step.range)
+        json["chosen_local"] = std::vector(step.chosenLocal->begin(),
+                                           step.chosenLocal->begin() + step.range->dimensions);
     json["arguments"] = Json::array();
     for (const ArgumentReport& argument : step.arguments)
         json["arguments"].push_back(
@@ -115,6 +118,8 @@ Json commonJson(const Report& report)
     json["checks"] = namesOf(report.checks);
     json["unchecked"] = notesJson(report.unchecked, "reason");
     json["findings"] = findingsJson(report.findings);
+    json["silenced"] = report.silenced.size();
+    json["silenced_findings"] = findingsJson(report.silenced);
     json["printed"] = report.printed;
     const auto time = [&](double Timings::*part) {
         return report.timings ? Json(*report.timings.*part) : Json();

@@ -99,6 +99,8 @@ LoadedLaunch loadLaunch(const std::string& file, const LaunchFlags& flags)
     launch.debug = flags.debug;
     if (flags.checks)
         launch.checks = checksNamed(split(flags.checks->empty() ? "none" : *flags.checks, ','));
+    if (flags.deepGroups)
+        launch.deepGroups = deepGroupsNamed(*flags.deepGroups);
     if (flags.timeoutSeconds)
         launch.timeoutSeconds = flags.timeoutSeconds;
     return loaded;

@@ -4,6 +4,7 @@
 #include "json_report.h"
 #include "launch_flags.h"
 #include "model/text.h"
+#include "progress_line.h"
 #include "session/compare_devices.h"
 #include "session/launch_edits.h"
 #include "text_report.h"
@@ -28,10 +29,12 @@ Report runOnce(Session& session, const RunCommand& command)
 {
     LoadedLaunch loaded = loadLaunch(command.file, command.flags);
     const Launch& launch = loaded.launch;
+    ProgressLine progress;
     RunOptions options{.download = command.print,
                        .repeat = command.repeat,
                        .staysWarm = command.watches,
-                       .usesProofs = command.usesProofs};
+                       .usesProofs = command.usesProofs,
+                       .onProgress = progress.sink()};
     Bindings saves;
     for (const std::string& save : command.save)
         options.download.push_back(

@@ -49,8 +49,8 @@ def print_row(*cells: str | float) -> None:
 
 
 def measure_checks(device: str) -> None:
-    modes = ["ndebug", "assert", DEFAULT_CHECKS, "unproved:" + DEFAULT_CHECKS, "all"]
-    print_row("Kernel", "`--ndebug`, ms", "Assertions", "Default checks", "No proofs", "All checks")
+    modes = ["ndebug", "assert", DEFAULT_CHECKS, "unproved:" + DEFAULT_CHECKS, "nan"]
+    print_row("Kernel", "`--ndebug`, ms", "Assertions", "Default checks", "No proofs", "`nan`")
     for group in (PROVABLE, INDIRECT):
         rows = []
         for name, sizes in group.items():
@@ -60,19 +60,34 @@ def measure_checks(device: str) -> None:
         print_row("**Geometric mean**", "", *map(statistics.geometric_mean, zip(*rows)))
 
 
+def measure_races(device: str) -> None:
+    print_row("Kernel", "`races`", "No proofs")
+    for group in (PROVABLE, INDIRECT):
+        rows = []
+        for name, sizes in group.items():
+            modes = ["ndebug", "races", "unproved:races"]
+            plain, *checked = kernel_times(name, device, sizes[device], modes)
+            rows.append([each / plain for each in checked])
+            print_row(name, *rows[-1])
+        print_row("**Geometric mean**", *map(statistics.geometric_mean, zip(*rows)))
+
+
 def measure_failures(device: str) -> None:
     plain, failing = kernel_times("failing", device, 4096, ["ndebug", "assert"])
     print(f"16 million failing work-items add {failing - plain:.3f} ms to {plain:.3f} ms")
 
 
 def measure_oclgrind(device: str) -> None:
-    print_row("Kernel", "Default checks", "Oclgrind")
+    print_row("Kernel", "Default checks", "Oclgrind", "`races`", "`--data-races`", "Its cost over ours")
     for name, sizes in {**PROVABLE, **INDIRECT}.items():
         size = sizes["simulator"]
-        plain, checked = kernel_times(name, device, size, ["ndebug", DEFAULT_CHECKS])
+        plain, checked, races = kernel_times(name, device, size, ["ndebug", DEFAULT_CHECKS, "races"])
         command = [str(BUILD / "bench-kernel-times"), str(HERE / f"{name}.toml"), "oclgrind"]
-        (simulated,) = numbers_from([*command, str(size), "2", "ndebug"], OCL_ICD_VENDORS=OCLGRIND)
-        print_row(name, checked / plain, f"{simulated / plain:,.0f}")
+        command += [str(size), "1", "ndebug"]
+        (simulated,) = numbers_from(command, OCL_ICD_VENDORS=OCLGRIND)
+        (watched,) = numbers_from(command, OCL_ICD_VENDORS=OCLGRIND, OCLGRIND_DATA_RACES="1")
+        slow = [f"{ratio:,.0f}" for ratio in (simulated / plain, watched / plain, watched / races)]
+        print_row(name, checked / plain, slow[0], races / plain, *slow[1:])
 
 
 def seconds_of(command: Command) -> float:
@@ -132,6 +147,7 @@ def measure_files(device: str) -> None:
 
 PARTS: dict[str, Callable[[str], None]] = {
     "checks": measure_checks,
+    "races": measure_races,
     "failures": measure_failures,
     "oclgrind": measure_oclgrind,
     "window": measure_window,

@@ -162,16 +162,22 @@ void MainWindow::addStatus()
     QLabel* outcome = makePlainLabel({});
     outcome->setObjectName("outcome");
     auto* busy = new QProgressBar;
-    busy->setRange(0, 0);
+    busy->setTextVisible(false);
     busy->setMaximumSize(120, 14);
     statusBar()->addWidget(outcome, 1);
     statusBar()->addPermanentWidget(busy);
     busy->hide();
     connect(workbench_.get(), &Workbench::runningChanged, this, [=](bool isRunning) {
-        busy->setVisible(isRunning);
+        busy->setRange(0, 0);
+busy->setVisible(isRunning);
         outcome->setText(isRunning ? tr("Running…") : QString());
     });
-    connect(workbench_.get(), &Workbench::finished, this, [outcome](const SharedReport& report) {
+    connect(workbench_.get(), &Workbench::progressed, this, [=](const QString& activity, double done) {
+busy->setRange(0, 100);
+busy->setValue(static_cast<int>(100 * done));
+outcome->setText(QString("%1: %2%").arg(activity).arg(busy->value()));
+});
+connect(workbench_.get(), &Workbench::finished, this, [outcome](const SharedReport& report) {
         outcome->setText(toQt(outcomeText(*report)));
     });
     connect(&workbench_->document(), &LaunchDocument::changed, this, [this] {

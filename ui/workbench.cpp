@@ -34,6 +34,7 @@ Workbench::Workbench(EditorTabs& tabs) : tabs_(tabs), planTimer_(new QTimer(this
             document_.setPlan(plan);
     });
     connect(&session_, &SessionThread::finished, this, &Workbench::finish);
+connect(&session_, &SessionThread::progressed, this, &Workbench::progressed);
     connect(&session_, &SessionThread::devicesListed, this, [this](const DeviceList& list) {
         emit devicesListed(list);
         if (std::ranges::any_of(list.devices,
@@ -79,7 +80,7 @@ void Workbench::run()
     if (auto* field = qobject_cast<QLineEdit*>(QApplication::focusWidget())) {
         const QPointer<QLineEdit> alive = field;
         field->clearFocus();
-        if (alive && alive->isVisible())
+        if (!alive.isNull() && alive->isVisible())
             alive->setFocus();
     }
     if (document_.launch().source.empty())

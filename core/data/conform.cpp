@@ -33,9 +33,7 @@ void routeByName(const FileData& data, const Field& from, const Field& to,
                  std::vector<Route>& routes)
 {
     if (from.type.kind == Type::Kind::Struct && to.type.kind == Type::Kind::Struct) {
-        std::vector<std::string> names;
-        for (const Field& field : from.type.fields)
-            names.push_back(field.name);
+        const std::vector<std::string> names = mapped(from.type.fields, &Field::name);
         for (Field wanted : to.type.fields) {
             const auto found = std::ranges::find(from.type.fields, wanted.name, &Field::name);
             if (found == from.type.fields.end())

@@ -93,6 +93,7 @@ private:
             throw Refusal(fmt::format("{} has no numbers in it", path_));
         const auto numberColumns = [](const CsvRow& row) {
             std::vector<bool> isNumber;
+            isNumber.reserve(row.cells.size());
             for (const std::string_view cell : row.cells)
                 isNumber.push_back(looksLikeNumber(cell));
             return isNumber;

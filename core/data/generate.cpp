@@ -35,7 +35,7 @@ auto uniformIntegers(const BufferSpec& spec, Scalar scalar)
     if (first < std::numeric_limits<T>::min() || last > std::numeric_limits<T>::max())
         refuseRange(spec, scalar, "reaches beyond the range of");
     const auto span = static_cast<__uint128_t>(last - first) + 1;
-    return [start = static_cast<std::uint64_t>(static_cast<T>(first)), span,
+    return [start = static_cast<std::uint64_t>(static_cast<__int128_t>(first)), span,
             seed = spec.seed](std::uint64_t position) {
         return static_cast<T>(start +
                               static_cast<std::uint64_t>(randomBits(seed, position) * span >> 64U));

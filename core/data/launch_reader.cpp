@@ -67,9 +67,9 @@ public:
         const toml::table root = parse();
         checkFormat(root);
         Launch& launch = loaded_.launch;
-        launch.unknownKeys =
-            unknownKeysOf(root, {"format", "source", "include", "defines", "options", "checks",
-                                 "timeout", "vars", "buffers", "step", "expect", "expect_finding"});
+        launch.unknownKeys = unknownKeysOf(
+            root, {"format", "source", "include", "defines", "options", "checks", "timeout", "vars",
+                   "buffers", "step", "expect", "expect_finding", "ignore", "deep_groups"});
         if (!root.contains("source"))
             throw Refusal("The launch names no kernel file: add source = \"NAME.cl\" at the top",
                           {path_, 1, 1});
@@ -88,6 +88,8 @@ public:
                 launch.expectedBuffers.push_back(expectedBufferFrom(*key, *node));
         for (const toml::table* table : tablesOf(root.get("expect_finding"), "expect_finding"))
             launch.expectedFindings.push_back(expectedFindingFrom(*table));
+        for (const toml::table* table : tablesOf(root.get("ignore"), "ignore"))
+            launch.ignoredFindings.push_back(expectedFindingFrom(*table));
         readComments(root);
         return std::move(loaded_);
     }
@@ -247,14 +249,21 @@ private:
     {
         if (const double seconds = amountOf(root, "timeout"); seconds > 0)
             loaded_.launch.timeoutSeconds = seconds;
-        if (const toml::node* checks = root.get("checks")) {
-            const std::string names = join(stringsOf(checks, "checks"), ",");
+        const auto readNames = [&](const char* key, const auto& take) {
+            const toml::node* node = root.get(key);
             try {
-                loaded_.launch.checks = checksNamed(split(names.empty() ? "none" : names, ','));
+                if (node != nullptr)
+                    take(join(stringsOf(node, key), ","));
             } catch (const Refusal& refusal) {
-                throw Refusal(refusal.what(), at(checks->source()));
+                throw Refusal(refusal.what(), at(node->source()));
             }
-        }
+        };
+        readNames("checks", [this](const std::string& names) {
+            loaded_.launch.checks = checksNamed(split(names.empty() ? "none" : names, ','));
+        });
+        readNames("deep_groups", [this](const std::string& name) {
+            loaded_.launch.deepGroups = deepGroupsNamed(name);
+        });
     }
 
     static std::vector<std::string> sizesOf(const toml::node* node)
@@ -329,7 +338,8 @@ private:
         for (const auto& [key, node] : table) {
             const std::string path = prefix + std::string(key.str());
             const toml::array* array = node.as_array();
-            if (prefix.empty() && (path == "step" || path == "expect_finding") &&
+            if (prefix.empty() &&
+                (path == "step" || path == "expect_finding" || path == "ignore") &&
                 array != nullptr) {
                 for (std::size_t i = 0; i < array->size(); ++i) {
                     const std::string item = fmt::format("{}.{}", path, i);

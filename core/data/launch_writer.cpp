@@ -31,7 +31,9 @@ public:
         for (const ExpectedBuffer& expected : launch_.expectedBuffers)
             writeExpectedBuffer(expected);
         for (std::size_t i = 0; i < launch_.expectedFindings.size(); ++i)
-            writeExpectedFinding(launch_.expectedFindings[i], i);
+            writeFinding("expect_finding", launch_.expectedFindings[i], i);
+        for (std::size_t i = 0; i < launch_.ignoredFindings.size(); ++i)
+            writeFinding("ignore", launch_.ignoredFindings[i], i);
         // Comments at the end, and those whose key has gone.
         for (const auto& [path, comment] : comments_)
             text_ += comment.above + comment.beside + (comment.beside.empty() ? "" : "\n");
@@ -118,6 +120,9 @@ private:
                       tomlString);
         if (launch_.timeoutSeconds)
             writeKey("timeout", toText(*launch_.timeoutSeconds));
+        if (launch_.deepGroups != DeepGroups::Auto)
+            writeKey("deep_groups", tomlString(deepGroupsNames().at(
+                                        static_cast<std::size_t>(launch_.deepGroups))));
         writeUnknown(launch_.unknownKeys);
     }
 
@@ -159,9 +164,9 @@ private:
         writeKey(expected.values.name, "{ " + entries + " }");
     }
 
-    void writeExpectedFinding(const ExpectedFinding& expected, std::size_t index)
+    void writeFinding(const std::string& table, const ExpectedFinding& expected, std::size_t index)
     {
-        openTable("[[expect_finding]]", fmt::format("expect_finding.{}", index));
+        openTable("[[" + table + "]]", fmt::format("{}.{}", table, index));
         writeKey("kind", tomlString(nameOf(expected.kind)));
         if (!expected.file.empty())
             writeKey("file", tomlString(relative(expected.file)));

@@ -105,7 +105,7 @@ void writeNpy(ipc::OutputFile& file, const Array& array)
 {
     std::string header = npyHeaderText(array);
     const bool isAscii = std::ranges::all_of(header, [](unsigned char c) { return c < 0x80; });
-    const char version = !isAscii ? 3 : (header.size() > 65000 ? 2 : 1);
+    const auto version = static_cast<char>(!isAscii ? 3 : (header.size() > 65000 ? 2 : 1));
     const std::size_t lengthSize = version == 1 ? 2 : 4;
     const std::size_t used = npyMagic.size() + 2 + lengthSize + header.size() + 1;
     header += std::string((64 - used % 64) % 64, ' ') + '\n';

@@ -88,9 +88,11 @@ std::optional<std::string_view> enclosedBy(std::string_view text, char open)
     if (!text.starts_with(open) || !text.ends_with(close))
         return std::nullopt;
     int depth = 0;
-    for (const char c : text.substr(0, text.size() - 1))
-        if ((depth += nestingChange(c)) == 0)
+    for (const char c : text.substr(0, text.size() - 1)) {
+        depth += nestingChange(c);
+        if (depth == 0)
             return std::nullopt;
+    }
     return text.substr(1, text.size() - 2);
 }
 

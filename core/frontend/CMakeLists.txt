@@ -3,7 +3,8 @@ set(clang_sources clang_setup.cpp clang_types.cpp parse.cpp preprocess.cpp sourc
                   token_map.cpp tree_builder.cpp)
 
 clyde_library(frontend ${clang_sources}
-    abstract_state.cpp known_builtins.cpp
+    abstract_state.cpp barriers.cpp divergence.cpp interpreter.cpp known_builtins.cpp
+    linear_form.cpp points_to.cpp race_check.cpp shadow_plan.cpp
     access.cpp assertion_check.cpp bounds_check.cpp division_check.cpp driver_log.cpp edits.cpp
     frontend.cpp image_check.cpp interval.cpp loop_check.cpp loop_facts.cpp nan_check.cpp
     operands.cpp plain_source.cpp proofs.cpp provenance.cpp rewrite.cpp rewriting.cpp
@@ -21,3 +22,6 @@ clyde_embed(clyde_frontend debugDeclarations resources/device/debug_declarations
 clyde_embed(clyde_frontend recordSource resources/device/record.cl)
 clyde_embed(clyde_frontend boundsSource resources/device/bounds.cl)
 clyde_embed(clyde_frontend escapesSource resources/device/escapes.cl)
+clyde_embed(clyde_frontend racesSource resources/device/races.cl)
+clyde_embed(clyde_frontend racePairsSource resources/device/race_pairs.cl)
+clyde_embed(clyde_frontend raceTouchSource resources/device/race_touch.cl)

@@ -127,7 +127,7 @@ Access pathTo(const Node& lvalue)
     return access;
 }
 
-std::vector<Access> accessesOf(const Node& node)
+std::vector<Access> accessesWithVariablesOf(const Node& node)
 {
     if (node.isBuiltinCall())
         return builtinAccesses(node);
@@ -136,9 +136,16 @@ std::vector<Access> accessesOf(const Node& node)
     Access access = pathTo(node.child(0));
     access.node = &node;
     access.verb = node.kind == Kind::Load ? "read" : (node.op == "=" ? "write" : "update");
-    if (access.pointer == nullptr && access.indices.empty())
-        return {};
     return {access};
+}
+
+std::vector<Access> accessesOf(const Node& node)
+{
+    std::vector<Access> accesses = accessesWithVariablesOf(node);
+    std::erase_if(accesses, [](const Access& access) {
+        return access.pointer == nullptr && access.indices.empty();
+    });
+    return accesses;
 }
 
 const Variable* rootVariableOf(const Node& expression)

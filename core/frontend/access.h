@@ -41,6 +41,9 @@ struct Access {
 /// The accesses that `node` itself makes: none for a plain variable, two for a copy.
 std::vector<Access> accessesOf(const Node& node);
 
+/// Also those of a whole variable or of its fields, which cannot be out of bounds.
+std::vector<Access> accessesWithVariablesOf(const Node& node);
+
 /// The way from a variable or a pointer to an lvalue, with nothing accessed yet.
 Access pathTo(const Node& lvalue);
 

@@ -62,11 +62,6 @@ public:
         rewriting_.forEachCheckedNode([this](const Node& node, const Function& function) {
             for (const Access& access : accessesOf(node))
                 check(access, function);
-            const auto isPointer = [](const Node* argument) { return argument->type->isPointer(); };
-            if (node.isBuiltinCall() && std::ranges::any_of(node.children, isPointer) &&
-                !isUnderstoodBuiltin(node))
-                rewriting_.leaveUnchecked(
-                    node, fmt::format("what `{}` does with its pointer", node.name));
         });
         provenance_.finish();
     }
@@ -95,7 +90,7 @@ private:
             }))
             return;
         const Node& node = *access.node;
-        hoistOperands(access);
+        hoistOperands(edits_, access);
 
         Test test;
         test.site.verb = access.verb;
@@ -118,19 +113,6 @@ private:
                     ")");
     }
 
-    /// Operands keep their side effects when the access is dropped. As Clang has it, the right
-    /// side of an assignment comes first.
-    void hoistOperands(const Access& access)
-    {
-        const Node& node = *access.node;
-        if (node.kind != Kind::Load)
-            for (const Node* operand : operandsKeepingFusion(node))
-                if (operand->type->kind != ExpressionType::Kind::Other)
-                    edits_.hoist(*operand, node);
-        if (node.kind != Kind::Call)
-            stabilise(edits_, *access.target, node);
-    }
-
     void testIndex(const Access& access, const Access::Index& index, Test& test)
     {
         const std::string value = edits_.hoist(*index.value, *access.node);
@@ -144,21 +126,13 @@ private:
     {
         const Node& node = *access.node;
         const std::string bounds = provenance_.boundsOf(*access.pointer);
-        const std::string pointer = edits_.hoist(*access.pointer, node);
+        const std::string address = addressOf(edits_, access);
+        const std::string start =
+            node.kind == Kind::Call ? address : "(ulong)" + edits_.hoist(*access.pointer, node);
         // The device lays out structs, so the address and the size are left to it.
-        std::string start = "(ulong)" + pointer;
-        std::string size = std::to_string(access.size);
-        if (!access.indices.empty() && access.indices[0].array == nullptr &&
-            node.kind == Kind::Call)
-            start =
-                fmt::format("({} + (ulong){} * {})", start,
-                            edits_.hoist(*access.indices[0].value, node), access.indices[0].stride);
-        std::string address = start;
-        if (access.addressed != nullptr) {
-            const std::string lvalue = edits_.stableText(*access.addressed);
-            address = fmt::format("(ulong)&({})", lvalue);
-            size = fmt::format("sizeof({})", lvalue);
-        }
+        std::string size = access.addressed != nullptr
+                               ? fmt::format("sizeof({})", edits_.stableText(*access.addressed))
+                               : std::to_string(access.size);
         if (access.count != nullptr)
             size = fmt::format(
                 "__clyde_reach({}, {}, {})", edits_.hoist(*access.count, node),

@@ -99,15 +99,21 @@ void TypeTable::classify(clang::QualType type, ExpressionType& result)
         result.scalar = *scalar;
         result.lanes = vector != nullptr ? vector->getNumElements() : 1;
         result.isBool = type->isBooleanType();
+        result.hasPadding = result.lanes == 3;
     } else if (type->isPointerType()) {
         result.kind = TypeKind::Pointer;
         result.element = of(type->getPointeeType());
     } else if (const auto* array = context_.getAsArrayType(type)) {
         result.kind = TypeKind::Array;
         result.element = of(array->getElementType());
+        result.hasPadding = result.element->hasPadding;
         result.length = result.element->size == 0 ? 0 : result.size / result.element->size;
     } else if (type->isRecordType()) {
         result.kind = TypeKind::Struct;
+        std::uint64_t filled = 0;
+        for (const clang::FieldDecl* field : record->fields())
+            filled += of(field->getType())->hasPadding ? 0 : of(field->getType())->size;
+        result.hasPadding = filled != result.size;
     } else if (type->isImageType()) {
         const std::string name = type.getCanonicalType().getAsString();
         result.kind = TypeKind::Image;

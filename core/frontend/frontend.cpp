@@ -1,5 +1,6 @@
 #include "frontend/frontend.h"
 
+#include "frontend/divergence.h"
 #include "frontend/driver_log.h"
 #include "frontend/parse.h"
 #include "frontend/preprocess.h"
@@ -69,6 +70,8 @@ public:
 
         program_ = &cache_.programFor(preprocessed_.text, request);
         addDiagnostics(analysis.findings);
+        for (Finding& warning : findDivergentBarriers(*program_, *preprocessed_.map))
+            analysis.findings.push_back(std::move(warning));
         analysis.plainSource = preprocessed_.plain.text();
         analysis.isAccepted = !program_->hasErrors;
         analysis.hasErrorInAssertion =
@@ -107,6 +110,27 @@ public:
         }
         if (!hasError(located.findings))
             addMissingFunctions(request.log, located.findings);
+        return located;
+    }
+
+    ipc::Places answer(const ipc::LocatePlaces& request) const
+    {
+        const SourceMap& map = *preprocessed_.map;
+        std::set<std::pair<std::string, unsigned>> paddedLines;
+        for (const Node& node : program().nodes) {
+            const bool copies = node.kind == Node::Kind::Load || node.isWrite();
+            if (copies && node.type->hasPadding)
+                for (const Offset offset : {node.begin, node.focus})
+                    paddedLines.emplace(map.locate(offset).file, map.locate(offset).line);
+        }
+        ipc::Places located;
+        for (const Location& place : request.places) {
+            ipc::Place& found = located.places.emplace_back();
+            if (const auto origin = originOf(place)) {
+                found = {map.locate(origin->offset), map.macrosAt(origin->offset)};
+                found.copiesPadding = paddedLines.contains({found.where.file, found.where.line});
+            }
+        }
         return located;
     }
 
@@ -171,21 +195,35 @@ private:
         return finding.where.line != 0;
     }
 
-    bool placeInRewritten(const LogMessage& message, Finding& finding) const
+    struct Origin {
+        Offset offset = 0;
+        bool isUsersText = false;
+    };
+
+    /// Of a place in the rewritten text.
+    std::optional<Origin> originOf(const Location& place) const
     {
-        const std::string_view line = lineOf(edited_.text, message.where.line);
-        if (message.where.line == 0 || line.empty())
-            return false;
+        const std::string_view line = lineOf(edited_.text, place.line);
+        if (place.line == 0 || line.empty())
+            return std::nullopt;
         const std::size_t at = static_cast<std::size_t>(line.data() - edited_.text.data()) +
-                               std::max(message.where.column, 1U) - 1;
+                               std::max(place.column, 1U) - 1;
         const auto span =
             std::prev(std::ranges::upper_bound(edited_.spans, at, {}, &EditedSource::Span::at));
-        const auto offset =
-            static_cast<Offset>(span->origin + (span->copiedSize > 0 ? at - span->at : 0));
-        finding.where = preprocessed_.map->locate(offset);
+        return Origin{
+            static_cast<Offset>(span->origin + (span->copiedSize > 0 ? at - span->at : 0)),
+            span->copiedSize > 0};
+    }
+
+    bool placeInRewritten(const LogMessage& message, Finding& finding) const
+    {
+        const std::optional<Origin> origin = originOf(message.where);
+        if (!origin)
+            return false;
+        finding.where = preprocessed_.map->locate(origin->offset);
         // The driver sees no macros, and so warns about what is usual in one; and what its
         // optimiser fails to do may well be down to the checks.
-        return span->copiedSize > 0 && !preprocessed_.map->isFromMacro(offset) &&
+        return origin->isUsersText && !preprocessed_.map->isFromMacro(origin->offset) &&
                !contains(message.text, "the optimizer");
     }
 

@@ -8,6 +8,7 @@ namespace clyde::frontend {
 
 void addNanCheck(Rewriting& rewriting);
 void addDivisionCheck(Rewriting& rewriting);
+void addRaceCheck(Rewriting& rewriting);
 void addImageCheck(Rewriting& rewriting);
 void addBoundsCheck(Rewriting& rewriting);
 /// Always runs: without the check it drops the assertions, and `PRINT` works either way.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/interval.h"
 #include "frontend/syntax.h"
 #include "ipc/frontend_messages.h"
 
@@ -31,12 +32,18 @@ public:
     /// For each parameter, one past the last byte that the accesses with a known bound reach.
     const std::map<unsigned, std::uint64_t>& extents() const { return extents_; }
 
+    /// Every value that an integer has had; all of its type if it may have wrapped.
+    Interval rangeOf(const Node& node) const;
+
+    void noteRange(const Node& node, const Interval& range);
     void note(Claim claim, const Node& node, bool holds);
     void noteExtent(unsigned parameter, std::uint64_t end);
 
 private:
     std::map<std::pair<Claim, const Node*>, bool> holds_;
     std::map<unsigned, std::uint64_t> extents_;
+    /// By `Node::id`.
+    std::vector<std::optional<Interval>> ranges_;
 };
 
 } // namespace clyde::frontend

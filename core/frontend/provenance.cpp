@@ -87,9 +87,8 @@ void Provenance::finish()
     rewriting_.addDeviceCode(embedded::boundsSource);
     if (!needsTable_)
         return;
-    rewriting_.addDeviceCode(fmt::format("#define __CLYDE_ESCAPES {}\n#define __CLYDE_GENERIC {}\n",
-                                         2 * rewriting_.objectCount(),
-                                         static_cast<int>(Space::Generic)));
+    rewriting_.defineOnDevice("ESCAPES", 2 * rewriting_.objectCount());
+    rewriting_.defineOnDevice("GENERIC", static_cast<unsigned>(Space::Generic));
     rewriting_.addDeviceCode(embedded::escapesSource);
 }
 

@@ -24,6 +24,25 @@ void pinLocalSizes(Rewriting& rewriting)
     }
 }
 
+/// Tells the host the local size that the driver chose, and when a simulator starts a group.
+void noteGroups(Rewriting& rewriting)
+{
+    for (const Function* kernel : rewriting.launched()) {
+        const auto leavesItOpen = [&](const ipc::StepFacts& step) {
+            return step.kernel == kernel->name && !step.range.local;
+        };
+        if (std::ranges::any_of(rewriting.request.steps, leavesItOpen))
+            rewriting.edits.beforeStatement(*kernel->body,
+                                            "__clyde_note_local_size(__clyde_log); ");
+        if (rewriting.request.announcesGroups)
+            rewriting.edits.beforeStatement(
+                *kernel->body,
+                fmt::format(
+                    R"(if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) printf("\{:o}\n"); )",
+                    int{ipc::groupAnnouncement}));
+    }
+}
+
 } // namespace
 
 std::pair<ipc::Rewritten, EditedSource> rewrite(const Program& program, const SourceMap& map,
@@ -31,9 +50,8 @@ std::pair<ipc::Rewritten, EditedSource> rewrite(const Program& program, const So
 {
     Rewriting rewriting(program, map, request);
     const std::initializer_list<std::pair<Check, void (*)(Rewriting&)>> passes{
-        {Check::Nan, addNanCheck},
-        {Check::Division, addDivisionCheck},
-        {Check::Bounds, addImageCheck},
+        {Check::Nan, addNanCheck},       {Check::Division, addDivisionCheck},
+        {Check::Races, addRaceCheck},    {Check::Bounds, addImageCheck},
         {Check::Bounds, addBoundsCheck},
     };
     for (const auto& [check, pass] : passes)
@@ -42,12 +60,19 @@ std::pair<ipc::Rewritten, EditedSource> rewrite(const Program& program, const So
     addAssertions(rewriting);
     if (request.watchLoops)
         addLoopWatch(rewriting);
-    if (request.pinLocalSize)
+    noteGroups(rewriting);
+    if (request.isFrugal)
         pinLocalSizes(rewriting);
 
     rewriting.forEachCheckedNode([&](const Node& node, const Function&) {
         if (node.kind == Node::Kind::Unfollowed && !request.checks.empty())
             rewriting.leaveUnchecked(node, node.name);
+        const auto isPointer = [](const Node* argument) { return argument->type->isPointer(); };
+        if ((request.checks.contains(Check::Bounds) || request.checks.contains(Check::Races)) &&
+            node.isBuiltinCall() && std::ranges::any_of(node.children, isPointer) &&
+            !isUnderstoodBuiltin(node))
+            rewriting.leaveUnchecked(node,
+                                     fmt::format("what `{}` does with its pointer", node.name));
     });
     return rewriting.finish();
 }

@@ -1,7 +1,6 @@
 #include "frontend/rewriting.h"
 
 #include "embedded/recordSource.h"
-#include "frontend/access.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -38,6 +37,7 @@ std::string logLayout(const SiteTable& table)
 {
     using namespace failure_log;
     const std::initializer_list<std::pair<const char*, std::uint32_t>> constants{
+        {"LOCAL_SIZE_COUNTER", localSizeCounter},
         {"FIRST_SITE_COUNTER", firstSiteCounter},
         {"OWN_RECORDS", ownRecords},
         {"COUNT_LIMIT", countLimit},
@@ -75,19 +75,18 @@ Rewriting::Rewriting(const Program& program, const SourceMap& map, const ipc::Re
     : program(program), map(map), request(request),
       proofs(request.useProofs ? Proofs(program, request.steps) : Proofs()), edits(program)
 {
-    std::vector<const Function*> launched;
     for (const Function& function : program.functions) {
         const auto runsIt = [&](const ipc::StepFacts& step) {
             return step.kernel == function.name;
         };
         if (function.kernel &&
             (request.steps.empty() || std::ranges::any_of(request.steps, runsIt)))
-            launched.push_back(&function);
+            launched_.push_back(&function);
         result_.table.functions.push_back({function.name});
         for (const Node* call : function.calls)
             called_[call->callee].emplace_back(call, &function);
     }
-    checked_ = reachableFrom(launched);
+    checked_ = reachableFrom(launched_);
     result_.table.objects = {{"a null pointer"}, {"no buffer"}};
     passContext();
 }
@@ -179,6 +178,11 @@ void Rewriting::addParameter(const Function& function, const std::string& declar
         result_.hiddenArguments[function.name].push_back(fromHost);
 }
 
+void Rewriting::defineOnDevice(std::string_view name, std::uint64_t value)
+{
+    deviceCode_ += fmt::format("#define __CLYDE_{} {}u\n", name, value);
+}
+
 unsigned Rewriting::addObject(MemoryObject object)
 {
     result_.table.objects.push_back(std::move(object));
@@ -256,6 +260,30 @@ std::string stabilise(Edits& edits, const Node& lvalue, const Node& owner)
     for (const Access::Index& index : path.indices)
         edits.hoist(*index.value, owner);
     return "(" + edits.stableText(lvalue) + ")";
+}
+
+void hoistOperands(Edits& edits, const Access& access)
+{
+    const Node& node = *access.node;
+    if (node.kind != Node::Kind::Load)
+        for (const Node* operand : operandsKeepingFusion(node))
+            if (operand->type->kind != ExpressionType::Kind::Other)
+                edits.hoist(*operand, node);
+    if (node.kind != Node::Kind::Call)
+        stabilise(edits, *access.target, node);
+}
+
+std::string addressOf(Edits& edits, const Access& access, std::string_view conversion)
+{
+    const Node& node = *access.node;
+    if (access.addressed != nullptr)
+        return fmt::format("(ulong){}(&({}))", conversion, edits.stableText(*access.addressed));
+    std::string start =
+        fmt::format("(ulong){}({})", conversion, edits.hoist(*access.pointer, node));
+    if (node.kind != Node::Kind::Call || access.indices.empty())
+        return start;
+    return fmt::format("({} + (ulong){} * {})", start, edits.hoist(*access.indices[0].value, node),
+                       access.indices[0].stride);
 }
 
 } // namespace clyde::frontend

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/access.h"
 #include "frontend/edits.h"
 #include "frontend/proofs.h"
 #include "ipc/frontend_messages.h"
@@ -27,6 +28,7 @@ public:
 
     /// Every node that the launch can reach, parents first.
     void forEachCheckedNode(const std::function<void(const Node&, const Function&)>& visit) const;
+    const std::vector<const Function*>& launched() const { return launched_; }
     bool isCalled(const Function& function) const { return called_.contains(&function); }
     /// As the user wrote it, without parentheses around the whole.
     std::string spelling(const Node& node) const;
@@ -42,6 +44,9 @@ public:
                       ipc::HiddenArgument fromHost = {});
     /// Device code that goes above the program, in the order of the calls.
     void addDeviceCode(std::string_view code) { deviceCode_ += code; }
+    /// As `__CLYDE_NAME`, for the device code that is added after it.
+    void defineOnDevice(std::string_view name, std::uint64_t value);
+    void setShadow(ShadowTable shadow) { result_.shadow = std::move(shadow); }
     unsigned addObject(MemoryObject object);
     unsigned objectCount() const { return static_cast<unsigned>(result_.table.objects.size()); }
 
@@ -59,6 +64,7 @@ private:
                               std::map<const Function*, std::uint64_t>& counts);
     void passContext();
 
+    std::vector<const Function*> launched_;
     std::vector<const Function*> checked_;
     /// For each function that is called, its calls and their callers.
     std::map<const Function*, std::vector<std::pair<const Node*, const Function*>>> called_;
@@ -81,5 +87,12 @@ std::vector<const Node*> operandsKeepingFusion(const Node& node);
 
 /// Hoists the pointer and the indices of `lvalue`, whose text can then be used again.
 std::string stabilise(Edits& edits, const Node& lvalue, const Node& owner);
+
+/// Operands then keep their side effects if the access is dropped. As Clang has it, the right side
+/// of an assignment comes first.
+void hoistOperands(Edits& edits, const Access& access);
+
+/// A `ulong` expression, once the operands are hoisted. `conversion` is applied to the pointer.
+std::string addressOf(Edits& edits, const Access& access, std::string_view conversion = "");
 
 } // namespace clyde::frontend

@@ -1,6 +1,7 @@
 #include "frontend/signatures.h"
 
 #include "frontend/access.h"
+#include "frontend/points_to.h"
 #include "model/array.h"
 #include "model/text.h"
 
@@ -15,16 +16,13 @@ using Kind = Node::Kind;
 class KernelSurvey {
 public:
     KernelSurvey(const Function& kernel, Signature& signature)
-        : kernel_(kernel), signature_(signature)
+        : kernel_(kernel), signature_(signature), pointsTo_({&kernel})
     {
     }
 
     void run()
     {
-        const std::vector<const Function*> functions = reachableFrom({&kernel_});
-        for (const Function* function : functions)
-            forEachNode(*function->body, [this](const Node& node) { noteFlow(node); });
-        for (const Function* function : functions)
+        for (const Function* function : reachableFrom({&kernel_}))
             forEachNode(*function->body, [this](const Node& node) { noteUse(node); });
         for (const Parameter& parameter : signature_.parameters)
             if (parameter.kind == Parameter::Kind::Local)
@@ -32,46 +30,17 @@ public:
     }
 
 private:
-    /// Which pointers and images each variable may be a copy of, in any order of statements.
-    void noteFlow(const Node& node)
-    {
-        if (node.kind == Kind::Declarator && !node.children.empty())
-            sources_.emplace(node.variable, &node.child(0));
-        else if (node.is(Kind::Assign, "=") && variableOf(node.child(0)) != nullptr)
-            sources_.emplace(variableOf(node.child(0)), &node.child(1));
-        for (std::size_t i = 0; node.callee != nullptr && i < node.children.size() &&
-                                i < node.callee->parameters.size();
-             ++i)
-            sources_.emplace(node.callee->parameters[i], &node.child(i));
-    }
-
-    void forEachParameterBehind(const Node& expression, std::set<const Variable*>& seen,
-                                const std::function<void(Parameter&)>& visit)
-    {
-        const Node& node = asWritten(expression);
-        if (node.kind == Kind::Conditional) {
-            forEachParameterBehind(node.child(1), seen, visit);
-            forEachParameterBehind(node.child(2), seen, visit);
-        }
-        const Variable* root = rootVariableOf(node);
-        if (root == nullptr || root->type->kind == ExpressionType::Kind::Number ||
-            !seen.insert(root).second)
-            return;
-        if (root->function == &kernel_ && root->isParameter)
-            visit(signature_.parameters.at(root->index));
-        for (auto [source, end] = sources_.equal_range(root); source != end; ++source)
-            forEachParameterBehind(*source->second, seen, visit);
-    }
-
     void noteAccess(const Node& target, std::string_view verb, std::optional<Scalar> pixel = {})
     {
-        std::set<const Variable*> seen;
-        forEachParameterBehind(target, seen, [&](Parameter& parameter) {
+        for (const Variable* object : pointsTo_.of(target).objects) {
+            if (object->function != &kernel_ || !object->isParameter)
+                continue;
+            Parameter& parameter = signature_.parameters.at(object->index);
             parameter.seemsRead = parameter.seemsRead || verb != "write";
             parameter.seemsWritten = parameter.seemsWritten || verb != "read";
             if (pixel)
                 parameter.type = Type::of(*pixel);
-        });
+        }
     }
 
     void noteUse(const Node& node)
@@ -109,7 +78,7 @@ private:
 
     const Function& kernel_;
     Signature& signature_;
-    std::multimap<const Variable*, const Node*> sources_;
+    PointsTo pointsTo_;
 };
 
 } // namespace

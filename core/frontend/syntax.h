@@ -28,6 +28,8 @@ struct ExpressionType {
     unsigned lanes = 1;
     bool isBool = false;
     bool isVolatile = false;
+    /// Some of its bytes belong to no number.
+    bool hasPadding = false;
     /// Where an object of this type lives.
     Space space = Space::Private;
     std::uint64_t size = 0;
@@ -128,6 +130,8 @@ struct Node {
     const Function* callee = nullptr;
     /// Of a member: its offset in its struct.
     std::uint64_t fieldOffset = 0;
+    /// Those that `v.zx` chooses.
+    std::vector<unsigned> lanes;
     /// A constant is made of literals alone. `integer` is also known for a `const` variable.
     bool isConstant = false;
     std::optional<Integer> integer;

@@ -417,6 +417,9 @@ private:
         Node& node = withChildren(add(Kind::Lanes, lanes), {lanes.getBase()});
         node.op = lanes.isArrow() ? "->" : ".";
         node.type = types_.of(lanes.getType());
+        llvm::SmallVector<std::uint32_t, 16> chosen;
+        lanes.getEncodedElementAccess(chosen);
+        node.lanes.assign(chosen.begin(), chosen.end());
         if (lanes.isGLValue() || !(lanes.isArrow() || lanes.getBase()->isGLValue()))
             return node;
         // `v.xx` cannot be assigned to, so Clang reads `v` with no conversion to show for it.

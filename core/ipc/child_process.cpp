@@ -139,6 +139,14 @@ void ChildProcess::Capture::drain()
     }
 }
 
+void ChildProcess::drainOutput()
+{
+    const std::size_t known = output_.text.size();
+    output_.drain();
+    if (watchOutput)
+        watchOutput(std::string_view(output_.text).substr(known));
+}
+
 std::string ChildProcess::takeOutput()
 {
     output_.drain();
@@ -161,7 +169,7 @@ bool ChildProcess::isAlive() const
     return !endsWithin(pid_, {}, info);
 }
 
-std::string ChildProcess::end()
+std::string ChildProcess::end() const
 {
     // A dying process closes its channel a moment before it can be waited for.
     siginfo_t info{};
@@ -192,7 +200,7 @@ void ChildProcess::wait(bool forWriting)
     if (entries[0].revents != 0)
         throw Stopped();
     if (entries[1].revents != 0)
-        output_.drain();
+        drainOutput();
     if (entries[2].revents != 0)
         errors_.drain();
 }

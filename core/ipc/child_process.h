@@ -45,7 +45,10 @@ public:
     bool isAlive() const;
 
     /// Ends it and all that it started. Says how it ended: "Segmentation fault".
-    std::string end();
+    std::string end() const;
+
+    /// Sees what it writes to stdout, as that arrives during a wait.
+    std::function<void(std::string_view)> watchOutput;
 
 private:
     struct Capture {
@@ -57,6 +60,7 @@ private:
     };
 
     void wait(bool forWriting);
+    void drainOutput();
 
     const StopSignal& stop_;
     int pid_ = -1;

@@ -38,7 +38,7 @@ CLYDE_FIELDS(NamedValue, name, lanes)
 CLYDE_FIELDS(Sample, globalId, localId, groupId, values, hasIds)
 CLYDE_FIELDS(NDRange, dimensions, global, local, offset)
 CLYDE_FIELDS(Finding, kind, message, where, severity, advice, buffer, element, step, count,
-             countIsExact, related, samples, dimensions, fixes)
+             countIsExact, related, samples, dimensions, fixes, otherAccesses)
 CLYDE_FIELDS(Binding, name, text, where)
 CLYDE_FIELDS(Type, kind, scalar, count, size, name, fields)
 CLYDE_FIELDS(Field, name, offset, type)
@@ -58,6 +58,11 @@ CLYDE_FIELDS(Site, kind, where, related, text, values, function, firstWord, reco
 CLYDE_FIELDS(MemoryObject, name, elementSize, isArgument)
 CLYDE_FIELDS(CallSite, where, caller, firstPath)
 CLYDE_FIELDS(FunctionEntry, name, calls)
+CLYDE_FIELDS(ShadowedObject, name, parameter, size, shape, elementSize, isLocal, granule, words,
+             firstRunIsExact)
+CLYDE_FIELDS(ShadowSlot, where, macros, function, verb, isAtomic, isVolatile, isCopy)
+CLYDE_FIELDS(ShadowedKernel, objects, handMadeOrder, subGroupOrder, barriersWithoutFence)
+CLYDE_FIELDS(ShadowTable, objects, slots, kernels, hasNearWords, nearIntervals)
 CLYDE_FIELDS(SiteTable, sites, objects, functions, headerWords, poolStart)
 
 namespace ipc {
@@ -66,10 +71,14 @@ CLYDE_FIELDS(Analyse, source, unsavedText, includes, defines, options, debug, ad
              deviceMacros)
 CLYDE_FIELDS(Analysis, macrosToAsk, findings, kernels, plainSource, isAccepted, hasErrorInAssertion,
              sources, lineMacroUses)
-CLYDE_FIELDS(StepFacts, kernel, range, maxGroupSize, arguments)
+CLYDE_FIELDS(StepFacts, kernel, range, maxGroupSize, arguments, aliases)
 CLYDE_FIELDS(HiddenArgument, kind, parameter, object)
-CLYDE_FIELDS(Rewrite, checks, steps, useProofs, pinLocalSize, watchLoops)
-CLYDE_FIELDS(Rewritten, source, table, unchecked, hiddenArguments)
+CLYDE_FIELDS(Rewrite, checks, steps, useProofs, isFrugal, watchLoops, announcesGroups, racyObjects,
+             localMemory, runsGroupsSerially)
+CLYDE_FIELDS(Rewritten, source, table, unchecked, hiddenArguments, shadow)
+CLYDE_FIELDS(Place, where, macros, copiesPadding)
+CLYDE_FIELDS(Places, places)
+CLYDE_FIELDS(LocatePlaces, places)
 CLYDE_FIELDS(MeasureExtents, step)
 CLYDE_FIELDS(Extents, bytes)
 CLYDE_FIELDS(LocateLog, log, isOfRewritten)
@@ -89,7 +98,7 @@ CLYDE_FIELDS(Download, buffer)
 CLYDE_FIELDS(Transferred, ms)
 CLYDE_FIELDS(KernelArgument, kind, number, value)
 CLYDE_FIELDS(RunKernel, program, kernel, range, arguments, repeat, logHeaderWords, logPoolStart)
-CLYDE_FIELDS(Ran, kernelMs, logWords)
+CLYDE_FIELDS(Ran, kernelMs, logWords, resultWords, localSize)
 
 template <typename Archive, typename Message>
     requires std::is_empty_v<Message>
@@ -126,6 +135,7 @@ CLYDE_MESSAGE(Answer<Analysis>)
 CLYDE_MESSAGE(Answer<Rewritten>)
 CLYDE_MESSAGE(Answer<Extents>)
 CLYDE_MESSAGE(Answer<LogFindings>)
+CLYDE_MESSAGE(Answer<Places>)
 
 CLYDE_MESSAGE(WorkerRequest)
 CLYDE_MESSAGE(Answer<Done>)

@@ -2,6 +2,7 @@
 
 #include "model/checks.h"
 #include "model/launch.h"
+#include "model/shadow.h"
 #include "model/signature.h"
 #include "model/site.h"
 
@@ -54,11 +55,29 @@ struct StepFacts {
     std::uint64_t maxGroupSize = 1;
     /// For each parameter: an integer's bits, a sampler's flags, or a buffer's size in bytes.
     std::vector<std::optional<std::uint64_t>> arguments;
+    /// Pairs of parameters that are given the same buffer.
+    std::vector<std::array<unsigned, 2>> aliases;
 };
 
 /// What a rewritten kernel takes after the user's parameters.
 struct HiddenArgument {
-    enum class Kind { Log, Zero, SizeOf, ObjectOf, FlagsOf };
+    enum class Kind {
+        Log,
+        Zero,
+        SizeOf,
+        ObjectOf,
+        FlagsOf,
+        /// Zeroed memory that the host reads after the step.
+        Results,
+        // The race check's.
+        FarWords,
+        NearWords,
+        NearCount,
+        WindowFirst,
+        WindowWords,
+        GroupWords,
+        FirstWordOf,
+    };
     Kind kind = Kind::Log;
     /// The user's parameter that it describes.
     unsigned parameter = 0;
@@ -70,7 +89,10 @@ struct Rewritten {
     SiteTable table;
     std::vector<Note> unchecked;
     std::map<std::string, std::vector<HiddenArgument>> hiddenArguments;
+    ShadowTable shadow;
 };
+
+constexpr char groupAnnouncement = 1;
 
 struct Rewrite {
     using Reply = Rewritten;
@@ -78,10 +100,17 @@ struct Rewrite {
     /// With none, every kernel is checked and nothing is proved.
     std::vector<StepFacts> steps;
     bool useProofs = true;
-    /// Makes the compiler fit each kernel's registers to the local size of its step.
-    bool pinLocalSize = false;
+    /// Uses no local memory, and makes the compiler fit the registers to each step's local size.
+    bool isFrugal = false;
     /// Watches every loop for one that cannot end.
     bool watchLoops = false;
+    /// Makes each work-group print `groupAnnouncement` as it starts.
+    bool announcesGroups = false;
+    /// For the race check's second run: the first run's `ShadowedObject`s that had a race.
+    std::set<unsigned> racyObjects;
+    /// Of the device. PoCL runs the work-items of a group one after another, on one thread.
+    std::uint64_t localMemory = UINT64_MAX;
+    bool runsGroupsSerially = false;
 };
 
 struct Extents {
@@ -106,6 +135,23 @@ struct LocateLog {
     bool isOfRewritten = false;
 };
 
-using FrontendRequest = std::variant<Analyse, Rewrite, MeasureExtents, LocateLog>;
+struct Place {
+    Location where;
+    std::vector<Note> macros;
+    /// Its line copies a value in which some bytes are never set.
+    bool copiesPadding = false;
+};
+
+struct Places {
+    std::vector<Place> places;
+};
+
+/// Moves places in the rewritten text to the user's own files.
+struct LocatePlaces {
+    using Reply = Places;
+    std::vector<Location> places;
+};
+
+using FrontendRequest = std::variant<Analyse, Rewrite, MeasureExtents, LocateLog, LocatePlaces>;
 
 } // namespace clyde::ipc

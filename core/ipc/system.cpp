@@ -38,6 +38,11 @@ bool hasDisplay()
            !environmentVariable("QT_QPA_PLATFORM").empty();
 }
 
+bool errorsGoToTerminal()
+{
+    return isatty(STDERR_FILENO) != 0;
+}
+
 std::optional<unsigned> terminalWidth()
 {
     winsize size{};

@@ -19,6 +19,7 @@ void replaceProcess(const std::string& program, std::vector<std::string> argumen
 std::string environmentVariable(const char* name);
 
 bool hasDisplay();
+bool errorsGoToTerminal();
 
 /// The width of the terminal that stdout is, if it is one.
 std::optional<unsigned> terminalWidth();

@@ -101,7 +101,9 @@ struct Download {
 };
 
 struct KernelArgument {
-    enum class Kind { Value, Buffer, Local, Null, Sampler, Log };
+    /// `Scratch` is zeroed before each launch. `Results` is zeroed before the first, and read after
+    /// the last.
+    enum class Kind { Value, Buffer, Local, Null, Sampler, Log, Scratch, Results };
     Kind kind = Kind::Value;
     /// A buffer's index, a size in bytes, or a sampler's flags.
     std::uint64_t number = 0;
@@ -121,10 +123,13 @@ struct RunKernel {
     std::uint32_t logPoolStart = 0;
 };
 
-/// Followed by `logWords` words of the failure log: none if nothing failed.
+/// Followed by `logWords` words of the failure log: none if nothing failed. Then come the results.
 struct Ran {
     double kernelMs = 0;
     std::uint64_t logWords = 0;
+    std::uint64_t resultWords = 0;
+    /// If the kernel noted it.
+    std::optional<Size3> localSize;
 };
 
 using WorkerRequest = std::variant<ListDevices, OpenDevice, ProbeMacros, Build, SetBuffers, Upload,

@@ -15,6 +15,8 @@ const std::vector<CheckInfo>& allChecks()
         {Check::Bounds, "bounds", "Out-of-bounds accesses", true},
         {Check::Division, "division", "Integer division by zero", true},
         {Check::Nan, "nan", "First NaN or infinity", false},
+        {Check::Races, "races", "Data races, and local memory that is not set", false},
+        {Check::Deep, "deep", "Deep check, in Oclgrind (slow)", false},
     };
     return table;
 }
@@ -47,10 +49,10 @@ Checks checksNamed(const std::vector<std::string>& names)
     for (const std::string& given : names) {
         const std::string_view name = trim(given);
         if (std::ranges::find(known, name) == known.end())
-            throw Refusal(fmt::format("This version of Clyde has no check called `{}`. {}", name,
-                                      suggestName(name, known)));
+            throw Refusal(
+                fmt::format("There is no check called `{}`. {}", name, suggestName(name, known)));
         for (const CheckInfo& info : allChecks())
-            if (name == info.name || name == "all")
+            if (name == info.name || (name == "all" && info.check != Check::Deep))
                 checks.insert(info.check);
     }
     return checks;

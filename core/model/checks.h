@@ -7,7 +7,7 @@
 
 namespace clyde {
 
-enum class Check { Assert, Bounds, Division, Nan };
+enum class Check { Assert, Bounds, Division, Nan, Races, Deep };
 
 struct CheckInfo {
     Check check;
@@ -22,7 +22,7 @@ const std::vector<CheckInfo>& allChecks();
 Checks defaultChecks();
 std::vector<std::string> namesOf(const Checks& checks);
 
-/// Takes the checks' names, `all` and `none`; refuses any other.
+/// Takes the checks' names, `none`, and `all` for all but the deep one; refuses any other.
 Checks checksNamed(const std::vector<std::string>& names);
 
 } // namespace clyde

@@ -37,6 +37,11 @@ KernelLimits Device::limits() const
             .addressBits = addressBits};
 }
 
+bool Device::hasExtension(std::string_view extension) const
+{
+    return std::ranges::find(extensions, extension) != extensions.end();
+}
+
 const Device& chooseDevice(const DeviceList& list, std::string_view wanted)
 {
     if (list.devices.empty())

@@ -50,6 +50,7 @@ struct Device {
     /// "P:D".
     std::string id() const;
     KernelLimits limits() const;
+    bool hasExtension(std::string_view extension) const;
 };
 
 struct DeviceList {

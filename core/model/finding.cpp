@@ -32,6 +32,14 @@ std::optional<FindingKind> findingKindNamed(std::string_view name)
     return static_cast<FindingKind>(found - names.begin());
 }
 
+void keepLowestSamples(std::vector<Sample>& samples)
+{
+    std::ranges::stable_sort(samples, {}, orderOf);
+    const auto repeated = std::ranges::unique(samples, {}, orderOf);
+    samples.erase(repeated.begin(), repeated.end());
+    samples.resize(std::min(samples.size(), mostSamples));
+}
+
 std::string valuesText(const std::vector<NamedValue>& values)
 {
     std::vector<std::string> parts;
@@ -46,6 +54,14 @@ std::string valuesText(const std::vector<NamedValue>& values)
     return join(parts, ", ");
 }
 
+std::vector<Location> placesOf(const Finding& finding)
+{
+    std::vector<Location> places{finding.where};
+    for (unsigned i = 0; i < finding.otherAccesses; ++i)
+        places.push_back(finding.related.at(i).where);
+    return places;
+}
+
 std::string headline(const Finding& finding)
 {
     std::string text = finding.kind == FindingKind::Assertion
@@ -53,10 +69,15 @@ std::string headline(const Finding& finding)
                            : finding.message;
     if (finding.samples.empty() || !finding.samples.front().hasIds)
         return text;
-    text += " (work-item " + idText(finding.samples.front().globalId, finding.dimensions);
+    std::vector<std::string> details;
+    // A race's message names both of its work-items.
+    if (finding.kind != FindingKind::DataRace)
+        details.push_back("work-item " +
+                          idText(finding.samples.front().globalId, finding.dimensions));
     if (finding.count > 1)
-        text += fmt::format("; {}{} times", finding.countIsExact ? "" : "at least ", finding.count);
-    return text + ")";
+        details.push_back(
+            fmt::format("{}{} times", finding.countIsExact ? "" : "at least ", finding.count));
+    return details.empty() ? text : fmt::format("{} ({})", text, join(details, "; "));
 }
 
 std::string sampleText(const Sample& sample, unsigned dimensions)

@@ -67,6 +67,17 @@ struct Sample {
     bool hasIds = true;
 };
 
+constexpr std::size_t mostSamples = 16;
+
+/// Sorts ids as a launch numbers them, x fastest.
+inline Size3 orderOf(const Sample& sample)
+{
+    return {sample.globalId[2], sample.globalId[1], sample.globalId[0]};
+}
+
+/// Leaves the first sample of each of the work-items with the lowest ids, in their order.
+void keepLowestSamples(std::vector<Sample>& samples);
+
 /// "i = 1000, n = 1000".
 std::string valuesText(const std::vector<NamedValue>& values);
 
@@ -91,7 +102,12 @@ struct Finding {
     unsigned dimensions = 1;
     /// Work sizes that would run, when these were refused.
     std::vector<NDRange> fixes;
+    /// The first so many of `related` are the other accesses of a race.
+    unsigned otherAccesses = 0;
 };
+
+/// Its own place, and those of a race's other accesses.
+std::vector<Location> placesOf(const Finding& finding);
 
 /// The finding in one line, as the terminal and the window show it.
 std::string headline(const Finding& finding);

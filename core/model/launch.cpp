@@ -34,6 +34,21 @@ void setDefine(Bindings& defines, std::string_view text)
                equals == std::string_view::npos ? "1" : std::string(text.substr(equals + 1)));
 }
 
+const std::vector<std::string>& deepGroupsNames()
+{
+    static const std::vector<std::string> names{"auto", "all", "ends"};
+    return names;
+}
+
+DeepGroups deepGroupsNamed(std::string_view name)
+{
+    const auto& names = deepGroupsNames();
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end())
+        throw Refusal("The deep check's groups are " + listInWords(names, "or"));
+    return static_cast<DeepGroups>(found - names.begin());
+}
+
 std::vector<std::string> splitSizes(std::string_view text)
 {
     if (trim(text).empty())

@@ -58,6 +58,7 @@ struct ExpectedBuffer {
     UnknownKeys unknownKeys;
 };
 
+/// Findings of one kind, at one place or anywhere.
 struct ExpectedFinding {
     FindingKind kind = FindingKind::Assertion;
     /// The file is the launch's source if empty; line 0 stands for any.
@@ -73,6 +74,13 @@ struct Comment {
     std::string beside;
 };
 
+/// The work-groups that the deep check runs. `Auto` takes only the ends of a large launch.
+enum class DeepGroups { Auto, All, Ends };
+
+const std::vector<std::string>& deepGroupsNames();
+/// Refuses any other name.
+DeepGroups deepGroupsNamed(std::string_view name);
+
 /// All that is needed to run, as the user gave it. Paths are relative to the working directory.
 struct Launch {
     std::string source;
@@ -84,12 +92,14 @@ struct Launch {
     std::vector<Step> steps;
     std::vector<ExpectedBuffer> expectedBuffers;
     std::vector<ExpectedFinding> expectedFindings;
+    std::vector<ExpectedFinding> ignoredFindings;
 
     /// As `--device` takes it. Never stored in a launch file.
     std::string device;
     bool debug = true;
     std::optional<Checks> checks;
     std::optional<double> timeoutSeconds;
+    DeepGroups deepGroups = DeepGroups::Auto;
 
     /// Text that stands in for files on disk: the editor's unsaved changes.
     std::map<std::string, std::string> unsavedText;

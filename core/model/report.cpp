@@ -73,8 +73,10 @@ std::string outcomeText(const Report& report)
     if (report.checks.empty())
         return found + ". Nothing was checked.";
     return fmt::format(
-        "{}. Checked: {}{}.", found, join(namesOf(report.checks), ", "),
-        report.unchecked.empty() ? "" : ", but for " + counted(report.unchecked.size(), "place"));
+        "{}. Checked: {}{}.{}", found, join(namesOf(report.checks), ", "),
+        report.unchecked.empty() ? "" : ", but for " + counted(report.unchecked.size(), "place"),
+        report.silenced.empty() ? ""
+                                : " Silenced: " + counted(report.silenced.size(), "finding") + ".");
 }
 
 std::string timingsText(const Timings& timings)

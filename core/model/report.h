@@ -33,6 +33,8 @@ struct StepReport {
     std::vector<ArgumentReport> arguments;
     std::uint64_t repeat = 1;
     double kernelMs = 0;
+    /// What the driver chose, where it was left to and a debug run could tell.
+    std::optional<Size3> chosenLocal;
 };
 
 struct BufferReport {
@@ -80,6 +82,8 @@ struct Report {
     std::vector<std::string> dataFiles;
     /// Findings that the launch file expects, and that so are no failure.
     std::vector<Finding> expectedFindings;
+    /// Findings that a comment or the launch file says to ignore.
+    std::vector<Finding> silenced;
     bool wasStopped = false;
 
     Status status() const;

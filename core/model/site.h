@@ -12,13 +12,15 @@ namespace clyde {
 /// The layout of the log that a checked kernel writes, in 64-bit words. resources/device/record.cl
 /// is the writing side.
 ///
-///     header    32-bit counters: words taken from the pool, the stop flag, then one for each site
+///     header    32-bit counters: words taken from the pool, the stop flag, the local size
+///               (three), then one for each site
 ///     own       for each site, room for its first `ownRecords` records
 ///     pool      further records of all sites, in the order of their arrival
 ///
 /// A record is: site, call path, global id (three words), packed local size, then the values.
 namespace failure_log {
-constexpr std::uint32_t firstSiteCounter = 2;
+constexpr std::uint32_t localSizeCounter = 2;
+constexpr std::uint32_t firstSiteCounter = 5;
 constexpr std::uint32_t ownRecords = 16;
 /// A site's counter stops here, so that a failure in every work-item costs almost nothing.
 constexpr std::uint32_t countLimit = 20000;
@@ -64,6 +66,9 @@ struct Site {
         Nan,
         /// The values are a `LoopVerdict`, and then what the loop's exits depend on.
         Loop,
+        /// The values are a `ShadowedObject`, the byte in it, and the barriers passed so far.
+        Race,
+        UnsetRead,
     };
 
     Kind kind = Kind::Assertion;

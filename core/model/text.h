@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,17 @@ bool isIdentifierCharacter(char c);
 bool isIdentifier(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+/// The text that `toText` gives for each item.
+template <typename Items, typename ToText>
+std::vector<std::string> mapped(const Items& items, ToText&& toText)
+{
+    std::vector<std::string> texts;
+    texts.reserve(std::size(items));
+    for (const auto& item : items)
+        texts.emplace_back(std::invoke(toText, item));
+    return texts;
+}
+
 std::string replaceAll(std::string text, std::string_view from, std::string_view to);
 
 /// Splits as a shell would on spaces and quotes, and expands nothing.

@@ -79,7 +79,12 @@ Type Type::of(Scalar scalar, unsigned lanes)
             .name = fmt::format("{}{}", info.name, lanes)};
 }
 
-bool Type::operator==(const Type& other) const = default;
+// Written out, since Clang 16 recurses without end on the defaulted one.
+bool Type::operator==(const Type& other) const
+{
+    return std::tie(kind, scalar, count, size, name, fields) ==
+           std::tie(other.kind, other.scalar, other.count, other.size, other.name, other.fields);
+}
 
 std::vector<Leaf> leavesOf(const Type& type)
 {

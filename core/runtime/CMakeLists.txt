@@ -1,5 +1,5 @@
 clyde_library(runtime
-    buffer_store.cpp device_query.cpp error_names.cpp program_cache.cpp worker.cpp)
+    buffer_store.cpp check_memory.cpp device_query.cpp error_names.cpp program_cache.cpp worker.cpp)
 target_compile_definitions(clyde_runtime PRIVATE
     CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120
     CL_TARGET_OPENCL_VERSION=120)

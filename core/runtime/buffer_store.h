@@ -19,9 +19,10 @@ public:
     void download(unsigned index, ipc::Channel& channel);
 
     const cl::Memory& memory(std::uint64_t index) const;
+    cl::Buffer allocate(std::uint64_t size) const;
 
 private:
-    struct Slot {
+    struct Slot { // NOLINT(bugprone-exception-escape): CLHPP's moves can throw
         ipc::BufferLayout layout;
         /// This or `image` is set.
         cl::Buffer buffer;
@@ -32,7 +33,6 @@ private:
         bool isUploaded = false;
     };
 
-    cl::Buffer allocate(std::uint64_t size) const;
     Slot create(const ipc::BufferLayout& layout, bool keepInput) const;
 
     const OpenedDevice& device_;

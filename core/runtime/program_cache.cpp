@@ -30,10 +30,12 @@ ProgramCache::Entry ProgramCache::compile(const ipc::Build& request)
 
     // NVIDIA answers 256 for kernels that run well with 1024, so there only a launch can tell.
     const bool tellsGroupLimit = !contains(device_.platformName, "NVIDIA");
-    for (const std::string& name : split(program.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';')) {
-        if (name.empty())
-            continue;
-        const cl::Kernel kernel(program, name.c_str());
+    // Not by CL_PROGRAM_KERNEL_NAMES, which Oclgrind does not always terminate.
+    std::vector<cl::Kernel> kernels;
+    if (program.getInfo<CL_PROGRAM_NUM_KERNELS>() > 0)
+        program.createKernels(&kernels);
+    for (const cl::Kernel& kernel : kernels) {
+        const std::string name = kernel.getInfo<CL_KERNEL_FUNCTION_NAME>();
         // PoCL renames with a macro whatever shares a built-in's name.
         const std::string usersName = name.starts_with("_cl_") ? name.substr(4) : name;
         ipc::BuiltKernel& built = entry.built.kernels[usersName];

@@ -1,9 +1,9 @@
 #include "runtime/worker.h"
 
 #include "ipc/codec.h"
-#include "model/site.h"
 #include "model/text.h"
 #include "runtime/buffer_store.h"
+#include "runtime/check_memory.h"
 #include "runtime/device_query.h"
 #include "runtime/error_names.h"
 #include "runtime/program_cache.h"
@@ -44,8 +44,12 @@ void waitUntilRunning(cl::Event& event)
 class DeviceWorker {
 public:
     DeviceWorker(const cl::Device& device, ipc::Channel& channel)
-        : channel_(channel), device_(device), programs_(device_), buffers_(device_)
+        : channel_(channel), device_(device), programs_(device_), buffers_(device_),
+          checkMemory_(device_, buffers_)
     {
+        // A simulator's progress is told by what its kernel prints.
+        if (device_.platformName == "Oclgrind")
+            static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
     }
 
     void handle(const ipc::ProbeMacros& request)
@@ -73,20 +77,21 @@ public:
     {
         cl::Kernel& kernel = programs_.kernel(request.program, request.kernel);
         ipc::Ran ran;
-        clearLog(request);
+        checkMemory_.prepare(request);
         const std::vector<cl::Sampler> samplers = setArguments(kernel, request);
 
         const NDRange& range = request.range;
         std::vector<cl::Event> events;
         for (std::uint64_t turn = 0; turn < request.repeat; ++turn) {
+            checkMemory_.clearScratch(events);
             device_.queue.enqueueNDRangeKernel(kernel, toRange(range.offset, range.dimensions),
                                                toRange(range.global, range.dimensions),
                                                range.local ? toRange(*range.local, range.dimensions)
                                                            : cl::NullRange,
                                                nullptr, &events.emplace_back());
             if (turn == 0)
-                announceStart(events[0]);
-            if (events.size() == 256 || turn + 1 == request.repeat) {
+                announceStart(events.back());
+            if (events.size() >= 256 || turn + 1 == request.repeat) {
                 device_.queue.finish();
                 for (const cl::Event& event : std::exchange(events, {}))
                     ran.kernelMs += millisecondsOf(event);
@@ -94,10 +99,7 @@ public:
         }
         static_cast<void>(std::fflush(stdout));
 
-        const std::vector<std::uint64_t> log = readLog(request);
-        ran.logWords = log.size();
-        ipc::sendReply(channel_, ran);
-        channel_.sendBytes(std::as_bytes(std::span(log)));
+        checkMemory_.reply(request, ran, channel_);
     }
 
 private:
@@ -126,44 +128,18 @@ private:
                 kernel.setArg(i,
                               samplers.emplace_back(makeSampler(device_.context, argument.number)));
             else
-                kernel.setArg(i, argument.kind == Kind::Log ? log_ : cl::Buffer());
+                kernel.setArg(i, argument.kind == Kind::Null
+                                     ? cl::Buffer()
+                                     : checkMemory_.bufferFor(argument.kind));
         }
         return samplers;
-    }
-
-    /// Only the counters are cleared: they tell which records are new.
-    void clearLog(const ipc::RunKernel& request)
-    {
-        if (request.logHeaderWords == 0)
-            return;
-        const std::size_t size = (std::size_t{request.logPoolStart} + failure_log::poolWords) * 8;
-        if (log_() == nullptr || log_.getInfo<CL_MEM_SIZE>() < size)
-            log_ = cl::Buffer(device_.context, CL_MEM_READ_WRITE, size);
-        device_.queue.enqueueFillBuffer(log_, cl_ulong(), 0,
-                                        std::size_t{request.logHeaderWords} * 8);
-    }
-
-    std::vector<std::uint64_t> readLog(const ipc::RunKernel& request) const
-    {
-        std::vector<std::uint64_t> words;
-        const auto read = [&](std::size_t count) {
-            words.resize(count);
-            if (count > 0)
-                device_.queue.enqueueReadBuffer(log_, CL_TRUE, 0, count * 8, words.data());
-        };
-        read(request.logHeaderWords);
-        if (std::ranges::all_of(words, [](std::uint64_t word) { return word == 0; }))
-            return {};
-        const auto poolUsed = static_cast<std::uint32_t>(words[0]);
-        read(std::size_t{request.logPoolStart} + std::min(poolUsed, failure_log::poolWords));
-        return words;
     }
 
     ipc::Channel& channel_;
     OpenedDevice device_;
     ProgramCache programs_;
     BufferStore buffers_;
-    cl::Buffer log_;
+    CheckMemory checkMemory_;
 };
 
 } // namespace

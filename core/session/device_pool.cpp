@@ -30,11 +30,19 @@ Finding driverProblem(const std::string& driver, const std::string& failure)
 
 } // namespace
 
+std::unique_ptr<WorkerClient> DevicePool::startWorker(const std::string& driverFile) const
+{
+    WorkerClient::Environment environment = environment_;
+    if (!driverFile.empty())
+        environment["OCL_ICD_VENDORS"] = driverFile;
+    return std::make_unique<WorkerClient>(stop_, environment);
+}
+
 const DeviceList& DevicePool::list()
 {
     if (list_)
         return *list_;
-    auto worker = std::make_unique<WorkerClient>(stop_, "");
+    auto worker = startWorker("");
     auto listing = tryListing(*worker);
     if (std::holds_alternative<DeviceList>(listing))
         spare_ = std::move(worker);
@@ -55,8 +63,7 @@ DeviceList DevicePool::listEachDriver(const std::string& failure)
     DeviceList all;
     unsigned platforms = 0;
     for (const std::string& file : ipc::installedDriverFiles()) {
-        WorkerClient worker(stop_, file);
-        auto listing = tryListing(worker);
+        auto listing = tryListing(*startWorker(file));
         if (const auto* own = std::get_if<std::string>(&listing)) {
             all.problems.push_back(driverProblem("The OpenCL driver " + file, *own));
             continue;
@@ -80,7 +87,7 @@ WorkerClient& DevicePool::workerFor(const Device& device)
         return *worker;
     worker = std::move(spare_);
     if (!worker || !worker->isUsable())
-        worker = std::make_unique<WorkerClient>(stop_, device.driverFile);
+        worker = startWorker(device.driverFile);
     worker->call(ipc::OpenDevice{device.loadedPlatformIndex, device.index});
     return *worker;
 }

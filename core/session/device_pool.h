@@ -9,7 +9,11 @@ namespace clyde {
 /// The devices, and one warm worker for each that is in use.
 class DevicePool {
 public:
-    explicit DevicePool(const ipc::StopSignal& stop) : stop_(stop) {}
+    /// `environment` is that of its workers.
+    explicit DevicePool(const ipc::StopSignal& stop, WorkerClient::Environment environment = {})
+        : stop_(stop), environment_(std::move(environment))
+    {
+    }
 
     /// Asks the drivers the first time.
     const DeviceList& list();
@@ -26,8 +30,11 @@ public:
 
 private:
     DeviceList listEachDriver(const std::string& failure);
+    /// With a `driverFile`, the worker loads that driver alone.
+    std::unique_ptr<WorkerClient> startWorker(const std::string& driverFile) const;
 
     const ipc::StopSignal& stop_;
+    WorkerClient::Environment environment_;
     std::optional<DeviceList> list_;
     /// The worker that made the list: its drivers are started already, which can take seconds.
     std::unique_ptr<WorkerClient> spare_;

@@ -1,7 +1,6 @@
 #include "session/execution.h"
 
 #include "data/compare.h"
-#include "ipc/system.h"
 #include "model/text.h"
 #include "session/failure_findings.h"
 
@@ -13,33 +12,6 @@ namespace {
 
 using ArgumentKind = ipc::KernelArgument::Kind;
 
-template <typename Value>
-ipc::KernelArgument valueArgument(Value value)
-{
-    ipc::KernelArgument argument{.value = std::vector<std::uint8_t>(sizeof value)};
-    std::memcpy(argument.value.data(), &value, sizeof value);
-    return argument;
-}
-
-ipc::KernelArgument hiddenArgument(const ipc::HiddenArgument& hidden, const ipc::StepFacts& facts)
-{
-    using Kind = ipc::HiddenArgument::Kind;
-    const auto fact = [&] { return facts.arguments.at(hidden.parameter).value_or(0); };
-    switch (hidden.kind) {
-    case Kind::Log:
-        return {ArgumentKind::Log};
-    case Kind::SizeOf:
-        return valueArgument(fact());
-    case Kind::FlagsOf:
-        return valueArgument(static_cast<std::uint32_t>(fact()));
-    case Kind::ObjectOf:
-        return valueArgument(std::uint32_t{hidden.object});
-    case Kind::Zero:
-        break;
-    }
-    return valueArgument(std::uint64_t{0});
-}
-
 double medianOf(std::vector<double> values)
 {
     std::ranges::sort(values);
@@ -48,15 +20,21 @@ double medianOf(std::vector<double> values)
 
 } // namespace
 
+double timeLimitOf(const Launch& launch)
+{
+    const bool isDeep = launch.debug && launch.checks && launch.checks->contains(Check::Deep);
+    return launch.timeoutSeconds.value_or(isDeep ? 300 : 10);
+}
+
 Execution::Execution(DevicePool& pool, Builder& builder, const PlanInputs& inputs, const Plan& plan,
                      const RunOptions& options, Report& report)
     : pool_(pool), builder_(builder), launch_(inputs.launch), device_(inputs.device), plan_(plan),
       options_(options), report_(report),
-      timeLimit_(launch_.timeoutSeconds.value_or(defaultTimeoutSeconds)),
-      rewrite_{.checks = launch_.checks.value_or(defaultChecks()), .useProofs = options.usesProofs}
+      launcher_(pool, inputs.device, plan, options.staysWarm || options.repeat > 0,
+                timeLimitOf(launch_)),
+      rewrite_(rewriteRequestFor(plan, device_, launch_.checks.value_or(defaultChecks())))
 {
-    for (const PlannedStep& step : plan.steps)
-        rewrite_.steps.push_back(step.facts);
+    rewrite_.useProofs = options.usesProofs;
 }
 
 std::vector<bool> Execution::wantedBuffers() const
@@ -116,7 +94,7 @@ bool Execution::retreat()
 {
     if (!program_.rewritten)
         return false;
-    if (!std::exchange(rewrite_.pinLocalSize, true)) {
+    if (!std::exchange(rewrite_.isFrugal, true)) {
         if (auto pinned = builder_.tryRewritten(rewrite_)) {
             program_ = std::move(*pinned);
             return true;
@@ -129,6 +107,12 @@ bool Execution::retreat()
 void Execution::run(const std::vector<Location>& lineMacroUses)
 {
     const std::vector<bool> wanted = wantedBuffers();
+    if (launch_.debug && !device_.hasExtension("cl_khr_int64_base_atomics") &&
+        rewrite_.checks.erase(Check::Races) > 0)
+        report_.findings.push_back(
+            {.kind = FindingKind::Build,
+             .message = "The race check is off, because the device has no 64-bit atomics",
+             .severity = Severity::Warning});
     program_ = builder_.build(rewrite_);
     // If the user's own kernel is refused too, the retreat from the checks is not worth a word.
     const Report built = report_;
@@ -152,7 +136,7 @@ void Execution::run(const std::vector<Location>& lineMacroUses)
         } catch (const ipc::TimedOut&) {
             return addTimeout();
         } catch (const ipc::Stopped&) {
-            report_.printed += worker_ != nullptr ? worker_->takePrinted() : "";
+            report_.printed += launcher_.takePrinted();
             throw;
         }
     }
@@ -162,61 +146,27 @@ void Execution::run(const std::vector<Location>& lineMacroUses)
             rewrite_.checks.contains(Check::Assert))
             addAssertParameterFinding(lineMacroUses, step);
     fetchResults(wanted);
+    timings_.downloadMs = launcher_.downloadMs();
+    timings_.kernelMs += races_->finish(builder_, rewrite_, options_);
     timings_.buildMs = builder_.elapsedMs();
     report_.timings = timings_;
-}
-
-void Execution::sendBuffers()
-{
-    worker_ = nullptr;
-    worker_ = &pool_.workerFor(device_);
-    ipc::SetBuffers request{.keepInputs = options_.staysWarm || options_.repeat > 0};
-    for (const PlannedBuffer& buffer : plan_.buffers) {
-        const Array& array = *buffer.contents.array;
-        ipc::BufferLayout& layout = request.buffers.emplace_back(ipc::BufferLayout{
-            buffer.name, buffer.contents.identity, array.bytes.size(), array.isZero});
-        if (array.format) {
-            layout.channelOrder = array.format->order->code;
-            layout.channelType = array.format->type->code;
-            layout.imageShape = array.shape;
-        }
-    }
-    timings_.uploadMs = 0;
-    for (const unsigned missing : worker_->call(request).buffers)
-        timings_.uploadMs +=
-            worker_->upload(missing, plan_.buffers.at(missing).contents.array->bytes.span());
-}
-
-WorkerClient::KernelResult Execution::runStep(const BuiltProgram& program, std::size_t step)
-{
-    const PlannedStep& planned = plan_.steps[step];
-    ipc::RunKernel request{program.built.program, planned.kernel->name, planned.facts.range,
-                           planned.arguments, planned.repeat};
-    if (program.rewritten) {
-        for (const ipc::HiddenArgument& hidden :
-             program.rewritten->hiddenArguments.at(request.kernel))
-            request.arguments.push_back(hiddenArgument(hidden, planned.facts));
-        request.logHeaderWords = program.rewritten->table.headerWords;
-        request.logPoolStart = program.rewritten->table.poolStart;
-    }
-    return worker_->runKernel(std::move(request), timeLimit_);
 }
 
 void Execution::runAllTurns()
 {
     step_ = 0;
-    sendBuffers();
     std::vector<std::vector<double>> times(plan_.steps.size() + 1);
     for (unsigned turn = 0; turn <= options_.repeat; ++turn) {
-        const double resetMs = worker_->call(ipc::ResetBuffers()).ms;
-        timings_.uploadMs += turn == 0 ? resetMs : 0;
-        worker_->takePrinted();
+        const double uploadMs = launcher_.start();
+        timings_.uploadMs = turn == 0 ? uploadMs : timings_.uploadMs;
+        races_.emplace(launcher_, program_, report_);
         report_.printed.clear();
         failures_.clear();
         double total = 0;
         for (step_ = 0; step_ < plan_.steps.size(); ++step_) {
-            const WorkerClient::KernelResult result = runStep(program_, step_);
-            report_.printed += worker_->takePrinted();
+            const WorkerClient::KernelResult result = races_->runStep(step_);
+            report_.steps[step_].chosenLocal = result.localSize;
+            report_.printed += launcher_.takePrinted();
             addFailures(result.log);
             times[step_].push_back(result.ms);
             total += result.ms;
@@ -239,6 +189,8 @@ void Execution::addFailures(std::span<const std::uint64_t> log)
     std::vector<Finding> findings;
     for (const SiteFailures& failures :
          readFailureLog(table, log, plan_.steps[step_].facts.range)) {
+        if (RaceSearch::takes(*failures.site))
+            continue;
         findings.push_back(findingFor(failures, table, report_.steps[step_]));
         findings.back().step = static_cast<unsigned>(step_);
     }
@@ -246,21 +198,12 @@ void Execution::addFailures(std::span<const std::uint64_t> log)
     failures_.insert(failures_.end(), findings.begin(), findings.end());
 }
 
-Array Execution::fetch(std::size_t buffer)
-{
-    const Array& before = *plan_.buffers[buffer].contents.array;
-    Array after{before.element, before.shape, ipc::allocateForFilling(before.bytes.size()),
-                before.format};
-    timings_.downloadMs += worker_->download(static_cast<unsigned>(buffer), after.bytes.span());
-    return after;
-}
-
 void Execution::addAssertParameterFinding(const std::vector<Location>& lineMacroUses,
                                           std::size_t step)
 {
     const PlannedStep& planned = plan_.steps[step];
-    const Array integers = fetch(planned.arguments[planned.arguments.size() - 2].number);
-    const Array real = fetch(planned.arguments.back().number);
+    const Array integers = launcher_.fetch(planned.arguments[planned.arguments.size() - 2].number);
+    const Array real = launcher_.fetch(planned.arguments.back().number);
     const auto line = static_cast<unsigned>(loadAs<std::uint64_t>(integers.at(0)));
     if (line == 0)
         return;
@@ -291,8 +234,9 @@ void Execution::fetchResults(const std::vector<bool>& wanted)
     for (BufferReport& buffer : report_.buffers) {
         const std::size_t index = plan_.bufferNamed(buffer.name).value_or(0);
         if (wanted[index])
-            buffer.after = plan_.buffers[index].mayBeWritten ? std::make_shared<Array>(fetch(index))
-                                                             : buffer.before;
+            buffer.after = plan_.buffers[index].mayBeWritten
+                               ? std::make_shared<Array>(launcher_.fetch(index))
+                               : buffer.before;
     }
     for (const PlannedExpectation& expectation : plan_.expectations) {
         const BufferReport& buffer = *report_.buffer(plan_.buffers[expectation.buffer].name);
@@ -307,7 +251,7 @@ void Execution::fetchResults(const std::vector<bool>& wanted)
 void Execution::addCrash(const std::string& cause)
 {
     const Signature& kernel = *plan_.steps[step_].kernel;
-    report_.printed += worker_ != nullptr ? worker_->takePrinted() : "";
+    report_.printed += launcher_.takePrinted();
     report_.findings.insert(report_.findings.end(), failures_.begin(), failures_.end());
     report_.findings.push_back(
         {.kind = FindingKind::Crash,
@@ -328,15 +272,15 @@ std::optional<Finding> Execution::findEndlessLoop(bool& isCertain)
     // Loops that are cut short leave values that no proof foresaw.
     request.useProofs = false;
     request.checks.insert({Check::Bounds, Check::Division});
+    request.checks.erase(Check::Races);
     const std::optional<BuiltProgram> watched = builder_.tryRewritten(request);
     if (!watched || !watched->rewritten)
         return std::nullopt;
-    sendBuffers();
-    worker_->call(ipc::ResetBuffers());
+    launcher_.start();
     for (std::size_t step = 0; step <= step_; ++step) {
         const SiteTable& table = watched->rewritten->table;
         std::vector<SiteFailures> loops =
-            readFailureLog(table, runStep(*watched, step).log, plan_.steps[step].facts.range);
+            readFailureLog(table, launcher_.run(*watched, step).log, plan_.steps[step].facts.range);
         std::erase_if(loops,
                       [](const SiteFailures& site) { return site.site->kind != Site::Kind::Loop; });
         if (loops.empty())
@@ -353,9 +297,10 @@ std::optional<Finding> Execution::findEndlessLoop(bool& isCertain)
 void Execution::addTimeout()
 {
     const Signature& kernel = *plan_.steps[step_].kernel;
-    report_.printed += worker_->takePrinted();
+    report_.printed += launcher_.takePrinted();
     report_.findings.insert(report_.findings.end(), failures_.begin(), failures_.end());
-    const std::string message = fmt::format("`{}` did not finish in {} s", kernel.name, timeLimit_);
+    const std::string message =
+        fmt::format("`{}` did not finish in {} s", kernel.name, launcher_.timeLimit);
     report_.findings.push_back(
         {.kind = FindingKind::Timeout,
          .message = message,

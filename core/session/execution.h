@@ -2,11 +2,13 @@
 
 #include "session/builder.h"
 #include "session/plan.h"
+#include "session/race_search.h"
 #include "session/run_options.h"
 
 namespace clyde {
 
-constexpr double defaultTimeoutSeconds = 10;
+/// For each step, in seconds.
+double timeLimitOf(const Launch& launch);
 
 /// Builds and runs one planned launch, and puts what happens into the report.
 class Execution {
@@ -21,11 +23,10 @@ private:
     std::optional<Finding> limitProblem(std::size_t step) const;
     bool retreat();
     void runAllTurns();
-    void sendBuffers();
-    WorkerClient::KernelResult runStep(const BuiltProgram& program, std::size_t step);
+
     void addFailures(std::span<const std::uint64_t> log);
     void addAssertParameterFinding(const std::vector<Location>& lineMacroUses, std::size_t step);
-    Array fetch(std::size_t buffer);
+
     void fetchResults(const std::vector<bool>& wanted);
     void addCrash(const std::string& cause);
     void addTimeout();
@@ -38,11 +39,11 @@ private:
     const Plan& plan_;
     const RunOptions& options_;
     Report& report_;
-    double timeLimit_;
+    Launcher launcher_;
 
     ipc::Rewrite rewrite_;
     BuiltProgram program_;
-    WorkerClient* worker_ = nullptr;
+    std::optional<RaceSearch> races_;
     /// The step that is running, or that failed.
     std::size_t step_ = 0;
     std::vector<Finding> failures_;

@@ -1,41 +1,38 @@
 #include "session/expectations.h"
 
+#include "session/silence.h"
+
 #include <algorithm>
-#include <filesystem>
 #include <fmt/core.h>
 #include <utility>
 
 namespace clyde {
 namespace {
 
-bool isMetBy(const ExpectedFinding& expected, const Finding& finding, const Launch& launch)
+/// A test that expects a finding gets the check that finds it.
+Checks checksFor(const Launch& launch)
 {
-    if (finding.kind != expected.kind)
-        return false;
-    if (expected.line == 0 && expected.file.empty())
-        return true;
-    std::error_code error;
-    return (expected.line == 0 || expected.line == finding.where.line) &&
-           std::filesystem::equivalent(expected.file.empty() ? launch.source : expected.file,
-                                       finding.where.file, error);
+    const std::map<FindingKind, Check> finders{{FindingKind::Nan, Check::Nan},
+                                               {FindingKind::DataRace, Check::Races},
+                                               {FindingKind::Uninitialized, Check::Races}};
+    Checks checks = defaultChecks();
+    for (const ExpectedFinding& expected : launch.expectedFindings)
+        if (const auto finder = finders.find(expected.kind); finder != finders.end())
+            checks.insert(finder->second);
+    return launch.checks.value_or(checks);
 }
 
 } // namespace
 
 Report runAsTest(Session& session, Launch launch)
 {
-    const auto expectsNan = [](const ExpectedFinding& expected) {
-        return expected.kind == FindingKind::Nan;
-    };
-    if (!launch.checks && std::ranges::any_of(launch.expectedFindings, expectsNan))
-        launch.checks.emplace(defaultChecks()).insert(Check::Nan);
-
+    launch.checks = checksFor(launch);
     Report report = session.run(launch);
     const std::vector<Finding> all = std::exchange(report.findings, {});
     for (const Finding& finding : all) {
         const bool isExpected =
             std::ranges::any_of(launch.expectedFindings, [&](const ExpectedFinding& expected) {
-                return isMetBy(expected, finding, launch);
+                return matches(expected, finding, launch);
             });
         (isExpected ? report.expectedFindings : report.findings).push_back(finding);
     }
@@ -43,7 +40,7 @@ Report runAsTest(Session& session, Launch launch)
         return report;
     for (const ExpectedFinding& expected : launch.expectedFindings) {
         if (std::ranges::any_of(
-                all, [&](const Finding& finding) { return isMetBy(expected, finding, launch); }))
+                all, [&](const Finding& finding) { return matches(expected, finding, launch); }))
             continue;
         report.findings.push_back(
             {FindingKind::Mismatch,

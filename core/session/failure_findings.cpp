@@ -241,6 +241,10 @@ Finding findingFor(const SiteFailures& failures, const SiteTable& table, const S
     case Site::Kind::Loop:
         describeLoop(finding, site);
         break;
+    case Site::Kind::Race:
+    case Site::Kind::UnsetRead:
+        // These need the shadow's table too: see race_findings.h.
+        break;
     }
     return finding;
 }

@@ -9,8 +9,6 @@ namespace {
 
 using Words = std::span<const std::uint64_t>;
 
-constexpr std::size_t mostSamples = 16;
-
 auto globalIdOf(Words record)
 {
     return std::tuple(record[4], record[3], record[2]);

@@ -1,9 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace clyde {
+
+struct Progress {
+    std::string activity;
+    /// From 0 to 1.
+    double done = 0;
+};
 
 /// How to run a launch, as opposed to what it is.
 struct RunOptions {
@@ -16,6 +23,8 @@ struct RunOptions {
     bool staysWarm = false;
     /// Off, every access is checked on the device, even one that cannot fail.
     bool usesProofs = true;
+    /// Called now and then during long work, on the thread that does it.
+    std::function<void(const Progress&)> onProgress;
 };
 
 } // namespace clyde

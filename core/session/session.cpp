@@ -1,8 +1,10 @@
 #include "session/session.h"
 
+#include "session/deep_check.h"
 #include "session/execution.h"
 #include "session/launch_edits.h"
 
+#include "session/silence.h"
 #include <fmt/core.h>
 
 namespace clyde {
@@ -45,6 +47,8 @@ struct Session::State {
         Report report;
         reportFailures(report, [&] { pursue(goal, launch, options, report); });
         pool.dropSpent();
+        silenceFindings(report, launch);
+        mergeRaces(report.findings);
         return report;
     }
 
@@ -58,6 +62,10 @@ struct Session::State {
             if (launch.device.empty() && goal != Goal::Plan && !device.driverFile.empty())
                 report.findings.push_back(problem);
 
+        const Checks checks = launch.checks.value_or(defaultChecks());
+        const bool isDeep = goal == Goal::Run && launch.debug && checks.contains(Check::Deep);
+        if (isDeep)
+            oclgrindDriverFile();
         Builder builder(frontend, pool, device, launch, report);
         const ipc::Analysis& analysis = builder.analyse();
         if (goal != Goal::Plan)
@@ -65,7 +73,7 @@ struct Session::State {
         else if (analysis.kernels.empty() && report.status() != Status::Ok)
             return;
         if (goal == Goal::Build) {
-            builder.build({.checks = launch.checks.value_or(defaultChecks())});
+            builder.build(rewriteRequestFor({}, device, checks));
             return;
         }
 
@@ -79,6 +87,8 @@ struct Session::State {
         arrays.dropUnused();
         if (goal == Goal::Run)
             Execution(pool, builder, inputs, plan, options, report).run(analysis.lineMacroUses);
+        if (isDeep && report.status() != Status::Error)
+            runDeepCheck(frontend, stop, fitted, plan, options, report);
     }
 };
 

@@ -531,6 +531,14 @@ void StepPlanner::run()
     report_.steps.at(index_).repeat = planned.repeat;
     for (const Parameter& parameter : kernel_.parameters)
         planArgument(parameter, planned);
+    for (unsigned second = 0; second < planned.arguments.size(); ++second) {
+        for (unsigned first = 0; first < second; ++first) {
+            const ipc::KernelArgument& a = planned.arguments[first];
+            const ipc::KernelArgument& b = planned.arguments[second];
+            if (a.kind == ArgumentKind::Buffer && b.kind == a.kind && b.number == a.number)
+                planned.facts.aliases.push_back({first, second});
+        }
+    }
     if (kernel_.usesAssertParameters)
         addAssertBuffers(planned);
     plan_.steps.push_back(std::move(planned));

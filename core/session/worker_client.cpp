@@ -5,19 +5,9 @@
 #include <fmt/core.h>
 
 namespace clyde {
-namespace {
 
-std::map<std::string, std::string> environmentFor(const std::string& driverFile)
-{
-    if (driverFile.empty())
-        return {};
-    return {{"OCL_ICD_VENDORS", driverFile}};
-}
-
-} // namespace
-
-WorkerClient::WorkerClient(const ipc::StopSignal& stop, const std::string& driverFile)
-    : process_("clyde-worker", stop, environmentFor(driverFile))
+WorkerClient::WorkerClient(const ipc::StopSignal& stop, const Environment& environment)
+    : process_("clyde-worker", stop, environment)
 {
 }
 
@@ -53,6 +43,9 @@ WorkerClient::KernelResult WorkerClient::runKernel(ipc::RunKernel request, doubl
         result.ms = ran.kernelMs;
         result.log.resize(ran.logWords);
         channel.receiveBytes(std::as_writable_bytes(std::span(result.log)));
+        result.results.resize(ran.resultWords);
+        channel.receiveBytes(std::as_writable_bytes(std::span(result.results)));
+        result.localSize = ran.localSize;
     });
     return result;
 }

@@ -15,8 +15,9 @@ struct WorkerDied : std::runtime_error {
 /// `ipc::TimedOut`; after any of them the worker is spent, since some drivers refuse all work then.
 class WorkerClient {
 public:
-    /// With a `driverFile`, the worker loads that driver alone.
-    WorkerClient(const ipc::StopSignal& stop, const std::string& driverFile);
+    using Environment = std::map<std::string, std::string>;
+
+    WorkerClient(const ipc::StopSignal& stop, const Environment& environment);
 
     template <typename Request>
     typename Request::Reply call(Request request, std::optional<double> timeLimit = std::nullopt)
@@ -32,6 +33,8 @@ public:
     struct KernelResult {
         double ms = 0;
         std::vector<std::uint64_t> log;
+        std::vector<std::uint64_t> results;
+        std::optional<Size3> localSize;
     };
 
     /// The time limit starts when the kernel does.
@@ -41,6 +44,12 @@ public:
     double download(unsigned buffer, std::span<std::byte> bytes);
 
     std::string takePrinted() { return process_.takeOutput(); }
+    /// What the driver has written to stderr during the last call.
+    std::string takeErrors() { return process_.takeErrors(); }
+    void watchPrinted(std::function<void(std::string_view)> watch)
+    {
+        process_.watchOutput = std::move(watch);
+    }
     bool isUsable() const { return !isSpent_ && process_.isAlive(); }
 
 private:

@@ -39,3 +39,11 @@ __CLYDE_INLINE __global ulong* __clyde_claim(__global ulong* __clyde_log, ulong 
                 (ulong)get_local_size(2) << 2 * __CLYDE_LOCAL_SIZE_BITS;
     return record + 6;
 }
+
+// The whole first group stores the same, so that the branch does not part its work-items.
+__CLYDE_INLINE void __clyde_note_local_size(__global ulong* __clyde_log)
+{
+    if ((get_group_id(0) | get_group_id(1) | get_group_id(2)) == 0)
+        for (uint axis = 0; axis < 3; axis++)
+            ((__global uint*)__clyde_log)[__CLYDE_LOCAL_SIZE_COUNTER + axis] = get_local_size(axis);
+}

@@ -77,7 +77,7 @@ class Checks(unittest.TestCase):
             for path in sorted(CHECKS.rglob("*.cl"))
             if DEVICE == "cpu" or not any(comments(path, "device"))
             for extra in ([], ["--no-proofs"])
-            if not extra or path.parent.name in ("bounds", "division")
+            if not extra or path.parent.name in ("bounds", "division", "races")
         ]
         self.assertGreater(len(runs), 30)
         with ThreadPoolExecutor(2) as pool:
@@ -88,6 +88,8 @@ class Checks(unittest.TestCase):
 
     def test_faulty_kernels_and_their_twins(self):
         for case in json.loads((CASES / "cases.json").read_text()):
+            if case["check"] == "deep" and DEVICE != "cpu":
+                continue
             with self.subTest(case["name"]):
                 self.assertEqual(run_case(case, is_fixed=True)["findings"], [])
                 if case["kind"] == "timeout" and DEVICE != "cpu":
@@ -95,4 +97,7 @@ class Checks(unittest.TestCase):
                 findings = run_case(case, is_fixed=False)["findings"]
                 self.assertEqual({f["kind"] for f in findings}, {case["kind"]})
                 self.assertEqual({f["buffer"] for f in findings}, {case["buffer"]})
-                self.assertEqual([f["line"] for f in findings if f["line"]], case["lines"])
+                places = findings + (findings[0]["related"] if case["check"] == "races" else [])
+                lines = sorted({place["line"] for place in places if place["line"]})
+                wanted = case["lines"][:1] if case["kind"] == "uninitialized" else case["lines"]
+                self.assertEqual(lines, wanted)

@@ -155,8 +155,9 @@ class DataFiles(FolderTest):
 
     def test_images_and_samplers(self):
         self.save_png("a.png", np.array([[[255, 0, 51], [0, 255, 0]]]), greyscale=False)
-        source = """kernel void k(read_only image2d_t a, read_only image2d_t swapped, read_only image1d_t line,
-                read_only image3d_t volume, sampler_t s, write_only image2d_t out, global float4* o) {
+        source = """kernel void k(read_only image2d_t a, read_only image2d_t swapped,
+                read_only image1d_t line, read_only image3d_t volume, sampler_t s,
+                write_only image2d_t out, global float4* o) {
             o[0] = read_imagef(a, (int2)(0, 0));
             o[1] = read_imagef(swapped, (int2)(0, 0));
             o[2] = read_imagef(line, s, 1.5f);

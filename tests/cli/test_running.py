@@ -168,7 +168,8 @@ class Launching(FolderTest):
                 self.assertTrue(all(argument["is_guess"] for argument in step["arguments"]))
 
     def test_sizes_follow_what_is_given(self):
-        source = "kernel void k(global float* a, int n) { if (get_global_id(0) < n) a[get_global_id(0)]++; }"
+        source = """kernel void k(global float* a, int n) {
+            if (get_global_id(0) < n) a[get_global_id(0)]++; }"""
         for flags, arguments, expected in [
             (["-l", "64"], {"n": 1000}, [1024]),
             ([], {"a": "iota[77]"}, [77]),
@@ -194,7 +195,8 @@ class Launching(FolderTest):
 
     def test_ndebug_removes_assertions_unevaluated(self):
         source = (
-            'kernel void k(global int* a) { assert(++*a < 0); PRINT("%d", ++*a); printf("real\\n");\n'
+            'kernel void k(global int* a) { assert(++*a < 0); PRINT("%d", ++*a);'
+            'printf("real\\n");\n'
             "#ifdef NDEBUG\n*a += 10;\n#endif\n}"
         )
         flags = ["-g", "1", "--print", "a", "-a", "a=[0]"]
@@ -233,7 +235,8 @@ class Launching(FolderTest):
         terms = "".join(f"float v{i} = a[pick[g] + {i}];" for i in range(44))
         mixing = "".join(f"v{i} = v{i} * v{(i + 1) % 44} + a[pick[g] + k];" for i in range(44))
         total = "+".join(f"v{i}" for i in range(44))
-        source = f"""kernel void k(global float* a, global int* pick, global float* out, int turns) {{
+        source = f"""kernel void k(global float* a, global int* pick,
+            global float* out, int turns) {{
             int g = get_global_id(0); {terms} for (int k = 0; k < turns; k++) {{ {mixing} }}
             out[g] = {total}; }}"""
         document = self.assert_clean(self.run_source(source, "-g", 2048, "-l", 1024, turns=2))

@@ -39,7 +39,7 @@ signals:
     void renamed(const std::string& from, const std::string& to);
 
 private:
-    SourceEditor& add(std::unique_ptr<SourceEditor> editor);
+    SourceEditor& add(std::unique_ptr<SourceEditor> owned);
     SourceEditor* find(const std::string& path) const;
     void showFindingsIn(SourceEditor& editor) const;
     void updateTitle(SourceEditor& editor);

@@ -39,17 +39,6 @@ std::string wrappedAt(const std::string& text, std::size_t width)
     return std::string(trim(wrapped));
 }
 
-std::string annotationText(const Finding& finding)
-{
-    constexpr std::size_t samplesShown = 3;
-    constexpr std::size_t width = 80;
-    std::string text = wrappedAt(headline(finding), width);
-    for (std::size_t i = 0; i < std::min(finding.samples.size(), samplesShown); ++i)
-        if (!finding.samples[i].values.empty())
-            text += "\n" + wrappedAt(sampleText(finding.samples[i], finding.dimensions), width);
-    return text;
-}
-
 } // namespace
 
 SourceEditor::SourceEditor(std::string path) : path_(std::move(path))
@@ -76,6 +65,8 @@ SourceEditor::SourceEditor(std::string path) : path_(std::move(path))
     setMarginsForegroundColor(dimColor());
     setMarginsBackgroundColor(QColor(0xF6, 0xF7, 0xF8));
     setMarginWidth(1, 20);
+setMarginSensitivity(1, true);
+connect(this, &QsciScintilla::marginClicked, this, [this](int, int line) { followSign(line); });
     setMarginMarkerMask(1, (1 << ErrorSign) | (1 << WarningSign) | (1 << Tracked));
     markerDefine(Background, ErrorLine);
     markerDefine(iconFor(Symbol::Error).pixmap(QSize(14, 14), 1).toImage(), ErrorSign);
@@ -137,21 +128,25 @@ std::string SourceEditor::utf8() const
     return text().toStdString();
 }
 
-void SourceEditor::showFindings(const std::vector<const Finding*>& findings)
+void SourceEditor::showRemarks(const std::vector<Remark>& remarks)
 {
     markerDeleteAll();
     clearAnnotations();
     handles_.clear();
+partners_.clear();
     isStale_ = false;
     setMarkerBackgroundColor(QColor(0xFF, 0xD9, 0xD7), ErrorLine);
 
     std::map<int, std::pair<Tone, std::vector<std::string>>> byLine;
-    for (const Finding* finding : findings) {
-        const int line = static_cast<int>(finding->where.line) - 1;
+    for (const Remark& remark : remarks) {
+const int line = static_cast<int>(remark.line) - 1;
         auto& [tone, texts] = byLine.try_emplace(line, Tone::Warning, 0).first->second;
-        tone = finding->severity == Severity::Error ? Tone::Error : tone;
-        texts.push_back(annotationText(*finding));
-        trackLine(finding->where.line);
+        tone = remark.severity == Severity::Error ? Tone::Error : tone;
+        for (const std::string& paragraph : remark.paragraphs)
+texts.push_back(wrappedAt(paragraph, 80));
+trackLine(remark.line);
+if (remark.partner)
+partners_.try_emplace(remark.line, *remark.partner);
     }
     for (const auto& [line, entry] : byLine) {
         markerAdd(line, entry.first == Tone::Error ? ErrorSign : WarningSign);
@@ -159,6 +154,13 @@ void SourceEditor::showFindings(const std::vector<const Finding*>& findings)
             markerAdd(line, ErrorLine);
         annotate(line, toQt(join(entry.second, "\n")), annotationStyle(entry.first));
     }
+}
+
+void SourceEditor::followSign(int line)
+{
+for (const auto& [original, partner] : partners_)
+if (markerLine(handles_.at(original)) == line)
+return emit placeChosen(Location(partner));
 }
 
 void SourceEditor::trackLine(unsigned line)

@@ -25,8 +25,15 @@ public:
     bool isOnDisk() const { return !stamp_.empty(); }
     std::string utf8() const;
 
-    /// Of this file.
-    void showFindings(const std::vector<const Finding*>& findings);
+    /// What stands under one line.
+struct Remark {
+unsigned line = 0;
+Severity severity = Severity::Error;
+std::vector<std::string> paragraphs;
+/// The other access of a race, which a click on the line's sign goes to.
+std::optional<Location> partner;
+};
+void showRemarks(const std::vector<Remark>& remarks);
     /// Greys the findings: they belong to an older text or launch.
     void markStale();
     /// `where` is a place in the text that was run; the cursor goes to where that is now.
@@ -36,7 +43,11 @@ public:
 
     static constexpr int errorLineMarker = 0;
 
+signals:
+void placeChosen(const clyde::Location& where);
+
 private:
+void followSign(int line);
     void fitMargin();
 
     std::string path_;
@@ -44,7 +55,8 @@ private:
     std::string stamp_;
     /// Scintilla's handle for each line of the text that was run.
     std::map<unsigned, int> handles_;
-    bool isStale_ = false;
+    std::map<unsigned, Location> partners_;
+bool isStale_ = false;
 };
 
 } // namespace clyde::ui

@@ -9,6 +9,7 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <filesystem>
+#include <QComboBox>
 
 namespace clyde::ui {
 namespace {
@@ -43,7 +44,7 @@ constexpr std::array launchOptions{
     Option{"options", "Compiler", "-cl-fast-relaxed-math",
            [](const Launch& launch) { return launch.options; },
            [](Launch& launch, const std::string& text) { launch.options = text; }},
-    Option{"timeout", "Time limit (s)", "10",
+    Option{"timeout", "Time limit (s)", "10; 300 for the deep check",
            [](const Launch& launch) {
                return launch.timeoutSeconds ? toText(*launch.timeoutSeconds) : "";
            },
@@ -68,7 +69,17 @@ OptionsForm::OptionsForm(LaunchDocument& document)
                 field->setText(toQt(option.read(document.launch())));
         });
     }
-    auto* defines = new QTableView;
+    auto* groups = new QComboBox;
+groups->setObjectName("deepGroups");
+// In the order of `DeepGroups`.
+groups->addItems({tr("All groups, if they are few"), tr("All groups"), tr("The first and the last group")});
+form->addRow(tr("Deep check"), groups);
+connect(groups, &QComboBox::activated, this, [&](int index) {
+document.edit([&](Launch& launch) { launch.deepGroups = static_cast<DeepGroups>(index); });
+});
+connect(&document, &LaunchDocument::changed, groups, [&, groups] { groups->setCurrentIndex(static_cast<int>(document.launch().deepGroups)); });
+
+auto* defines = new QTableView;
     defines->setObjectName("defines");
     defines->setModel(new BindingsModel(document, &Launch::defines, tr("Define"), this));
     styleBindingTable(*defines);

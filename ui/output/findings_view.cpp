@@ -91,7 +91,9 @@ void FindingsView::showReport(const SharedReport& report)
     for (const Note& note : report->unchecked)
         addRow(invisibleRootItem(), "Not checked: " + note.message, note.where, true)
             ->setIcon(0, iconFor(Symbol::Note));
-    // With several, the samples of the first would push the others out of sight.
+    for (const Finding& finding : report->silenced)
+addRow(invisibleRootItem(), "Silenced: " + headline(finding), finding.where, true)->setForeground(1, dimColor());
+// With several, the samples of the first would push the others out of sight.
     if (report->findings.size() == 1)
         expandAll();
 }

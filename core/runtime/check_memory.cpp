@@ -1,0 +1,81 @@
+#include "runtime/check_memory.h"
+
+#include "ipc/codec.h"
+#include "model/site.h"
+
+#include <algorithm>
+
+namespace clyde::runtime {
+
+using Kind = ipc::KernelArgument::Kind;
+
+void CheckMemory::resize(Block& block, std::uint64_t size) const
+{
+    if (size == block.size)
+        return;
+    block = {};
+    if (size > 0)
+        block = {buffers_.allocate(size), size};
+}
+
+void CheckMemory::prepare(const ipc::RunKernel& request)
+{
+    const auto sizeOf = [&](Kind kind) {
+        const auto found = std::ranges::find(request.arguments, kind, &ipc::KernelArgument::kind);
+        return found != request.arguments.end() ? found->number : 0;
+    };
+    resize(scratch_, sizeOf(Kind::Scratch));
+    resize(results_, sizeOf(Kind::Results));
+    if (results_.size > 0)
+        device_.queue.enqueueFillBuffer(results_.buffer, cl_ulong(), 0, results_.size);
+    if (request.logHeaderWords == 0)
+        return;
+    resize(log_,
+           std::max(log_.size, (std::uint64_t{request.logPoolStart} + failure_log::poolWords) * 8));
+    // Only the counters are cleared: they tell which records are new.
+    device_.queue.enqueueFillBuffer(log_.buffer, cl_ulong(), 0,
+                                    std::size_t{request.logHeaderWords} * 8);
+}
+
+void CheckMemory::clearScratch(std::vector<cl::Event>& events) const
+{
+    if (scratch_.size > 0)
+        device_.queue.enqueueFillBuffer(scratch_.buffer, cl_ulong(), 0, scratch_.size, nullptr,
+                                        &events.emplace_back());
+}
+
+const cl::Buffer& CheckMemory::bufferFor(Kind kind) const
+{
+    return (kind == Kind::Log ? log_ : (kind == Kind::Scratch ? scratch_ : results_)).buffer;
+}
+
+std::vector<std::uint64_t> CheckMemory::read(const Block& block, std::size_t words) const
+{
+    std::vector<std::uint64_t> contents(words);
+    if (words > 0)
+        device_.queue.enqueueReadBuffer(block.buffer, CL_TRUE, 0, words * 8, contents.data());
+    return contents;
+}
+
+void CheckMemory::reply(const ipc::RunKernel& request, ipc::Ran ran, ipc::Channel& channel) const
+{
+    using namespace failure_log;
+    const std::vector<std::uint64_t> header = read(log_, request.logHeaderWords);
+    std::vector<std::uint32_t> counters(std::max<std::size_t>(header.size() * 2, firstSiteCounter));
+    std::ranges::copy(std::as_bytes(std::span(header)),
+                      std::as_writable_bytes(std::span(counters)).begin());
+    if (counters[localSizeCounter] != 0)
+        std::copy_n(counters.begin() + localSizeCounter, 3, ran.localSize.emplace().begin());
+    if (std::any_of(counters.begin() + firstSiteCounter, counters.end(),
+                    [](std::uint32_t count) { return count != 0; }))
+        ran.logWords = std::size_t{request.logPoolStart} + std::min(counters[0], poolWords);
+    ran.resultWords = results_.size / 8;
+
+    const std::vector<std::uint64_t> log = read(log_, ran.logWords);
+    const std::vector<std::uint64_t> results = read(results_, ran.resultWords);
+    ipc::sendReply(channel, ran);
+    channel.sendBytes(std::as_bytes(std::span(log)));
+    channel.sendBytes(std::as_bytes(std::span(results)));
+}
+
+} // namespace clyde::runtime

@@ -1,0 +1,91 @@
+#include "session/launcher.h"
+
+#include "ipc/system.h"
+
+namespace clyde {
+namespace {
+
+ipc::KernelArgument hiddenArgument(const ipc::HiddenArgument& hidden, const ipc::StepFacts& facts,
+                                   const Launcher::Supply& supply)
+{
+    using Kind = ipc::HiddenArgument::Kind;
+    const auto fact = [&] { return facts.arguments.at(hidden.parameter).value_or(0); };
+    switch (hidden.kind) {
+    case Kind::Log:
+        return {ipc::KernelArgument::Kind::Log};
+    case Kind::SizeOf:
+        return valueArgument(fact());
+    case Kind::FlagsOf:
+        return valueArgument(static_cast<std::uint32_t>(fact()));
+    case Kind::ObjectOf:
+        return valueArgument(std::uint32_t{hidden.object});
+    case Kind::Zero:
+        return valueArgument(std::uint64_t{0});
+    default:
+        return supply(hidden);
+    }
+}
+
+} // namespace
+
+double Launcher::start()
+{
+    worker_ = nullptr;
+    worker_ = &pool_.workerFor(device);
+    ipc::SetBuffers request{.keepInputs = keepsInputs_};
+    for (const PlannedBuffer& buffer : plan.buffers) {
+        const Array& array = *buffer.contents.array;
+        ipc::BufferLayout& layout = request.buffers.emplace_back(ipc::BufferLayout{
+            buffer.name, buffer.contents.identity, array.bytes.size(), array.isZero});
+        if (array.format) {
+            layout.channelOrder = array.format->order->code;
+            layout.channelType = array.format->type->code;
+            layout.imageShape = array.shape;
+        }
+    }
+    double ms = 0;
+    for (const unsigned missing : worker_->call(request).buffers)
+        ms += worker_->upload(missing, plan.buffers.at(missing).contents.array->bytes.span());
+    ms += worker_->call(ipc::ResetBuffers()).ms;
+    worker_->takePrinted();
+    return ms;
+}
+
+WorkerClient::KernelResult Launcher::run(const BuiltProgram& program, std::size_t step,
+                                         const Supply& supply)
+{
+    const PlannedStep& planned = plan.steps[step];
+    ipc::RunKernel request{program.built.program, planned.kernel->name, planned.facts.range,
+                           planned.arguments, planned.repeat};
+    if (program.rewritten) {
+        for (const ipc::HiddenArgument& hidden :
+             program.rewritten->hiddenArguments.at(request.kernel))
+            request.arguments.push_back(hiddenArgument(hidden, planned.facts, supply));
+        request.logHeaderWords = program.rewritten->table.headerWords;
+        request.logPoolStart = program.rewritten->table.poolStart;
+    }
+    return worker_->runKernel(std::move(request), timeLimit);
+}
+
+Array Launcher::fetch(std::size_t buffer)
+{
+    const Array& before = *plan.buffers[buffer].contents.array;
+    Array after{before.element, before.shape, ipc::allocateForFilling(before.bytes.size()),
+                before.format};
+    downloadMs_ += worker_->download(static_cast<unsigned>(buffer), after.bytes.span());
+    return after;
+}
+
+ipc::Rewrite rewriteRequestFor(const Plan& plan, const Device& device, Checks checks)
+{
+    checks.erase(Check::Deep);
+    ipc::Rewrite request{.checks = std::move(checks),
+                         .localMemory = device.localMemory,
+                         .runsGroupsSerially = device.platform == "Portable Computing Language" &&
+                                               device.type == "cpu"};
+    for (const PlannedStep& step : plan.steps)
+        request.steps.push_back(step.facts);
+    return request;
+}
+
+} // namespace clyde

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "session/builder.h"
+#include "session/plan.h"
+
+#include <cstring>
+
+namespace clyde {
+
+template <typename Value>
+ipc::KernelArgument valueArgument(Value value)
+{
+    ipc::KernelArgument argument{.value = std::vector<std::uint8_t>(sizeof value)};
+    std::memcpy(argument.value.data(), &value, sizeof value);
+    return argument;
+}
+
+/// Moves a plan's buffers to and from one device, and launches its steps there.
+class Launcher {
+public:
+    /// Gives the hidden arguments that the plan alone does not settle.
+    using Supply = std::function<ipc::KernelArgument(const ipc::HiddenArgument&)>;
+
+    /// With `keepsInputs`, starting again needs no upload.
+    Launcher(DevicePool& pool, const Device& device, const Plan& plan, bool keepsInputs,
+             double timeLimit)
+        : device(device), plan(plan), timeLimit(timeLimit), pool_(pool), keepsInputs_(keepsInputs)
+    {
+    }
+
+    /// Puts every buffer in its state before the first step, on a new worker if the last is spent.
+    /// Returns the device's milliseconds.
+    double start();
+    WorkerClient::KernelResult run(const BuiltProgram& program, std::size_t step,
+                                   const Supply& supply = {});
+    Array fetch(std::size_t buffer);
+
+    /// Only after `start`.
+    WorkerClient& worker() const { return *worker_; }
+    std::string takePrinted() const { return worker_ != nullptr ? worker_->takePrinted() : ""; }
+    double downloadMs() const { return downloadMs_; }
+
+    const Device& device;
+    const Plan& plan;
+    /// For each step, in seconds.
+    double timeLimit;
+
+private:
+    DevicePool& pool_;
+    bool keepsInputs_;
+    WorkerClient* worker_ = nullptr;
+    double downloadMs_ = 0;
+};
+
+/// Of the plan's steps, on this device.
+ipc::Rewrite rewriteRequestFor(const Plan& plan, const Device& device, Checks checks);
+
+} // namespace clyde

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/launch.h"
+#include "model/report.h"
+
+namespace clyde {
+
+/// A race matches at either of its places.
+bool matches(const ExpectedFinding& pattern, const Finding& finding, const Launch& launch);
+
+/// Moves to `report.silenced` the findings that the launch ignores, or a comment on their line:
+/// `// clyde: ignore data-race`. Warns about such a comment that names no kind of finding.
+void silenceFindings(Report& report, const Launch& launch);
+
+} // namespace clyde
