@@ -108,8 +108,8 @@ private:
             return guard(edits_, node, isGood, report + ", " + harmlessValue(access));
         // The whole work-group must reach a copy, so a bad one is made empty rather than skipped.
         edits_.wrap(node,
-                    fmt::format("(({}) ? 0 : ({}, {} = 0), ", isGood, report,
-                                edits_.hoist(*access.count, node)),
+                    fmt::format("(({0}) ? 0 : ({1}, {2} = 0), {2} = __clyde_opaque({2}), ", isGood,
+                                report, edits_.hoist(*access.count, node)),
                     ")");
     }
 

@@ -1,6 +1,7 @@
 #include "model/type.h"
 
 #include <fmt/core.h>
+#include <tuple>
 
 namespace clyde {
 namespace {

@@ -153,6 +153,15 @@ void Builder::addDriverFindings(const ipc::Built& built, bool isRewritten)
                                     .advice = excerpt(built.log, 600)});
 }
 
+bool Builder::turnOptimiserOff()
+{
+    const std::string option = "-cl-opt-disable";
+    if (std::ranges::find(request_.options, option) != request_.options.end())
+        return false;
+    request_.options.push_back(option);
+    return true;
+}
+
 std::optional<BuiltProgram> Builder::tryRewritten(const ipc::Rewrite& request)
 {
     BuiltProgram program;

@@ -36,6 +36,9 @@ public:
     /// `reason` is why a debug launch runs without its checks.
     BuiltProgram buildUnchecked(const std::string& reason, const Location& where = {});
 
+    /// For all later builds. False if it is off already.
+    bool turnOptimiserOff();
+
     double elapsedMs() const { return elapsedMs_; }
 
 private:

@@ -104,6 +104,22 @@ bool Execution::retreat()
     return true;
 }
 
+/// With every access guarded, a crash is more likely the compiler's than the user's.
+bool Execution::retreatFromOptimiser()
+{
+    const bool isGuarded = report_.checks.contains(Check::Bounds) && report_.unchecked.empty();
+    if (!isGuarded || !rewrite_.runsGroupsSerially ||
+        std::ranges::find(report_.findings, FindingKind::BarrierDivergence, &Finding::kind) !=
+            report_.findings.end() ||
+        !builder_.turnOptimiserOff())
+        return false;
+    std::optional<BuiltProgram> plain = builder_.tryRewritten(rewrite_);
+    if (!plain)
+        return false;
+    program_ = std::move(*plain);
+    return true;
+}
+
 void Execution::run(const std::vector<Location>& lineMacroUses)
 {
     const std::vector<bool> wanted = wantedBuffers();
@@ -116,6 +132,7 @@ void Execution::run(const std::vector<Location>& lineMacroUses)
     program_ = builder_.build(rewrite_);
     // If the user's own kernel is refused too, the retreat from the checks is not worth a word.
     const Report built = report_;
+    std::optional<Location> crashedOnce;
     for (;;) {
         try {
             for (step_ = 0; step_ < plan_.steps.size(); ++step_)
@@ -132,7 +149,9 @@ void Execution::run(const std::vector<Location>& lineMacroUses)
                 static_cast<unsigned>(std::min(step_, plan_.steps.size() - 1));
             return;
         } catch (const WorkerDied& death) {
-            return addCrash(death.what());
+            if (!retreatFromOptimiser())
+                return addCrash(death.what());
+            crashedOnce = plan_.steps[step_].kernel->where;
         } catch (const ipc::TimedOut&) {
             return addTimeout();
         } catch (const ipc::Stopped&) {
@@ -140,6 +159,13 @@ void Execution::run(const std::vector<Location>& lineMacroUses)
             throw;
         }
     }
+    if (crashedOnce)
+        report_.findings.push_back(
+            {FindingKind::Crash,
+             "The checked kernel crashed the driver, and ran with the optimiser off", *crashedOnce,
+             Severity::Warning,
+             "That may be a fault of the driver's compiler, or a barrier that only part of a group "
+             "reaches, which the deep check finds."});
     report_.findings.insert(report_.findings.end(), failures_.begin(), failures_.end());
     for (std::size_t step = 0; step < plan_.steps.size(); ++step)
         if (plan_.steps[step].kernel->usesAssertParameters &&

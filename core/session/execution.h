@@ -22,6 +22,7 @@ private:
     std::vector<bool> wantedBuffers() const;
     std::optional<Finding> limitProblem(std::size_t step) const;
     bool retreat();
+    bool retreatFromOptimiser();
     void runAllTurns();
 
     void addFailures(std::span<const std::uint64_t> log);

@@ -43,3 +43,11 @@ __CLYDE_INLINE __clyde_bounds __clyde_rebase(__clyde_bounds bounds, ulong from, 
 {
     return __clyde_span(bounds.base + (to - from), bounds.size, bounds.object);
 }
+
+// Told that a copy's count is one of two constants, PoCL 3.1 makes two copies of its barrier, and
+// then miscompiles what leads to them.
+__CLYDE_INLINE ulong __clyde_opaque(ulong value)
+{
+    volatile ulong kept = value;
+    return kept;
+}

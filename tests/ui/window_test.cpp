@@ -136,38 +136,43 @@ private slots:
     }
 
     void aRaceLinksItsTwoLines()
-{
-ui_->start(CLYDE_SOURCE_DIR "/tests/cases/race_missing_barrier.cl");
-ui_->find<QAction>("check_races")->trigger();
-const Finding race = ui_->run().findings.at(0);
-const auto first = static_cast<int>(race.where.line);
-const auto second = static_cast<int>(race.related.at(0).where.line);
-SourceEditor& editor = ui_->editor();
-QVERIFY(editor.annotation(second - 1).simplified().endsWith(QString("races with line %1").arg(first)));
-ui_->photograph("race");
-for (const auto& [from, to] : {std::pair(first, second), std::pair(second, first)}) {
-const int y = ui_->pointAt(from, 1).y();
-QTest::mouseClick(editor.viewport(), Qt::LeftButton, {}, {editor.marginWidth(0) + 8, y});
-QCOMPARE(ui_->cursorLine(), to);
-}
-}
+    {
+        ui_->start(CLYDE_SOURCE_DIR "/tests/cases/race_missing_barrier.cl");
+        ui_->find<QAction>("check_races")->trigger();
+        const Finding race = ui_->run().findings.back();
+        const auto first = static_cast<int>(race.where.line);
+        const auto second = static_cast<int>(race.related.at(0).where.line);
+        SourceEditor& editor = ui_->editor();
+        QVERIFY(editor.annotation(second - 1)
+                    .simplified()
+                    .endsWith(QString("races with line %1").arg(first)));
+        ui_->photograph("race");
+        for (const auto& [from, to] : {std::pair(first, second), std::pair(second, first)}) {
+            const int y = ui_->pointAt(from, 1).y();
+            QTest::mouseClick(editor.viewport(), Qt::LeftButton, {},
+                              {editor.marginWidth(0) + 8, y});
+            QCOMPARE(ui_->cursorLine(), to);
+        }
+    }
 
-void theDeepCheckShowsProgressAndStops()
-{
-ui_->start(ui_->write("k.cl", "kernel void k(global int* a) { for (int i = 0; i < 999; i++) a[get_global_id(0)] += i; }"));
-ui_->typeInto("globalX", "1000000");
-ui_->typeInto("localX", "16");
-ui_->choose("deepGroups", "All groups, ");
-QTest::keyClick(ui_->find<QComboBox>("deepGroups"), Qt::Key_Down);
-ui_->find<QAction>("check_deep")->trigger();
-ui_->beginRun();
-QTRY_VERIFY_WITH_TIMEOUT(ui_->find<QLabel>("outcome")->text().startsWith("Deep check: "), 60'000);
-ui_->find<QAction>("stop")->trigger();
-QVERIFY(ui_->awaitReport().wasStopped);
-QCOMPARE(childProcesses("clyde-worker").size(), 1);
-}
+    void theDeepCheckShowsProgressAndStops()
+    {
+        ui_->start(ui_->write("k.cl", "kernel void k(global int* a) { for (int i = 0; i < 999; "
+                                      "i++) a[get_global_id(0)] += i; }"));
+        ui_->typeInto("globalX", "1000000");
+        ui_->typeInto("localX", "16");
+        ui_->choose("deepGroups", "All groups, ");
+        QTest::keyClick(ui_->find<QComboBox>("deepGroups"), Qt::Key_Down);
+        ui_->find<QAction>("check_deep")->trigger();
+        ui_->beginRun();
+        QTRY_VERIFY_WITH_TIMEOUT(ui_->find<QLabel>("outcome")->text().startsWith("Deep check: "),
+                                 60'000);
+        ui_->find<QAction>("stop")->trigger();
+        QVERIFY(ui_->awaitReport().wasStopped);
+        QCOMPARE(childProcesses("clyde-worker").size(), 1);
+    }
 
-void aCrashIsAFinding()
+    void aCrashIsAFinding()
     {
         ui_->start();
         const QString text = "kernel void wild(global int* a) { a[1L << 44] = 1; }";

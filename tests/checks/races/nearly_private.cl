@@ -6,7 +6,7 @@ __kernel void near_misses(__global int* a, __global int* b, __global int* c, __g
     int x = get_global_id(0), y = get_global_id(1), i = y * 8 + x;
     a[y * w + x] = i; // finds: data-race: a[7]
     for (int k = 0; k < 3; k++)
-        b[2 * i + k] = i; // finds: data-race: b[2]
+        b[2 * i + k] = i; // finds: data-race: b[8]
     c[x] = i; // finds: data-race: c[0]
     d[(uchar)(i * 16) / 16] = i; // finds: data-race: d[0]
     if (x < w)
