@@ -152,8 +152,31 @@ private:
             if (report.item)
                 known.samples.push_back(*report.item);
         }
-        for (auto& [key, finding] : findings)
-            add(std::move(finding));
+        const std::string doubt = doubtAboutUnset(step, findings);
+        for (auto& [key, finding] : findings) {
+            if (finding.kind != FindingKind::Uninitialized || doubt.empty())
+                add(std::move(finding));
+            else
+                leaveUnchecked(step, "values that were never set, " + doubt);
+        }
+    }
+
+    /// Why Oclgrind's reports of unset values cannot be believed in this step, if they cannot.
+    std::string
+    doubtAboutUnset(unsigned step,
+                    const std::map<std::pair<Location, FindingKind>, Finding>& findings) const
+    {
+        const auto readsImage = [](const Parameter& parameter) {
+            return parameter.kind == Parameter::Kind::Image && parameter.seemsRead;
+        };
+        if (std::ranges::any_of(plan_.steps[step].kernel->parameters, readsImage))
+            return "since Oclgrind takes some pixels of an image for such";
+        const auto isOutOfBounds = [](const auto& entry) {
+            return entry.first.second == FindingKind::OutOfBounds;
+        };
+        return std::ranges::any_of(findings, isOutOfBounds)
+                   ? "since an access out of bounds makes them too"
+                   : "";
     }
 
     void add(Finding finding)

@@ -37,6 +37,8 @@ double Launcher::start()
         const Array& array = *buffer.contents.array;
         ipc::BufferLayout& layout = request.buffers.emplace_back(ipc::BufferLayout{
             buffer.name, buffer.contents.identity, array.bytes.size(), array.isZero});
+        // Oclgrind takes most of a buffer that is cleared on the device for unset.
+        layout.isZero = layout.isZero && !device.isSimulator;
         if (array.format) {
             layout.channelOrder = array.format->order->code;
             layout.channelType = array.format->type->code;
