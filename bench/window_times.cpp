@@ -28,7 +28,9 @@ double millisecondsToResult(clyde::ui::MainWindow& window)
     QTest::keyClick(window.windowHandle(), Qt::Key_R, Qt::ControlModifier);
     if (loop.exec() != 0)
         qFatal("The launch does not run cleanly");
-    window.repaint();
+    // Layouts first, and then the painting that they and the result have asked for.
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    QCoreApplication::sendPostedEvents();
     return static_cast<double>(timer.nsecsElapsed()) / 1e6;
 }
 

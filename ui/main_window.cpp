@@ -22,6 +22,7 @@
 #include <QSettings>
 #include <QStatusBar>
 #include <QStyle>
+#include <QTimer>
 
 namespace clyde::ui {
 namespace {
@@ -167,17 +168,29 @@ void MainWindow::addStatus()
     statusBar()->addWidget(outcome, 1);
     statusBar()->addPermanentWidget(busy);
     busy->hide();
+    // A quick run is over before a sign of it could be seen, and would only wait for its painting.
+    auto* delay = new QTimer(this);
+    delay->setSingleShot(true);
+    connect(delay, &QTimer::timeout, this, [=] {
+        busy->show();
+        if (busy->maximum() == 0)
+            outcome->setText(tr("Running…"));
+    });
     connect(workbench_.get(), &Workbench::runningChanged, this, [=](bool isRunning) {
         busy->setRange(0, 0);
-busy->setVisible(isRunning);
-        outcome->setText(isRunning ? tr("Running…") : QString());
+        busy->hide();
+        if (isRunning)
+            delay->start(60);
+        else
+            delay->stop();
     });
-    connect(workbench_.get(), &Workbench::progressed, this, [=](const QString& activity, double done) {
-busy->setRange(0, 100);
-busy->setValue(static_cast<int>(100 * done));
-outcome->setText(QString("%1: %2%").arg(activity).arg(busy->value()));
-});
-connect(workbench_.get(), &Workbench::finished, this, [outcome](const SharedReport& report) {
+    connect(workbench_.get(), &Workbench::progressed, this,
+            [=](const QString& activity, double done) {
+                busy->setRange(0, 100);
+                busy->setValue(static_cast<int>(100 * done));
+                outcome->setText(QString("%1: %2%").arg(activity).arg(busy->value()));
+            });
+    connect(workbench_.get(), &Workbench::finished, this, [outcome](const SharedReport& report) {
         outcome->setText(toQt(outcomeText(*report)));
     });
     connect(&workbench_->document(), &LaunchDocument::changed, this, [this] {

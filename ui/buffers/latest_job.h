@@ -23,7 +23,7 @@ public:
         const unsigned number = ++*newest_;
         if (elements < 100'000)
             return deliver(work());
-        QThreadPool::globalInstance()->start([=, newest = newest_] {
+        pool().start([=, newest = newest_] {
             if (*newest != number)
                 return;
             QMetaObject::invokeMethod(
@@ -37,6 +37,13 @@ public:
     }
 
 private:
+    /// Not the global one, on which Qt's painting waits.
+    static QThreadPool& pool()
+    {
+        static QThreadPool own;
+        return own;
+    }
+
     std::shared_ptr<std::atomic<unsigned>> newest_ = std::make_shared<std::atomic<unsigned>>();
 };
 
