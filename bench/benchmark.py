@@ -78,10 +78,14 @@ def measure_failures(device: str) -> None:
 
 
 def measure_oclgrind(device: str) -> None:
-    print_row("Kernel", "Default checks", "Oclgrind", "`races`", "`--data-races`", "Its cost over ours")
+    print_row(
+        "Kernel", "Default checks", "Oclgrind", "`races`", "`--data-races`", "Its cost over ours"
+    )
     for name, sizes in {**PROVABLE, **INDIRECT}.items():
         size = sizes["simulator"]
-        plain, checked, races = kernel_times(name, device, size, ["ndebug", DEFAULT_CHECKS, "races"])
+        plain, checked, races = kernel_times(
+            name, device, size, ["ndebug", DEFAULT_CHECKS, "races"]
+        )
         command = [str(BUILD / "bench-kernel-times"), str(HERE / f"{name}.toml"), "oclgrind"]
         command += [str(size), "1", "ndebug"]
         (simulated,) = numbers_from(command, OCL_ICD_VENDORS=OCLGRIND)

@@ -33,8 +33,12 @@ void SessionThread::plan(Launch launch)
 void SessionThread::run(Launch launch)
 {
     submit(Kind::Run, [this, launch = std::move(launch)] {
-        auto report = std::make_shared<const Report>(
-            session_.run(launch, {.downloadsAll = true, .staysWarm = true, .onProgress = [this](const Progress& progress) { emit progressed(QString::fromStdString(progress.activity), progress.done); }}));
+        auto report = std::make_shared<const Report>(session_.run(
+            launch, {.downloadsAll = true,
+                     .staysWarm = true,
+                     .onProgress = [this](const Progress& progress) {
+                         emit progressed(QString::fromStdString(progress.activity), progress.done);
+                     }}));
         return [this, report] { emit finished(report); };
     });
 }

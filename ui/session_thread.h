@@ -31,8 +31,8 @@ signals:
     void devicesListed(const clyde::DeviceList& list);
     void planned(const clyde::ui::SharedReport& report);
     void finished(const clyde::ui::SharedReport& report);
-/// Comes from the session's thread.
-void progressed(const QString& activity, double done);
+    /// Comes from the session's thread.
+    void progressed(const QString& activity, double done);
 
 private:
     /// In the order in which waiting ones are taken.

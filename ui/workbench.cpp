@@ -34,7 +34,7 @@ Workbench::Workbench(EditorTabs& tabs) : tabs_(tabs), planTimer_(new QTimer(this
             document_.setPlan(plan);
     });
     connect(&session_, &SessionThread::finished, this, &Workbench::finish);
-connect(&session_, &SessionThread::progressed, this, &Workbench::progressed);
+    connect(&session_, &SessionThread::progressed, this, &Workbench::progressed);
     connect(&session_, &SessionThread::devicesListed, this, [this](const DeviceList& list) {
         emit devicesListed(list);
         if (std::ranges::any_of(list.devices,

@@ -32,7 +32,7 @@ signals:
     void devicesListed(const clyde::DeviceList& list);
     void deviceChosen(const std::string& id);
     void runningChanged(bool isRunning);
-void progressed(const QString& activity, double done);
+    void progressed(const QString& activity, double done);
     void finished(const clyde::ui::SharedReport& report);
     /// Something has changed since the last run began.
     void resultsWentStale();

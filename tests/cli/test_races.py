@@ -99,17 +99,23 @@ class Reporting(FolderTest):
     def test_steps_and_repeats_are_ordered_and_equal_stores_only_warn(self):
         self.write("k.cl", self.source)
         step = '[[step]]\nglobal = 4\nrepeat = 2\nargs = {{ a = "a", n = {} }}\n'
-        self.write("k.toml", 'source = "k.cl"\nbuffers.a = "zeros[5]"\n' + step.format(0) + step.format(1))
+        self.write(
+            "k.toml", 'source = "k.cl"\nbuffers.a = "zeros[5]"\n' + step.format(0) + step.format(1)
+        )
         document = self.report("run", "k.toml", "--check", "races")
         found = [(f["line"], f["severity"], f["step"]) for f in document["findings"]]
-        self.assertEqual((document["status"], found), ("ok", [(4, "warning", 1), (4, "warning", 2)]))
+        self.assertEqual(
+            (document["status"], found), ("ok", [(4, "warning", 1), (4, "warning", 2)])
+        )
 
     def test_the_launch_file_silences_and_the_report_counts(self):
         self.write("k.cl", self.source)
         launch = 'source = "k.cl"\nchecks = "all"\n[[step]]\nglobal = 8\n'
         self.write("k.toml", launch + '[[ignore]]\nkind = "data-race"\nline = 3\n')
         document = self.report("run", "k.toml", "--save-launch", "again.toml")
-        self.assertEqual(([f["line"] for f in document["findings"]], document["silenced"]), ([4], 1))
+        self.assertEqual(
+            ([f["line"] for f in document["findings"]], document["silenced"]), ([4], 1)
+        )
         self.assertIn("Silenced: 1 finding", clyde("run", "again.toml", cwd=self.folder).stdout)
 
     def test_a_missing_oclgrind_is_named(self):

@@ -71,9 +71,12 @@ int WindowDriver::cursorLine() const
 
 QPoint WindowDriver::pointAt(int line, int column) const
 {
-const long position = editor().positionFromLineIndex(line - 1, column - 1);
-const auto coordinate = [&](unsigned message) { return static_cast<int>(editor().SendScintilla(message, 0UL, position)); };
-return {coordinate(QsciScintilla::SCI_POINTXFROMPOSITION) + 3, coordinate(QsciScintilla::SCI_POINTYFROMPOSITION) + 6};
+    const long position = editor().positionFromLineIndex(line - 1, column - 1);
+    const auto coordinate = [&](unsigned message) {
+        return static_cast<int>(editor().SendScintilla(message, 0UL, position));
+    };
+    return {coordinate(QsciScintilla::SCI_POINTXFROMPOSITION) + 3,
+            coordinate(QsciScintilla::SCI_POINTYFROMPOSITION) + 6};
 }
 
 void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) const

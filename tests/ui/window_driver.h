@@ -34,8 +34,8 @@ public:
 
     SourceEditor& editor() const;
     int cursorLine() const;
-/// In the editor's viewport, on the character. Both count from 1.
-QPoint pointAt(int line, int column) const;
+    /// In the editor's viewport, on the character. Both count from 1.
+    QPoint pointAt(int line, int column) const;
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
     void typeSource(const QString& text) const;
     void typeInto(const QString& field, const QString& text, const QObject* within = nullptr) const;

@@ -13,16 +13,16 @@ namespace {
 
 SourceEditor::Remark remarkFor(const Finding& finding)
 {
-constexpr std::size_t samplesShown = 3;
-SourceEditor::Remark remark{finding.where.line, finding.severity, {headline(finding)}};
-if (finding.otherAccesses > 0) {
-remark.partner = finding.related[0].where;
-return remark;
-}
-for (std::size_t i = 0; i < std::min(finding.samples.size(), samplesShown); ++i)
-if (!finding.samples[i].values.empty())
-remark.paragraphs.push_back(sampleText(finding.samples[i], finding.dimensions));
-return remark;
+    constexpr std::size_t samplesShown = 3;
+    SourceEditor::Remark remark{finding.where.line, finding.severity, {headline(finding)}};
+    if (finding.otherAccesses > 0) {
+        remark.partner = finding.related[0].where;
+        return remark;
+    }
+    for (std::size_t i = 0; i < std::min(finding.samples.size(), samplesShown); ++i)
+        if (!finding.samples[i].values.empty())
+            remark.paragraphs.push_back(sampleText(finding.samples[i], finding.dimensions));
+    return remark;
 }
 
 } // namespace
@@ -69,7 +69,7 @@ SourceEditor& EditorTabs::add(std::unique_ptr<SourceEditor> owned)
     SourceEditor& editor = *owned;
     showFindingsIn(editor);
     connect(&editor, &QsciScintilla::textChanged, this, &EditorTabs::textEdited);
-connect(&editor, &SourceEditor::placeChosen, this, &EditorTabs::goTo);
+    connect(&editor, &SourceEditor::placeChosen, this, &EditorTabs::goTo);
     connect(&editor, &QsciScintilla::modificationChanged, this,
             [this, &editor] { updateTitle(editor); });
     setCurrentIndex(addTab(owned.release(), ""));
@@ -142,10 +142,11 @@ void EditorTabs::showFindingsIn(SourceEditor& editor) const
     std::vector<Note> notes = report_->unchecked;
     for (const Finding& finding : report_->findings) {
         if (isHere(finding.where))
-own.push_back(remarkFor(finding));
-for (const Note& other : std::span(finding.related).first(finding.otherAccesses))
-if (isHere(other.where) && !(isHere(finding.where) && other.where.line == finding.where.line))
-own.push_back({other.where.line, finding.severity, {other.message}, finding.where});
+            own.push_back(remarkFor(finding));
+        for (const Note& other : std::span(finding.related).first(finding.otherAccesses))
+            if (isHere(other.where) &&
+                !(isHere(finding.where) && other.where.line == finding.where.line))
+                own.push_back({other.where.line, finding.severity, {other.message}, finding.where});
         notes.insert(notes.end(), finding.related.begin(), finding.related.end());
     }
     editor.showRemarks(own);

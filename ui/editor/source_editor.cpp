@@ -65,8 +65,8 @@ SourceEditor::SourceEditor(std::string path) : path_(std::move(path))
     setMarginsForegroundColor(dimColor());
     setMarginsBackgroundColor(QColor(0xF6, 0xF7, 0xF8));
     setMarginWidth(1, 20);
-setMarginSensitivity(1, true);
-connect(this, &QsciScintilla::marginClicked, this, [this](int, int line) { followSign(line); });
+    setMarginSensitivity(1, true);
+    connect(this, &QsciScintilla::marginClicked, this, [this](int, int line) { followSign(line); });
     setMarginMarkerMask(1, (1 << ErrorSign) | (1 << WarningSign) | (1 << Tracked));
     markerDefine(Background, ErrorLine);
     markerDefine(iconFor(Symbol::Error).pixmap(QSize(14, 14), 1).toImage(), ErrorSign);
@@ -133,20 +133,20 @@ void SourceEditor::showRemarks(const std::vector<Remark>& remarks)
     markerDeleteAll();
     clearAnnotations();
     handles_.clear();
-partners_.clear();
+    partners_.clear();
     isStale_ = false;
     setMarkerBackgroundColor(QColor(0xFF, 0xD9, 0xD7), ErrorLine);
 
     std::map<int, std::pair<Tone, std::vector<std::string>>> byLine;
     for (const Remark& remark : remarks) {
-const int line = static_cast<int>(remark.line) - 1;
+        const int line = static_cast<int>(remark.line) - 1;
         auto& [tone, texts] = byLine.try_emplace(line, Tone::Warning, 0).first->second;
         tone = remark.severity == Severity::Error ? Tone::Error : tone;
         for (const std::string& paragraph : remark.paragraphs)
-texts.push_back(wrappedAt(paragraph, 80));
-trackLine(remark.line);
-if (remark.partner)
-partners_.try_emplace(remark.line, *remark.partner);
+            texts.push_back(wrappedAt(paragraph, 80));
+        trackLine(remark.line);
+        if (remark.partner)
+            partners_.try_emplace(remark.line, *remark.partner);
     }
     for (const auto& [line, entry] : byLine) {
         markerAdd(line, entry.first == Tone::Error ? ErrorSign : WarningSign);
@@ -158,9 +158,9 @@ partners_.try_emplace(remark.line, *remark.partner);
 
 void SourceEditor::followSign(int line)
 {
-for (const auto& [original, partner] : partners_)
-if (markerLine(handles_.at(original)) == line)
-return emit placeChosen(Location(partner));
+    for (const auto& [original, partner] : partners_)
+        if (markerLine(handles_.at(original)) == line)
+            return emit placeChosen(Location(partner));
 }
 
 void SourceEditor::trackLine(unsigned line)

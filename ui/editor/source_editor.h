@@ -26,14 +26,14 @@ public:
     std::string utf8() const;
 
     /// What stands under one line.
-struct Remark {
-unsigned line = 0;
-Severity severity = Severity::Error;
-std::vector<std::string> paragraphs;
-/// The other access of a race, which a click on the line's sign goes to.
-std::optional<Location> partner;
-};
-void showRemarks(const std::vector<Remark>& remarks);
+    struct Remark {
+        unsigned line = 0;
+        Severity severity = Severity::Error;
+        std::vector<std::string> paragraphs;
+        /// The other access of a race, which a click on the line's sign goes to.
+        std::optional<Location> partner;
+    };
+    void showRemarks(const std::vector<Remark>& remarks);
     /// Greys the findings: they belong to an older text or launch.
     void markStale();
     /// `where` is a place in the text that was run; the cursor goes to where that is now.
@@ -44,10 +44,10 @@ void showRemarks(const std::vector<Remark>& remarks);
     static constexpr int errorLineMarker = 0;
 
 signals:
-void placeChosen(const clyde::Location& where);
+    void placeChosen(const clyde::Location& where);
 
 private:
-void followSign(int line);
+    void followSign(int line);
     void fitMargin();
 
     std::string path_;
@@ -56,7 +56,7 @@ void followSign(int line);
     /// Scintilla's handle for each line of the text that was run.
     std::map<unsigned, int> handles_;
     std::map<unsigned, Location> partners_;
-bool isStale_ = false;
+    bool isStale_ = false;
 };
 
 } // namespace clyde::ui

@@ -6,10 +6,10 @@
 #include "ui/launch/launch_document.h"
 #include "ui/theme.h"
 
+#include <QComboBox>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <filesystem>
-#include <QComboBox>
 
 namespace clyde::ui {
 namespace {
@@ -70,16 +70,19 @@ OptionsForm::OptionsForm(LaunchDocument& document)
         });
     }
     auto* groups = new QComboBox;
-groups->setObjectName("deepGroups");
-// In the order of `DeepGroups`.
-groups->addItems({tr("All groups, if they are few"), tr("All groups"), tr("The first and the last group")});
-form->addRow(tr("Deep check"), groups);
-connect(groups, &QComboBox::activated, this, [&](int index) {
-document.edit([&](Launch& launch) { launch.deepGroups = static_cast<DeepGroups>(index); });
-});
-connect(&document, &LaunchDocument::changed, groups, [&, groups] { groups->setCurrentIndex(static_cast<int>(document.launch().deepGroups)); });
+    groups->setObjectName("deepGroups");
+    // In the order of `DeepGroups`.
+    groups->addItems(
+        {tr("All groups, if they are few"), tr("All groups"), tr("The first and the last group")});
+    form->addRow(tr("Deep check"), groups);
+    connect(groups, &QComboBox::activated, this, [&](int index) {
+        document.edit([&](Launch& launch) { launch.deepGroups = static_cast<DeepGroups>(index); });
+    });
+    connect(&document, &LaunchDocument::changed, groups, [&, groups] {
+        groups->setCurrentIndex(static_cast<int>(document.launch().deepGroups));
+    });
 
-auto* defines = new QTableView;
+    auto* defines = new QTableView;
     defines->setObjectName("defines");
     defines->setModel(new BindingsModel(document, &Launch::defines, tr("Define"), this));
     styleBindingTable(*defines);

@@ -92,8 +92,9 @@ void FindingsView::showReport(const SharedReport& report)
         addRow(invisibleRootItem(), "Not checked: " + note.message, note.where, true)
             ->setIcon(0, iconFor(Symbol::Note));
     for (const Finding& finding : report->silenced)
-addRow(invisibleRootItem(), "Silenced: " + headline(finding), finding.where, true)->setForeground(1, dimColor());
-// With several, the samples of the first would push the others out of sight.
+        addRow(invisibleRootItem(), "Silenced: " + headline(finding), finding.where, true)
+            ->setForeground(1, dimColor());
+    // With several, the samples of the first would push the others out of sight.
     if (report->findings.size() == 1)
         expandAll();
 }
