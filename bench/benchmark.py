@@ -144,7 +144,7 @@ def measure_files(device: str) -> None:
                 taken.append(seconds_of(command))
                 if not filecmp.cmp(source, target, shallow=False):
                     sys.exit("The copy differs from the original")
-        own, script = map(statistics.median, times)
+        own, script = (statistics.median(taken) for taken in times)
         print(f"1 GiB in and out: {own:.2f} s, {own / script:.2f} of a script's {script:.2f} s")
         print(f"Peak memory: {peak_bytes(ours) / (2 * GIB):.2f} of the launch's buffers")
 

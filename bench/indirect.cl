@@ -22,7 +22,7 @@ __kernel void histogram(__global const int* values, __global uint* bins, int n)
 __kernel void lay_out_rows(__global int* row_start)
 {
     uint row = get_global_id(0);
-    row_start[row] = row * 16 + (row * 2654435761u >> 28);
+    row_start[row] = row * 16 + (row * 2654435761u >> 20) % 16;
 }
 
 // A sparse matrix in CSR form times a vector, one work-item for each row.

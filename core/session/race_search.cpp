@@ -222,6 +222,7 @@ void RaceSearch::addFindings(std::size_t step, const std::string& failure)
     const ShadowedKernel& kernel = first.shadow.kernels.at(launcher_.plan.steps[step].kernel->name);
     const std::size_t known = report_.findings.size();
     std::set<Location> racingPlaces;
+    std::set<unsigned> racingObjects;
     const auto addRace = [&](Finding finding, const std::optional<Note>& order) {
         if (order)
             report_.unchecked.push_back(uncheckedRace(finding, *order));
@@ -230,6 +231,8 @@ void RaceSearch::addFindings(std::size_t step, const std::string& failure)
     };
     for (const RacePair& pair : pairs_[step]) {
         const Finding finding = raceFinding(pair, *second_->rewritten, kernel, rangeOf(step));
+        for (const RacePair::Witness& witness : pair.witnesses)
+            racingObjects.insert(witness.object);
         for (const Location& place : placesOf(finding))
             racingPlaces.insert(place);
         addRace(finding, kernel.handMadeOrder || pair.crossesGroups ? kernel.handMadeOrder
@@ -238,6 +241,12 @@ void RaceSearch::addFindings(std::size_t step, const std::string& failure)
     for (const auto& [site, failures] : suspicions_[step]) {
         // Whether a racing read finds a value is luck, and so no finding of its own.
         if (racingPlaces.contains(site->where))
+            continue;
+        // The first run is sure only of the element, and may blame a place that has no part in its
+        // race.
+        const bool hasAliases = !launcher_.plan.steps[step].facts.aliases.empty();
+        if (site->kind == Site::Kind::Race &&
+            (racingObjects.contains(objectOf(failures)) || (hasAliases && !pairs_[step].empty())))
             continue;
         const Finding finding = shadowFinding(failures, first, report_.steps[step]);
         if (site->kind == Site::Kind::UnsetRead)
