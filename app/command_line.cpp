@@ -131,6 +131,8 @@ Command parseCommandLine(std::vector<std::string> words)
     CLI::App* devicesApp = app.add_subcommand("devices", "List and compare devices");
     devicesApp->add_option("--pick", devices.pick, "Print `P D` of the one with the most memory")
         ->check(CLI::IsMember({"gpu", "cpu"}));
+    devicesApp->add_flag("--all", devices.showsAll,
+                         "Every property, the extensions and the image formats");
     addJsonFlag(*devicesApp);
     devicesApp->footer("Example:\n  clyde devices --pick gpu");
 

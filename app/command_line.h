@@ -27,6 +27,7 @@ struct LaunchFlags {
 
 struct DevicesCommand {
     std::string pick;
+    bool showsAll = false;
 };
 
 /// `clyde run`, and `clyde build`.

@@ -1,4 +1,5 @@
 #include "json_report.h"
+#include "data/device_json.h"
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -173,24 +174,7 @@ std::string buildJson(const Report& report)
 std::string devicesJson(const DeviceList& list, const Report& outcome)
 {
     Json json = commonJson(outcome);
-    json["devices"] = Json::array();
-    for (const Device& device : list.devices) {
-        Json properties = Json::object();
-        for (const Property& property : device.properties)
-            properties[property.name] = std::visit(
-                []<typename Value>(const Value& value) {
-                    if constexpr (std::is_same_v<Value, std::monostate>)
-                        return Json();
-                    else
-                        return Json(value);
-                },
-                property.value);
-        json["devices"].push_back({{"id", device.id()},
-                                   {"name", device.name},
-                                   {"platform", device.platform},
-                                   {"type", device.type},
-                                   {"properties", properties}});
-    }
+    json["devices"] = Json::parse(devicesAsJson(list.devices));
     return textOf(json);
 }
 

@@ -111,6 +111,39 @@ def measure_window(_device: str) -> None:
     print(f"After an edit: {edited:.0f} ms, {edited / driver:.2f} of the driver's {driver:.0f} ms")
 
 
+def long_source(path: Path, lines: int) -> Path:
+    """The benchmark's kernels over and over, under new names."""
+    head, body = (HERE / "bench.cl").read_text().split("\n\n", 1)
+    body = body.replace("assert(", "(void)(")
+    copies = range(lines // body.count("\n") + 1)
+    path.write_text(head + "\n" + "".join(body.replace(" void ", f" void k{n}") for n in copies))
+    return path
+
+
+def measure_editor(_device: str) -> None:
+    if "CLYDE_HAS_XVFB" not in os.environ:
+        with tempfile.TemporaryDirectory() as home:
+            homes = [f"{name}={home}" for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME")]
+            again = ["env", "CLYDE_HAS_XVFB=1", *homes, sys.executable, __file__, "editor"]
+            subprocess.run(
+                ["xvfb-run", "-a", "-s", "-screen 0 1280x800x24 -noreset", *again], check=True
+            )
+        return
+    folder = Path(os.environ["XDG_DATA_HOME"])
+    programs = [BUILD / "bench-window-times", BUILD / "bench-bare-editor"]
+    starts = [[seconds_of([p, HERE / "bench.cl", "start"]) for p in programs] for _ in range(15)]
+    own, bare = (1000 * statistics.median(times) for times in zip(*starts))
+    print(f"Start to the first key: {own:.0f} ms, {own / bare:.2f} of {bare:.0f} ms")
+    source = long_source(folder / "long.cl", 20000)
+    own, bare = (numbers_from([program, source, "keys"])[0] for program in programs)
+    print(f"A key in 20,000 lines: {own:.2f} ms, {own / bare:.2f} of {bare:.2f} ms")
+    source = long_source(folder / "medium.cl", 2000)
+    (own,) = numbers_from([programs[0], source, "diagnostics"])
+    clang: Command = ["clang-16", "-fsyntax-only", source]
+    bare = 1000 * statistics.median(seconds_of(clang) for _ in range(9))
+    print(f"Diagnostics for 2,000 lines: {own:.0f} ms, {own / bare:.2f} of {bare:.0f} ms")
+
+
 def peak_bytes(command: Command) -> int:
     """The sum of the high-water marks of the program and its helpers, which is an upper bound."""
     peaks: dict[str, int] = {}
@@ -155,6 +188,7 @@ PARTS: dict[str, Callable[[str], None]] = {
     "failures": measure_failures,
     "oclgrind": measure_oclgrind,
     "window": measure_window,
+    "editor": measure_editor,
     "files": measure_files,
 }
 

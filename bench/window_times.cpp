@@ -1,8 +1,10 @@
-// bench-window-times LAUNCH.toml ROUNDS
+// bench-window-times FILE ROUNDS|start|keys|diagnostics
 //
 // Opens the real window, and prints the median milliseconds from Ctrl+R to the painted result:
-// first for unchanged text, then after an edit that changes the program each time.
+// first for unchanged text, then after an edit that changes the program each time. `diagnostics`
+// prints those from the end of the pause in typing to the squiggles; typing.h has the other two.
 
+#include "typing.h"
 #include "ui/editor/source_editor.h"
 #include "ui/main_window.h"
 #include "ui/workbench.h"
@@ -46,6 +48,26 @@ double medianTime(clyde::ui::MainWindow& window, int rounds,
     return times.at(times.size() / 2);
 }
 
+double medianTimeToDiagnosis(clyde::ui::MainWindow& window, QsciScintilla& editor)
+{
+    QEventLoop loop;
+    QObject::connect(&window.workbench().language(), &clyde::ui::LanguageService::diagnosed, &loop,
+                     &QEventLoop::quit);
+    QTest::qWait(4000);
+    std::vector<double> times;
+    for (int round = 0; round < 9; ++round) {
+        QTest::qWait(1000);
+        editor.insertAt(QString("constant int added%1 = 1;\n").arg(round), 0, 0);
+        QElapsedTimer timer;
+        timer.start();
+        loop.exec();
+        times.push_back(static_cast<double>(timer.nsecsElapsed()) / 1e6 -
+                        clyde::ui::Workbench::pauseInTypingMs);
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -54,14 +76,20 @@ int main(int argc, char** argv)
     const QStringList arguments = QApplication::arguments();
     clyde::ui::MainWindow window(arguments.value(1).toStdString());
     const int rounds = std::max(arguments.value(2).toInt(), 1);
+    auto* editor = window.findChild<clyde::ui::SourceEditor*>();
+    if (arguments.value(2) == "start" || arguments.value(2) == "keys")
+        return measureTyping(window, *editor, arguments.value(2));
     window.show();
     window.activateWindow();
     if (!QTest::qWaitForWindowActive(&window))
         return 2;
+    if (arguments.value(2) == "diagnostics") {
+        fmt::print("{}\n", medianTimeToDiagnosis(window, *editor));
+        return 0;
+    }
     millisecondsToResult(window);
     fmt::print("{}\n", medianTime(window, rounds, [] {}));
 
-    auto* editor = window.findChild<clyde::ui::SourceEditor*>();
     const QString original = editor->text();
     // A constant that no earlier run has had, so that no driver's cache knows the program.
     fmt::print("{}\n", medianTime(window, rounds, [&] {

@@ -18,7 +18,7 @@ find_file(CLANG_OPENCL_HEADER opencl-c-base.h PATHS ${clang_header_dirs} NO_DEFA
 cmake_path(GET CLANG_OPENCL_HEADER PARENT_PATH CLANG_OPENCL_HEADER_DIR)
 
 if(CLYDE_GUI)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts DBus)
     find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 endif()
 if(CLYDE_TESTS)

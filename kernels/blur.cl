@@ -1,4 +1,4 @@
-// A box blur in two steps: along the rows, then along the columns of that.
+// Blur: two steps that pass a picture from one to the next.
 //
 // Drop a PNG file onto `src` to blur your own picture. Its pixels arrive as
 // float4, from 0 to 1.

@@ -1,8 +1,8 @@
-// Welcome to Clyde. Press Run (Ctrl+R): no host code is needed.
+// A first assertion: press Run (Ctrl+R), and see it fail.
 //
 // Twelve work-items run, in 3 groups of 4. The assertion fails for the last
 // two, and Clyde shows which, with their values. To mend it, raise `limit`
-// to 12 on the right, or uncomment the guard.
+// to 12 on the right, or uncomment the guard. File > Examples has more.
 
 __kernel void count_and_sum(const uint limit, __global uint* result)
 {

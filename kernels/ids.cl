@@ -1,3 +1,5 @@
+// Ids: how a work-item knows where it is.
+//
 // Each kernel writes out one of a work-item's numbers. In each dimension,
 //
 //     global id = group id * local size + local id + offset

@@ -1,4 +1,4 @@
-// Adds two vectors: one work-item for each element.
+// Vector add: one work-item for each element.
 //
 // The global size must be a multiple of the local size, so it is often larger than the data.
 // The guard keeps the spare work-items out; remove it, and the bounds check says what they do.

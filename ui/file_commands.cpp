@@ -2,19 +2,19 @@
 
 #include "data/data_file.h"
 #include "data/launch_file.h"
-#include "embedded/exampleLaunch.h"
-#include "embedded/exampleSource.h"
 #include "ipc/files.h"
 #include "model/text.h"
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
+#include "ui/gallery/examples.h"
+#include "ui/settings.h"
 #include "ui/theme.h"
 #include "ui/workbench.h"
 
 #include <QCryptographicHash>
 #include <QDir>
 #include <QFileDialog>
-#include <QStandardPaths>
+
 #include <filesystem>
 #include <fmt/core.h>
 
@@ -28,8 +28,7 @@ std::string lastLaunchFile(const std::string& source)
 {
     const QByteArray hash =
         QCryptographicHash::hash(QByteArray::fromStdString(source), QCryptographicHash::Sha1);
-    const QString data = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation);
-    return (data + "/clyde/launches/" + hash.toHex() + ".toml").toStdString();
+    return dataFolder("launches/" + hash.toHex() + ".toml").toStdString();
 }
 
 /// The launch that `source` last ran with, else the launch file beside it, else all guesses.
@@ -85,6 +84,7 @@ void FileCommands::open(const std::string& path)
             openLaunch(canonicalPath(path));
         else
             openSource(canonicalPath(path));
+        emit opened(canonicalPath(path));
     } catch (const Refusal& refusal) {
         workbench_.showFindings({refusal.finding});
     }
@@ -96,7 +96,7 @@ void FileCommands::openSource(const std::string& path)
     // As in any editor, a name that is not there yet starts a new file.
     if (!fs::exists(path, error) && path.ends_with(".cl") &&
         fs::is_directory(fs::path(path).parent_path(), error))
-        tabs_.openUnsaved(path.substr(0, path.size() - 3), "");
+        tabs_.openEvenIfMissing(path);
     else
         tabs_.open(path);
     if (path != document_.launch().source &&
@@ -125,12 +125,17 @@ void FileCommands::askAndOpen()
         open(path.toStdString());
 }
 
-void FileCommands::openExample()
+void FileCommands::openExample(const QString& name)
 {
-    const std::string source = tabs_.openUnsaved("first_assertion", embedded::exampleSource).path();
-    Launch launch = parseLaunch(std::string(embedded::exampleLaunch), "example.toml").launch;
-    launch.source = source;
-    activate({std::move(launch)});
+    const std::string source = unpackExample(name);
+    // Where nothing can be written, the first example must still come up.
+    if (QFileInfo::exists(toQt(source)))
+        return open(source);
+    QFile text(":/kernels/" + name + ".cl");
+    if (text.open(QFile::ReadOnly))
+        activate(
+            {{.source = tabs_.openUnsaved(name.toStdString(), text.readAll().toStdString()).path(),
+              .followsSource = true}});
 }
 
 void FileCommands::openEmpty()
@@ -239,6 +244,24 @@ void FileCommands::keepAsExpected(const std::string& name, const SharedArray& ar
         (old != all.end() ? *old : all.emplace_back()).values = {name, "@" + file};
     });
     saveLaunch(false);
+}
+
+QStringList FileCommands::openFiles() const
+{
+    QStringList files;
+    const auto add = [&](const SourceEditor* editor) {
+        if (editor == nullptr || !editor->isOnDisk())
+            return;
+        const auto waiting = waiting_.find(editor->path());
+        const bool isActive = editor->path() == document_.launch().source;
+        const std::string launch = isActive
+                                       ? document_.contents().file
+                                       : (waiting != waiting_.end() ? waiting->second.file : "");
+        files << toQt(launch.empty() ? editor->path() : launch);
+    };
+    std::ranges::for_each(tabs_.editors(), add);
+    add(tabs_.current());
+    return files;
 }
 
 bool FileCommands::mayDiscardLaunch()

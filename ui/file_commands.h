@@ -18,18 +18,22 @@ public:
     /// A kernel file, a header or a launch file. Runs nothing and writes nothing.
     void open(const std::string& path);
     void askAndOpen();
-    void openExample();
+    void openExample(const QString& name);
     void openEmpty();
 
     bool saveLaunch(bool asksForName);
     void saveBuffer(const std::string& name, const SharedArray& array);
     void keepAsExpected(const std::string& name, const SharedArray& array);
+    /// For each open file, its launch file if it has one, and else itself; the current one last.
+    QStringList openFiles() const;
+
     /// Asks about each unsaved change.
     bool mayQuit();
 
 signals:
     /// The window has turned to another kernel file's launch.
     void launchSwitched();
+    void opened(const std::string& path);
 
 private:
     void openSource(const std::string& path);

@@ -1,102 +1,181 @@
 #include "ui/main_window.h"
 
+#include "model/text.h"
+#include "ui/appearance.h"
 #include "ui/buffers/buffers_panel.h"
 #include "ui/devices/device_panel.h"
+#include "ui/editor/code_assistant.h"
+#include "ui/editor/completer.h"
+#include "ui/editor/edit_menu.h"
 #include "ui/editor/editor_tabs.h"
+#include "ui/editor/find_bar.h"
+#include "ui/editor/recovery_store.h"
 #include "ui/editor/source_editor.h"
+#include "ui/explorer/range_explorer.h"
 #include "ui/file_commands.h"
+#include "ui/file_menu.h"
+#include "ui/gallery/examples.h"
+#include "ui/gallery/welcome_page.h"
 #include "ui/launch/launch_panel.h"
 #include "ui/output/findings_view.h"
 #include "ui/output/results_panel.h"
 #include "ui/run_toolbar.h"
+#include "ui/settings.h"
+#include "ui/status_bar.h"
 #include "ui/theme.h"
 #include "ui/workbench.h"
 
+#include <QBoxLayout>
 #include <QCloseEvent>
 #include <QDockWidget>
 #include <QFileInfo>
-#include <QLabel>
 #include <QMenuBar>
 #include <QMimeData>
-#include <QProgressBar>
-#include <QSettings>
-#include <QStatusBar>
-#include <QStyle>
-#include <QTimer>
+#include <QStackedWidget>
 
 namespace clyde::ui {
 namespace {
 
-constexpr int settingsFormat = 1;
-
-QSettings openSettings()
+/// Turns each tab widget and dock around `widget` to it.
+void bringIntoView(QWidget* widget)
 {
-    return {QSettings::IniFormat, QSettings::UserScope, "clyde", "clyde"};
+    for (QWidget* part = widget; part != nullptr; part = part->parentWidget()) {
+        if (auto* dock = qobject_cast<QDockWidget*>(part)) {
+            dock->show();
+            dock->raise();
+        }
+        QWidget* pages = part->parentWidget();
+        if (auto* tabs =
+                qobject_cast<QTabWidget*>(pages != nullptr ? pages->parentWidget() : nullptr))
+            tabs->setCurrentWidget(part);
+    }
 }
 
 } // namespace
 
 MainWindow::MainWindow(const std::string& file)
-    : tabs_(new EditorTabs), findings_(new FindingsView),
+    : appearance_(std::make_unique<Appearance>()), tabs_(new EditorTabs),
+      findBar_(new FindBar(*tabs_)), findings_(new FindingsView),
       workbench_(std::make_unique<Workbench>(*tabs_)),
-      files_(std::make_unique<FileCommands>(*this, *tabs_, *workbench_))
+      files_(std::make_unique<FileCommands>(*this, *tabs_, *workbench_)),
+      recovery_(std::make_unique<RecoveryStore>(*tabs_)),
+      status_(new StatusBar(*workbench_, *tabs_))
 {
-    setCentralWidget(tabs_);
     setAcceptDrops(true);
+    setStatusBar(status_);
     resize(1280, 800);
+    addEditors();
     addMenus();
     addPanels();
-    addStatus();
-    const QSettings settings = openSettings();
-    restoreGeometry(settings.value("window/geometry").toByteArray());
-    restoreState(settings.value("window/layout").toByteArray(), settingsFormat);
-
-    if (file.empty())
-        files_->openExample();
-    else
-        files_->open(file);
+    connect(recovery_.get(), &RecoveryStore::failed, status_, &StatusBar::say);
+    connect(&workbench_->document(), &LaunchDocument::changed, this, [this] {
+        const LaunchDocument::Contents& contents = workbench_->document().contents();
+        const bool hasFile = !contents.file.empty();
+        setWindowTitle(
+            QFileInfo(toQt(hasFile ? contents.file : contents.launch.source)).fileName() +
+            (hasFile && contents.isModified ? " •" : "") + " – Clyde");
+    });
+    restore(file);
 }
 
 MainWindow::~MainWindow()
 {
-    // The panels refer to the workbench, and so must go before it.
+    // The panels and the editors refer to the workbench, and so must go before it.
     files_.reset();
+    recovery_.reset();
+    tabs_->blockSignals(true);
     qDeleteAll(findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly));
+    qDeleteAll(tabs_->editors());
+}
+
+void MainWindow::restore(const std::string& file)
+{
+    const QSettings settings = openSettings();
+    restoreGeometry(settings.value("window/geometry").toByteArray());
+    restoreState(settings.value("window/layout").toByteArray(), settingsFormat);
+    tabs_->setZoom(settings.value("editor/zoom").toInt());
+    for (const QString& path :
+         file.empty() ? settings.value("files/open").toStringList() : QStringList())
+        if (QFileInfo::exists(path))
+            files_->open(path.toStdString());
+    const std::vector<std::string> recovered = recovery_->recover();
+    for (const std::string& path : recovered)
+        files_->open(path);
+    if (!recovered.empty())
+        status_->say(tr("Clyde did not end normally. The unsaved text of %1 is back.")
+                         .arg(toQt(counted(recovered.size(), "file"))));
+    if (!file.empty())
+        files_->open(file);
+    else if (!settings.contains("files/open") && recovered.empty())
+        files_->openExample(allExamples().at(0).name);
+    if (tabs_->count() == 0)
+        showWelcome();
+    else
+        tabs_->current()->setFocus();
+}
+
+void MainWindow::addEditors()
+{
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(tabs_, 1);
+    layout->addWidget(findBar_);
+    auto* pages = new QStackedWidget;
+    pages->addWidget(page);
+    setCentralWidget(pages);
+
+    connect(tabs_, &EditorTabs::editorAdded, this, [this](SourceEditor& editor) {
+        new Completer(editor, workbench_->language());
+        connect(new CodeAssistant(editor, workbench_->language()), &CodeAssistant::placeChosen,
+                tabs_, &EditorTabs::goToCurrent);
+    });
+    connect(files_.get(), &FileCommands::opened, pages, [pages] { pages->setCurrentIndex(0); });
+    connect(tabs_, &QTabWidget::currentChanged, this, [this, pages](int index) {
+        if (index < 0)
+            showWelcome();
+        else
+            pages->setCurrentIndex(0);
+    });
+}
+
+void MainWindow::showWelcome()
+{
+    auto* pages = static_cast<QStackedWidget*>(centralWidget());
+    if (welcome_ == nullptr) {
+        pages->addWidget(welcome_ = new WelcomePage);
+        connect(welcome_, &WelcomePage::exampleChosen, files_.get(), &FileCommands::openExample);
+        connect(welcome_, &WelcomePage::fileChosen, this,
+                [this](const QString& path) { files_->open(path.toStdString()); });
+    }
+    welcome_->showRecent(FileMenu::recentFiles());
+    pages->setCurrentWidget(welcome_);
+    welcome_->setFocus();
 }
 
 void MainWindow::addMenus()
 {
-    const auto onCurrent = [this](auto action) {
-        return [this, action] {
-            if (SourceEditor* editor = tabs_->current())
-                action(*editor);
-        };
-    };
-    QMenu* file = menuBar()->addMenu(tr("&File"));
-    file->addAction(tr("&New"), QKeySequence::New, files_.get(), &FileCommands::openEmpty);
-    QAction* open =
-        file->addAction(style()->standardIcon(QStyle::SP_DialogOpenButton), tr("&Open…"),
-                        QKeySequence::Open, files_.get(), &FileCommands::askAndOpen);
-    QAction* save = file->addAction(
-        style()->standardIcon(QStyle::SP_DialogSaveButton), tr("&Save"), QKeySequence::Save, this,
-        onCurrent([this](SourceEditor& editor) { tabs_->save(editor); }));
-    file->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this,
-                    onCurrent([this](SourceEditor& editor) { tabs_->save(editor, true); }));
-    file->addSeparator();
-    file->addAction(tr("Save &launch"), Qt::CTRL | Qt::ALT | Qt::Key_S, this,
-                    [this] { files_->saveLaunch(false); })
-        ->setObjectName("saveLaunch");
-    file->addAction(tr("Save launch as…"), this, [this] { files_->saveLaunch(true); });
-    file->addSeparator();
-    file->addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, this,
-                    [this] { tabs_->closeTab(tabs_->currentIndex()); });
-    file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
-
+    auto* file = new FileMenu(*this, *tabs_, *files_);
+    menuBar()->addMenu(file);
+    QMenu* edit = menuBar()->addMenu(tr("&Edit"));
     viewMenu_ = menuBar()->addMenu(tr("&View"));
+    addEditorCommands(*edit, *viewMenu_, *tabs_, *findBar_);
+    appearance_->addChoicesTo(*viewMenu_->addMenu(tr("&Theme")));
+    panelMenu_ = viewMenu_->addMenu(tr("Pane&ls"));
+    viewMenu_->addAction(tr("&Welcome"), this, &MainWindow::showWelcome)->setObjectName("welcome");
+    viewMenu_->addSeparator();
+    viewMenu_->addAction(tr("&Editor"), Qt::ALT | Qt::Key_0, this, [this] {
+        if (tabs_->count() == 0)
+            return;
+        static_cast<QStackedWidget*>(centralWidget())->setCurrentIndex(0);
+        tabs_->current()->setFocus();
+    });
+
     QMenu* run = menuBar()->addMenu(tr("&Run"));
     auto* toolBar = new RunToolBar(*workbench_, *run);
     QAction* first = toolBar->actions().front();
-    toolBar->insertActions(first, {open, save});
+    toolBar->insertActions(first, file->mainActions());
     toolBar->insertSeparator(first);
     addToolBar(toolBar);
     run->addSeparator();
@@ -105,13 +184,26 @@ void MainWindow::addMenus()
                    [this] { findings_->goToNext(-1); });
 }
 
+void MainWindow::addWayTo(const QString& title, const QKeySequence& keys, QWidget* widget)
+{
+    viewMenu_->addAction(title, keys, widget, [widget] {
+        bringIntoView(widget);
+        QWidget* first = widget;
+        for (QWidget* part : widget->findChildren<QWidget*>())
+            if ((first->focusPolicy() & Qt::TabFocus) == 0 && part->isVisible() &&
+                part->isEnabled() && (part->focusPolicy() & Qt::TabFocus) != 0)
+                first = part;
+        first->setFocus(Qt::ShortcutFocusReason);
+    });
+}
+
 QDockWidget* MainWindow::addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea area)
 {
     auto* dock = new QDockWidget(title);
     dock->setObjectName(title + "Dock");
     dock->setWidget(panel);
     addDockWidget(area, dock);
-    viewMenu_->addAction(dock->toggleViewAction());
+    panelMenu_->addAction(dock->toggleViewAction());
     return dock;
 }
 
@@ -119,87 +211,59 @@ void MainWindow::addPanels()
 {
     auto* devices = new DevicePanel;
     connect(workbench_.get(), &Workbench::devicesListed, devices, &DevicePanel::showDevices);
+    connect(workbench_.get(), &Workbench::devicesListedInFull, devices,
+            &DevicePanel::showDevicesInFull);
     connect(workbench_.get(), &Workbench::deviceChosen, devices, &DevicePanel::showChosen);
     connect(devices, &DevicePanel::deviceChosen, workbench_.get(), &Workbench::chooseDevice);
+    connect(devices, &DevicePanel::fullListWanted, workbench_.get(), &Workbench::listDevicesInFull);
+    auto* launch = new LaunchPanel(workbench_->document());
+    addWayTo(tr("&Devices"), Qt::ALT | Qt::Key_1, devices);
+    addWayTo(tr("Laun&ch"), Qt::ALT | Qt::Key_2, launch);
+    addResultsPanel();
+    viewMenu_->addAction(tr("Co&mpare all devices…"), devices, &DevicePanel::compare)
+        ->setObjectName("compareDevices");
 
     QDockWidget* left = addPanel(tr("Devices"), devices, Qt::LeftDockWidgetArea);
-    QDockWidget* right =
-        addPanel(tr("Launch"), new LaunchPanel(workbench_->document()), Qt::RightDockWidgetArea);
-    QDockWidget* bottom = addPanel(tr("Results"), makeResultsPanel(), Qt::BottomDockWidgetArea);
+    QDockWidget* right = addPanel(tr("Launch"), launch, Qt::RightDockWidgetArea);
+    QDockWidget* bottom = addPanel(tr("Results"), results_, Qt::BottomDockWidgetArea);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-    resizeDocks({left, right}, {250, 330}, Qt::Horizontal);
+    resizeDocks({left, right}, {260, 320}, Qt::Horizontal);
     resizeDocks({bottom}, {300}, Qt::Vertical);
     connect(workbench_.get(), &Workbench::finished, bottom, &QWidget::show);
 }
 
-QWidget* MainWindow::makeResultsPanel()
+void MainWindow::addResultsPanel()
 {
     auto* buffers = new BuffersPanel;
-    auto* results = new ResultsPanel(findings_, buffers);
+    auto* explorer = new RangeExplorer(workbench_->document());
+    results_ = new ResultsPanel(findings_, buffers);
+    results_->addTab(explorer, tr("Work-items"));
+    for (int page = 0; page < results_->count(); ++page)
+        addWayTo(results_->tabText(page),
+                 page < 7 ? QKeySequence(QString("Alt+%1").arg(page + 3)) : QKeySequence(),
+                 results_->widget(page));
+
     const Workbench* workbench = workbench_.get();
     connect(workbench, &Workbench::finished, tabs_, &EditorTabs::showReport);
     connect(workbench, &Workbench::finished, findings_, &FindingsView::showReport);
     connect(workbench, &Workbench::finished, buffers, &BuffersPanel::showReport);
-    connect(workbench, &Workbench::finished, results, &ResultsPanel::showReport);
-    connect(workbench, &Workbench::resultsWentStale, results, &ResultsPanel::markStale);
+    connect(workbench, &Workbench::finished, results_, &ResultsPanel::showReport);
+    connect(workbench, &Workbench::resultsWentStale, results_, &ResultsPanel::markStale);
     connect(workbench, &Workbench::resultsWentStale, tabs_, &EditorTabs::markStale);
     connect(&workbench_->document(), &LaunchDocument::changed, buffers,
             [this, buffers] { buffers->showPlan(workbench_->document().plan()); });
     connect(files_.get(), &FileCommands::launchSwitched, buffers, &BuffersPanel::forgetResults);
-
+    connect(files_.get(), &FileCommands::launchSwitched, explorer,
+            [explorer] { explorer->markFinding(nullptr); });
     connect(findings_, &FindingsView::placeChosen, tabs_, &EditorTabs::goTo);
-    connect(findings_, &FindingsView::elementChosen, results,
-            [=](const std::string& name, std::int64_t element) {
-                results->setCurrentWidget(buffers);
+    connect(findings_, &FindingsView::findingSelected, explorer, &RangeExplorer::markFinding);
+    connect(findings_, &FindingsView::elementChosen, buffers,
+            [buffers](const std::string& name, std::int64_t element) {
+                bringIntoView(buffers);
                 buffers->showElement(name, element);
             });
     connect(buffers, &BuffersPanel::saveRequested, files_.get(), &FileCommands::saveBuffer);
     connect(buffers, &BuffersPanel::keepRequested, files_.get(), &FileCommands::keepAsExpected);
-    return results;
-}
-
-void MainWindow::addStatus()
-{
-    QLabel* outcome = makePlainLabel({});
-    outcome->setObjectName("outcome");
-    auto* busy = new QProgressBar;
-    busy->setTextVisible(false);
-    busy->setMaximumSize(120, 14);
-    statusBar()->addWidget(outcome, 1);
-    statusBar()->addPermanentWidget(busy);
-    busy->hide();
-    // A quick run is over before a sign of it could be seen, and would only wait for its painting.
-    auto* delay = new QTimer(this);
-    delay->setSingleShot(true);
-    connect(delay, &QTimer::timeout, this, [=] {
-        busy->show();
-        if (busy->maximum() == 0)
-            outcome->setText(tr("Running…"));
-    });
-    connect(workbench_.get(), &Workbench::runningChanged, this, [=](bool isRunning) {
-        busy->setRange(0, 0);
-        busy->hide();
-        if (isRunning)
-            delay->start(60);
-        else
-            delay->stop();
-    });
-    connect(workbench_.get(), &Workbench::progressed, this,
-            [=](const QString& activity, double done) {
-                busy->setRange(0, 100);
-                busy->setValue(static_cast<int>(100 * done));
-                outcome->setText(QString("%1: %2%").arg(activity).arg(busy->value()));
-            });
-    connect(workbench_.get(), &Workbench::finished, this, [outcome](const SharedReport& report) {
-        outcome->setText(toQt(outcomeText(*report)));
-    });
-    connect(&workbench_->document(), &LaunchDocument::changed, this, [this] {
-        const LaunchDocument::Contents& contents = workbench_->document().contents();
-        const bool hasFile = !contents.file.empty();
-        setWindowTitle(
-            QFileInfo(toQt(hasFile ? contents.file : contents.launch.source)).fileName() +
-            (hasFile && contents.isModified ? " •" : "") + " – Clyde");
-    });
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)
@@ -210,6 +274,8 @@ void MainWindow::closeEvent(QCloseEvent* event)
     settings.setValue("format", settingsFormat);
     settings.setValue("window/geometry", saveGeometry());
     settings.setValue("window/layout", saveState(settingsFormat));
+    settings.setValue("editor/zoom", tabs_->zoom());
+    settings.setValue("files/open", files_->openFiles());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

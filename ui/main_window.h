@@ -5,16 +5,23 @@
 
 namespace clyde::ui {
 
+class Appearance;
 class EditorTabs;
 class FileCommands;
+class FindBar;
 class FindingsView;
+class RecoveryStore;
+class ResultsPanel;
+class StatusBar;
+class WelcomePage;
 class Workbench;
 
 /// Creates the panels and connects them.
 class MainWindow : public QMainWindow {
     Q_OBJECT
+
 public:
-    /// With no file, it opens on the first example.
+    /// With no file, it opens those that were open last; and the first time, the first example.
     explicit MainWindow(const std::string& file = {});
     ~MainWindow() override;
 
@@ -27,17 +34,28 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    void addEditors();
     void addMenus();
     void addPanels();
     QDockWidget* addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
-    QWidget* makeResultsPanel();
-    void addStatus();
+    void addResultsPanel();
+    /// Adds a command to the View menu that shows `widget`, and gives it the focus.
+    void addWayTo(const QString& title, const QKeySequence& keys, QWidget* widget);
+    void showWelcome();
+    void restore(const std::string& file);
 
+    std::unique_ptr<Appearance> appearance_;
     EditorTabs* tabs_;
+    FindBar* findBar_;
     FindingsView* findings_;
+    ResultsPanel* results_ = nullptr;
+    WelcomePage* welcome_ = nullptr;
     QMenu* viewMenu_ = nullptr;
+    QMenu* panelMenu_ = nullptr;
     std::unique_ptr<Workbench> workbench_;
     std::unique_ptr<FileCommands> files_;
+    std::unique_ptr<RecoveryStore> recovery_;
+    StatusBar* status_;
 };
 
 } // namespace clyde::ui

@@ -1,5 +1,6 @@
 #include "ui/run_toolbar.h"
 
+#include "ui/settings.h"
 #include "ui/theme.h"
 #include "ui/workbench.h"
 
@@ -34,6 +35,7 @@ RunToolBar::RunToolBar(Workbench& workbench, QMenu& runMenu)
     setIconSize({16, 16});
     setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addRunActions(runMenu);
+    addAutomaticRuns(runMenu);
     addKernelChooser();
     addModeAndChecks(runMenu);
     addDeviceChooser();
@@ -52,6 +54,21 @@ void RunToolBar::addRunActions(QMenu& runMenu)
     stop->setEnabled(false);
     connect(&workbench_, &Workbench::runningChanged, stop, &QAction::setEnabled);
     runMenu.addActions({run, stop});
+}
+
+void RunToolBar::addAutomaticRuns(QMenu& runMenu)
+{
+    for (const auto& [name, title, set] :
+         {std::tuple("runOnSave", tr("Run on sa&ve"), &Workbench::setRunsOnSave),
+          {"runAsTyped", tr("Run as I &type"), &Workbench::setRunsAsTyped}}) {
+        QAction* action = runMenu.addAction(title);
+        action->setObjectName(name);
+        action->setCheckable(true);
+        connect(action, &QAction::toggled, &workbench_, set);
+        action->setChecked(openSettings().value(name).toBool());
+        connect(action, &QAction::toggled, this,
+                [name = name](bool isOn) { openSettings().setValue(name, isOn); });
+    }
 }
 
 void RunToolBar::addKernelChooser()

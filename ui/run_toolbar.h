@@ -17,6 +17,7 @@ public:
 
 private:
     void addRunActions(QMenu& runMenu);
+    void addAutomaticRuns(QMenu& runMenu);
     void addKernelChooser();
     void addModeAndChecks(QMenu& runMenu);
     void addDeviceChooser();

@@ -1,59 +1,40 @@
 #pragma once
 
 #include "session/session.h"
-
-#include <QObject>
-#include <condition_variable>
-#include <functional>
-#include <map>
-#include <mutex>
-#include <thread>
+#include "ui/job_thread.h"
 
 namespace clyde::ui {
 
 using SharedReport = std::shared_ptr<const Report>;
 
 /// Makes the session's calls on a thread of its own, so that the window never waits for a helper.
-/// A request replaces the waiting one of its kind, and the result of a replaced one is dropped.
 class SessionThread : public QObject {
     Q_OBJECT
+
 public:
-    SessionThread();
-    ~SessionThread() override;
+    /// What is done with the launch: a run, a profile, a trace.
+    using Work = std::function<Report(Session&, const RunOptions&)>;
 
     void listDevices();
+    void listDevicesInFull();
     void plan(Launch launch);
-    /// Ends a run in progress first.
-    void run(Launch launch);
-    void stopRun();
+    /// Ends the work in progress first.
+    void start(Work work);
+    void stopWork();
 
 signals:
     void devicesListed(const clyde::DeviceList& list);
+    void devicesListedInFull(const clyde::DeviceList& list);
     void planned(const clyde::ui::SharedReport& report);
     void finished(const clyde::ui::SharedReport& report);
     /// Comes from the session's thread.
     void progressed(const QString& activity, double done);
 
 private:
-    /// In the order in which waiting ones are taken.
-    enum class Kind { Devices, Run, Plan };
-    /// Works on the thread, and returns what is then to be done on the window's.
-    using Job = std::function<std::function<void()>()>;
-
-    void submit(Kind kind, Job job);
-    void work();
+    enum Kind { Listing, Working, Planning, ListingInFull };
 
     Session session_;
-    /// Only the window's thread uses this.
-    std::map<Kind, unsigned> newest_;
-
-    /// Guards the three members below it.
-    std::mutex mutex_;
-    std::map<Kind, std::function<void()>> waiting_;
-    std::optional<Kind> current_;
-    bool isClosing_ = false;
-    std::condition_variable wakes_;
-    std::thread thread_;
+    JobThread jobs_{[this] { session_.stop(); }, [this] { session_.resume(); }};
 };
 
 } // namespace clyde::ui

@@ -4,69 +4,65 @@
 #include <QFileInfo>
 #include <QFontDatabase>
 #include <QLabel>
+#include <QMenu>
 #include <QMessageBox>
-#include <QPainter>
+#include <QToolButton>
 
 namespace clyde::ui {
 
-QIcon iconFor(Symbol symbol)
+namespace {
+
+/// Tones live in roles of the palette, so that a change of theme reaches every widget by itself.
+QPalette::ColorRole roleOf(Tone tone)
 {
-    QPixmap pixmap(64, 64);
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    painter.setRenderHint(QPainter::Antialiasing);
-    const auto fill = [&](const QColor& color) {
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(color);
+    constexpr std::array roles{QPalette::WindowText, QPalette::PlaceholderText,
+                               QPalette::BrightText, QPalette::LinkVisited};
+    return roles.at(static_cast<std::size_t>(tone));
+}
+
+} // namespace
+
+bool isDarkTheme()
+{
+    return QApplication::palette().window().color().lightness() < 128;
+}
+
+QColor themed(unsigned light, unsigned dark)
+{
+    return QColor::fromRgb(isDarkTheme() ? dark : light);
+}
+
+QColor colorOf(Tone tone)
+{
+    return QApplication::palette().color(roleOf(tone));
+}
+
+void setTone(QWidget& widget, Tone tone)
+{
+    widget.setForegroundRole(roleOf(tone));
+}
+
+QPalette paletteFor(bool isDark)
+{
+    const auto pick = [isDark](unsigned light, unsigned dark) {
+        return QColor::fromRgb(isDark ? dark : light);
     };
-    const auto stroke = [&](const QList<QLine>& lines) {
-        painter.setPen(QPen(Qt::white, 7, Qt::SolidLine, Qt::RoundCap));
-        painter.drawLines(lines);
-    };
-    const QColor green(0x2E, 0x9E, 0x4F);
-    const QRect disc(6, 6, 52, 52);
-    switch (symbol) {
-    case Symbol::Run:
-        fill(green);
-        painter.drawPolygon(QPolygon({{14, 8}, {56, 32}, {14, 56}}));
-        break;
-    case Symbol::Stop:
-        fill(errorColor());
-        painter.drawRoundedRect(12, 12, 40, 40, 5, 5);
-        break;
-    case Symbol::Error:
-        fill(errorColor());
-        painter.drawEllipse(disc);
-        stroke({{22, 22, 42, 42}, {22, 42, 42, 22}});
-        break;
-    case Symbol::Warning:
-        fill(QColor(0xD9, 0x8E, 0x04));
-        painter.drawPolygon(QPolygon({{32, 4}, {62, 58}, {2, 58}}));
-        stroke({{32, 24, 32, 38}, {32, 49, 32, 50}});
-        break;
-    case Symbol::Passed:
-        fill(green);
-        painter.drawEllipse(disc);
-        stroke({{19, 33, 28, 42}, {28, 42, 45, 23}});
-        break;
-    case Symbol::Note:
-        fill(QColor(0x5B, 0x7F, 0xA6));
-        painter.drawEllipse(disc);
-        stroke({{32, 30, 32, 45}, {32, 18, 32, 19}});
-        break;
+    QPalette palette(pick(0xF1F2F4, 0x3A3E45), pick(0xF1F2F4, 0x2B2E33));
+    for (const auto role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, pick(0x1F2328, 0xDFE2E6));
+        palette.setColor(QPalette::Disabled, role, pick(0x9A9FA6, 0x7C828A));
     }
-    painter.end();
-    return {pixmap};
-}
-
-QColor errorColor()
-{
-    return {0xC9, 0x30, 0x2C};
-}
-
-QColor dimColor()
-{
-    return {0x74, 0x79, 0x80};
+    palette.setColor(QPalette::Base, pick(0xFFFFFF, 0x1E2024));
+    palette.setColor(QPalette::AlternateBase, pick(0xF6F7F9, 0x25282D));
+    palette.setColor(QPalette::ToolTipBase, pick(0xFFFFFF, 0x33373D));
+    palette.setColor(QPalette::Highlight, pick(0x2F6FD0, 0x3568B5));
+    palette.setColor(QPalette::HighlightedText, Qt::white);
+    palette.setColor(QPalette::Link, pick(0x0B5CAD, 0x7CB7FF));
+    palette.setColor(roleOf(Tone::Dim), pick(0x666C74, 0x9AA1AA));
+    palette.setColor(roleOf(Tone::Error), pick(0xC22B27, 0xFF8A84));
+    palette.setColor(roleOf(Tone::Warning), pick(0x8F5B00, 0xE8B84F));
+    return palette;
 }
 
 QFont codeFont()
@@ -90,11 +86,22 @@ QString plainToolTip(const QString& text)
                           : "<p style='white-space: pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }
 
-void setTextColor(QWidget& widget, const QColor& color)
+QLabel* makeHint(const QString& text)
 {
-    QPalette palette = widget.palette();
-    palette.setColor(QPalette::WindowText, color);
-    widget.setPalette(palette);
+    QLabel* hint = makePlainLabel(text);
+    hint->setAlignment(Qt::AlignCenter);
+    hint->setWordWrap(true);
+    setTone(*hint, Tone::Dim);
+    return hint;
+}
+
+QToolButton* makeMenuButton(const QString& text)
+{
+    auto* button = new QToolButton;
+    button->setText(text + " ");
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setMenu(new QMenu(button));
+    return button;
 }
 
 void showProblem(QWidget* parent, const QString& title, const std::string& message)

@@ -1,31 +1,40 @@
 #pragma once
 
+#include "ui/icons.h"
+
 #include <functional>
 #include <string>
 
 class QColor;
 class QFont;
-class QIcon;
+
 class QLabel;
+class QPalette;
 class QString;
+class QToolButton;
 class QWidget;
 
 // What all panels share in how they look and ask.
 namespace clyde::ui {
 
-enum class Symbol { Run, Stop, Error, Warning, Passed, Note };
+enum class Tone { Plain, Dim, Error, Warning };
 
-/// Drawn, so that it is sharp at any scale and needs no icon theme.
-QIcon iconFor(Symbol symbol);
-
-QColor errorColor();
-QColor dimColor();
+bool isDarkTheme();
+/// The first colour in the light theme, and the second in the dark one.
+QColor themed(unsigned light, unsigned dark);
+QColor colorOf(Tone tone);
+/// The widget's text takes the tone, in whichever theme.
+void setTone(QWidget& widget, Tone tone);
+QPalette paletteFor(bool isDark);
 QFont codeFont();
 
 /// Users' text is never markup.
 QLabel* makePlainLabel(const QString& text, QWidget* parent = nullptr);
+/// It has an empty menu.
+QToolButton* makeMenuButton(const QString& text);
 QString plainToolTip(const QString& text);
-void setTextColor(QWidget& widget, const QColor& color);
+/// Says why a panel is empty.
+QLabel* makeHint(const QString& text);
 void showProblem(QWidget* parent, const QString& title, const std::string& message);
 
 /// True if the changes to `path` may go: the user discards them, or `save` succeeds.

@@ -12,24 +12,23 @@
 namespace clyde::ui {
 namespace {
 
-constexpr int pauseInSourceMs = 250;
+constexpr int pauseInSourceMs = 400;
 constexpr int pauseInFieldMs = 40;
 
 } // namespace
 
-Workbench::Workbench(EditorTabs& tabs) : tabs_(tabs), planTimer_(new QTimer(this))
+Workbench::Workbench(EditorTabs& tabs)
+    : tabs_(tabs), planTimer_(new QTimer(this)), inspectTimer_(new QTimer(this))
 {
     planTimer_->setSingleShot(true);
     connect(planTimer_, &QTimer::timeout, this, [this] {
         if (!document_.launch().source.empty())
             session_.plan(currentLaunch());
     });
-    connect(&tabs_, &EditorTabs::textEdited, this, [this] {
-        document_.noteSourceEdited();
-        noteChange(pauseInSourceMs);
-    });
+    connectEditors();
     connect(&document_, &LaunchDocument::edited, this, [this] { noteChange(pauseInFieldMs); });
     connect(&session_, &SessionThread::planned, this, [this](const SharedReport& plan) {
+        takeMacros(*plan);
         if (!planTimer_->isActive())
             document_.setPlan(plan);
     });
@@ -37,11 +36,57 @@ Workbench::Workbench(EditorTabs& tabs) : tabs_(tabs), planTimer_(new QTimer(this
     connect(&session_, &SessionThread::progressed, this, &Workbench::progressed);
     connect(&session_, &SessionThread::devicesListed, this, [this](const DeviceList& list) {
         emit devicesListed(list);
-        if (std::ranges::any_of(list.devices,
-                                [](const Device& device) { return !device.isSimulator; }))
+        hasNoDevice_ = std::ranges::all_of(list.devices, &Device::isSimulator);
+        if (hasNoDevice_)
+            inspect();
+        else
             emit deviceChosen(device_ = clyde::chooseDevice(list, "").id());
     });
+    connect(&session_, &SessionThread::devicesListedInFull, this, &Workbench::devicesListedInFull);
     session_.listDevices();
+}
+
+void Workbench::connectEditors()
+{
+    inspectTimer_->setSingleShot(true);
+    inspectTimer_->setTimerType(Qt::PreciseTimer);
+    connect(inspectTimer_, &QTimer::timeout, this, &Workbench::inspect);
+    connect(&tabs_, &EditorTabs::textEdited, this, [this] {
+        document_.noteSourceEdited();
+        language_.noteEdit();
+        wasTypedSinceRun_ = true;
+        noteChange(pauseInSourceMs);
+    });
+    connect(&tabs_, &QTabWidget::currentChanged, this, [this] { inspectTimer_->start(0); });
+    connect(
+        &tabs_, &EditorTabs::saved, this,
+        [this] {
+            if (runsOnSave_)
+                run();
+        },
+        Qt::QueuedConnection);
+    connect(&language_, &LanguageService::diagnosed, this, [this] {
+        const std::vector<Finding>& findings = language_.diagnosis().findings;
+        if (runsAsTyped_ && wasTypedSinceRun_ &&
+            std::ranges::find(findings, Severity::Error, &Finding::severity) == findings.end())
+            run();
+    });
+}
+
+void Workbench::inspect()
+{
+    if (const SourceEditor* editor = tabs_.current();
+        editor != nullptr && !document_.launch().source.empty())
+        language_.inspect({currentLaunch(), editor->path(), macros_, hasNoDevice_});
+}
+
+void Workbench::takeMacros(const Report& report)
+{
+    if (report.deviceMacros.empty() || report.deviceMacros == macros_)
+        return;
+    macros_ = report.deviceMacros;
+    if (!inspectTimer_->isActive())
+        inspect();
 }
 
 Launch Workbench::currentLaunch() const
@@ -57,6 +102,7 @@ void Workbench::noteChange(int delayMs)
 {
     hasChangedSinceRun_ = true;
     planTimer_->start(delayMs);
+    inspectTimer_->start(std::min(delayMs, pauseInTypingMs));
     emit resultsWentStale();
 }
 
@@ -76,6 +122,13 @@ void Workbench::setDebug(bool isDebug)
 
 void Workbench::run()
 {
+    start([](Session& session, const Launch& launch, const RunOptions& options) {
+        return session.run(launch, options);
+    });
+}
+
+void Workbench::start(const std::function<Report(Session&, const Launch&, const RunOptions&)>& work)
+{
     // A table's editor gives up its text when it loses the focus.
     if (auto* field = qobject_cast<QLineEdit*>(QApplication::focusWidget())) {
         const QPointer<QLineEdit> alive = field;
@@ -85,26 +138,24 @@ void Workbench::run()
     }
     if (document_.launch().source.empty())
         return;
-    try {
-        for (SourceEditor* editor : tabs_.editors())
-            editor->reloadIfChanged();
-    } catch (const Refusal& refusal) {
-        return showFindings({refusal.finding});
-    }
+    tabs_.followDisk();
     planTimer_->stop();
-    hasChangedSinceRun_ = false;
-    session_.run(currentLaunch());
+    hasChangedSinceRun_ = wasTypedSinceRun_ = false;
+    session_.start([work, launch = currentLaunch()](Session& session, const RunOptions& options) {
+        return work(session, launch, options);
+    });
     emit runningChanged(isRunning_ = true);
 }
 
 void Workbench::stop()
 {
-    session_.stopRun();
+    session_.stopWork();
 }
 
 void Workbench::finish(const SharedReport& report)
 {
     emit runningChanged(isRunning_ = false);
+    takeMacros(*report);
     if (!hasChangedSinceRun_)
         document_.setPlan(report);
     emit finished(report);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/editor/language_service.h"
 #include "ui/launch/launch_document.h"
 #include "ui/session_thread.h"
 
@@ -16,20 +17,28 @@ class EditorTabs;
 class Workbench : public QObject {
     Q_OBJECT
 public:
+    /// After the last key, before Clang reads the text.
+    static constexpr int pauseInTypingMs = 200;
+
     explicit Workbench(EditorTabs& tabs);
 
     LaunchDocument& document() { return document_; }
+    LanguageService& language() { return language_; }
     bool isRunning() const { return isRunning_; }
 
     void chooseDevice(const std::string& id);
     void setDebug(bool isDebug);
     void run();
+    void setRunsOnSave(bool isOn) { runsOnSave_ = isOn; }
+    void setRunsAsTyped(bool isOn) { runsAsTyped_ = isOn; }
+    void listDevicesInFull() { session_.listDevicesInFull(); }
     void stop();
     /// Shows findings that come from no run, such as those of a launch file.
     void showFindings(std::vector<Finding> findings);
 
 signals:
     void devicesListed(const clyde::DeviceList& list);
+    void devicesListedInFull(const clyde::DeviceList& list);
     void deviceChosen(const std::string& id);
     void runningChanged(bool isRunning);
     void progressed(const QString& activity, double done);
@@ -41,11 +50,23 @@ private:
     Launch currentLaunch() const;
     void noteChange(int delayMs);
     void finish(const SharedReport& report);
+    void connectEditors();
+    void inspect();
+    void takeMacros(const Report& report);
+    /// Hands the launch, as it is now, to the session's thread.
+    void start(const std::function<Report(Session&, const Launch&, const RunOptions&)>& work);
 
     EditorTabs& tabs_;
     LaunchDocument document_;
     SessionThread session_;
+    LanguageService language_;
     QTimer* planTimer_;
+    QTimer* inspectTimer_;
+    DeviceMacros macros_;
+    bool hasNoDevice_ = false;
+    bool runsOnSave_ = false;
+    bool runsAsTyped_ = false;
+    bool wasTypedSinceRun_ = false;
     std::string device_;
     bool isDebug_ = true;
     bool isRunning_ = false;

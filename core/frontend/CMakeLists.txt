@@ -1,5 +1,6 @@
 # Only these files include Clang's headers.
-set(clang_sources clang_setup.cpp clang_types.cpp parse.cpp preprocess.cpp source_files.cpp
+set(clang_sources clang_setup.cpp clang_types.cpp directive_index.cpp name_index.cpp
+                  parse.cpp preprocess.cpp source_files.cpp
                   token_map.cpp tree_builder.cpp)
 
 clyde_library(frontend ${clang_sources}

@@ -1,7 +1,10 @@
 #include "frontend/clang_setup.h"
 
+#include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/CompilerInvocation.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
 
 namespace clyde::frontend {
 namespace {
@@ -24,6 +27,35 @@ public:
 
 private:
     DiagnosticHandler handler_;
+};
+
+class TreeConsumer final : public clang::ASTConsumer {
+public:
+    explicit TreeConsumer(std::function<void(clang::ASTContext&)> use) : use_(std::move(use)) {}
+    void HandleTranslationUnit(clang::ASTContext& context) override { use_(context); }
+
+private:
+    std::function<void(clang::ASTContext&)> use_;
+};
+
+class TreeAction final : public clang::ASTFrontendAction {
+public:
+    TreeAction(std::string prelude, std::function<void(clang::ASTContext&)> use)
+        : prelude_(std::move(prelude)), use_(std::move(use))
+    {
+    }
+
+    std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                          llvm::StringRef /*file*/) override
+    {
+        clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+        preprocessor.setPredefines(preprocessor.getPredefines() + prelude_);
+        return std::make_unique<TreeConsumer>(use_);
+    }
+
+private:
+    std::string prelude_;
+    std::function<void(clang::ASTContext&)> use_;
 };
 
 } // namespace
@@ -55,6 +87,13 @@ std::shared_ptr<clang::CompilerInstance> makeCompiler(std::vector<std::string> a
     // Again, now that the options say which warnings are on.
     compiler->createDiagnostics(new ForwardingConsumer(std::move(handler)));
     return compiler;
+}
+
+void withTree(clang::CompilerInstance& compiler, const std::string& prelude,
+              const std::function<void(clang::ASTContext&)>& use)
+{
+    TreeAction action(prelude, use);
+    compiler.ExecuteAction(action);
 }
 
 } // namespace clyde::frontend

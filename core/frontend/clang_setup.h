@@ -6,6 +6,7 @@
 #include <vector>
 
 namespace clang {
+class ASTContext;
 class CompilerInstance;
 class Diagnostic;
 } // namespace clang
@@ -23,5 +24,9 @@ std::shared_ptr<clang::CompilerInstance> makeCompiler(std::vector<std::string> a
                                                       const std::vector<std::string>& options,
                                                       unsigned addressBits,
                                                       DiagnosticHandler handler);
+
+/// Parses the compiler's input after `prelude`, and shows the tree to `use`.
+void withTree(clang::CompilerInstance& compiler, const std::string& prelude,
+              const std::function<void(clang::ASTContext&)>& use);
 
 } // namespace clyde::frontend

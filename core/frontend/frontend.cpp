@@ -2,6 +2,7 @@
 
 #include "frontend/divergence.h"
 #include "frontend/driver_log.h"
+#include "frontend/name_index.h"
 #include "frontend/parse.h"
 #include "frontend/preprocess.h"
 #include "frontend/proofs.h"
@@ -49,7 +50,7 @@ public:
 private:
     std::unique_ptr<Program> program_;
     std::vector<std::string> options_;
-    ipc::DeviceMacros macros_;
+    DeviceMacros macros_;
 };
 
 class Frontend {
@@ -57,6 +58,7 @@ public:
     ipc::Analysis answer(const ipc::Analyse& request)
     {
         program_ = nullptr;
+        request_ = request;
         preprocessed_ = preprocess(request);
         ipc::Analysis analysis{.macrosToAsk = preprocessed_.macrosToAsk,
                                .findings = preprocessed_.findings,
@@ -72,6 +74,8 @@ public:
         addDiagnostics(analysis.findings);
         for (Finding& warning : findDivergentBarriers(*program_, *preprocessed_.map))
             analysis.findings.push_back(std::move(warning));
+        if (request.onlyDiagnoses)
+            return analysis;
         analysis.plainSource = preprocessed_.plain.text();
         analysis.isAccepted = !program_->hasErrors;
         analysis.hasErrorInAssertion =
@@ -81,6 +85,16 @@ public:
             recogniseAssertParameters(request, analysis.kernels);
         return analysis;
     }
+
+    SourceIndex answer(const ipc::IndexSource& /*request*/) const
+    {
+        SourceIndex index = preprocessed_.index;
+        if (preprocessed_.map)
+            addNames(preprocessed_.text, request_, *preprocessed_.map, index);
+        return index;
+    }
+
+    static Builtins answer(const ipc::ListBuiltins& /*request*/) { return readBuiltins(); }
 
     ipc::Rewritten answer(const ipc::Rewrite& request)
     {
@@ -250,6 +264,7 @@ private:
         }
     }
 
+    ipc::Analyse request_;
     Preprocessed preprocessed_;
     ParseCache cache_;
     ParseCache releaseCache_;

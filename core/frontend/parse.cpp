@@ -2,13 +2,13 @@
 
 #include "embedded/debugDeclarations.h"
 #include "frontend/clang_setup.h"
+#include "frontend/name_index.h"
 #include "frontend/tree_builder.h"
 #include "model/text.h"
 
-#include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendAction.h>
+
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <fmt/core.h>
@@ -93,37 +93,26 @@ void addDiagnostic(Program& program, DiagnosticLevel level, const std::string& m
          isFineInMacro});
 }
 
-class TreeConsumer final : public clang::ASTConsumer {
-public:
-    explicit TreeConsumer(Program& program) : program_(program) {}
-    void HandleTranslationUnit(clang::ASTContext& context) override
-    {
-        buildTree(context, program_);
-    }
+std::shared_ptr<clang::CompilerInstance>
+compilerFor(const std::string& text, const ipc::Analyse& request, DiagnosticHandler handler)
+{
+    std::vector<std::string> arguments = languageArguments(request);
+    arguments.emplace_back("preprocessed.cl");
+    auto compiler =
+        makeCompiler(arguments, request.options, request.addressBits, std::move(handler));
+    compiler->getPreprocessorOpts().addRemappedFile(
+        "preprocessed.cl", llvm::MemoryBuffer::getMemBufferCopy(text).release());
+    return compiler;
+}
 
-private:
-    Program& program_;
-};
-
-class TreeAction final : public clang::ASTFrontendAction {
-public:
-    TreeAction(Program& program, std::string prelude)
-        : program_(program), prelude_(std::move(prelude))
-    {
-    }
-
-    std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
-                                                          llvm::StringRef /*file*/) override
-    {
-        clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-        preprocessor.setPredefines(preprocessor.getPredefines() + prelude_);
-        return std::make_unique<TreeConsumer>(program_);
-    }
-
-private:
-    Program& program_;
-    std::string prelude_;
-};
+std::string preludeFor(const ipc::Analyse& request)
+{
+    std::string prelude(embedded::debugDeclarations);
+    for (const auto& [name, value] : request.deviceMacros)
+        if (value && parseNumber(*value))
+            prelude += fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", name, *value);
+    return prelude;
+}
 
 } // namespace
 
@@ -138,22 +127,21 @@ std::unique_ptr<Program> parse(const std::string& text, const ipc::Analyse& requ
 {
     auto program = std::make_unique<Program>();
     program->text = text;
-
-    std::string prelude(embedded::debugDeclarations);
-    for (const auto& [name, value] : request.deviceMacros)
-        if (value && parseNumber(*value))
-            prelude += fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", name, *value);
-
-    std::vector<std::string> arguments = languageArguments(request);
-    arguments.emplace_back("preprocessed.cl");
-    const auto compiler = makeCompiler(arguments, request.options, request.addressBits,
-                                       [&](auto&&... all) { addDiagnostic(*program, all...); });
-    compiler->getPreprocessorOpts().addRemappedFile(
-        "preprocessed.cl", llvm::MemoryBuffer::getMemBufferCopy(text).release());
-    TreeAction action(*program, prelude);
-    compiler->ExecuteAction(action);
+    const auto compiler =
+        compilerFor(text, request, [&](auto&&... all) { addDiagnostic(*program, all...); });
+    withTree(*compiler, preludeFor(request),
+             [&](clang::ASTContext& context) { buildTree(context, *program); });
     program->hasErrors = compiler->getDiagnostics().hasErrorOccurred();
     return program;
+}
+
+void addNames(const std::string& text, const ipc::Analyse& request, const SourceMap& map,
+              SourceIndex& index)
+{
+    const auto compiler = compilerFor(text, request, [](auto&&...) {});
+    withTree(*compiler, preludeFor(request), [&](clang::ASTContext& context) {
+        indexTree(context, compiler->getPreprocessor(), map, index);
+    });
 }
 
 } // namespace clyde::frontend

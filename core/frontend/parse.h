@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/source_map.h"
 #include "frontend/syntax.h"
 #include "ipc/frontend_messages.h"
 
@@ -13,5 +14,9 @@ std::vector<std::string> languageMacros();
 /// Parses preprocessed text as the device's compiler would. After errors, the program holds what
 /// Clang could recover.
 std::unique_ptr<Program> parse(const std::string& text, const ipc::Analyse& request);
+
+/// Parses the same text again, for the names that it declares and uses.
+void addNames(const std::string& text, const ipc::Analyse& request, const SourceMap& map,
+              SourceIndex& index);
 
 } // namespace clyde::frontend

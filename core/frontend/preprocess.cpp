@@ -2,6 +2,7 @@
 
 #include "embedded/debugMacros.h"
 #include "frontend/clang_setup.h"
+#include "frontend/directive_index.h"
 #include "frontend/source_files.h"
 #include "frontend/token_map.h"
 #include "ipc/files.h"
@@ -340,6 +341,8 @@ void Expansion::setUp()
     clang::Preprocessor& preprocessor = compiler_->getPreprocessor();
     preprocessor.setPredefines(predefines());
     preprocessor.addPPCallbacks(std::make_unique<Observer>(*this));
+    if (request_.onlyDiagnoses)
+        preprocessor.addPPCallbacks(makeDirectiveIndexer(preprocessor, result_.index));
     preprocessor.AddPragmaHandler(new PragmaCopier("#pragma", *tokens_));
     preprocessor.AddPragmaHandler("clang", new PragmaCopier("#pragma clang", *tokens_));
     preprocessor.AddPragmaHandler("GCC", new PragmaCopier("#pragma GCC", *tokens_));

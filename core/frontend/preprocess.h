@@ -21,6 +21,8 @@ struct Preprocessed {
     std::vector<Finding> findings;
     std::map<std::string, std::string> sources;
     std::vector<Location> lineMacroUses;
+    /// The macros, the includes and the skipped lines.
+    SourceIndex index;
 };
 
 Preprocessed preprocess(const ipc::Analyse& request);

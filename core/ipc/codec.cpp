@@ -46,7 +46,12 @@ CLYDE_FIELDS(Parameter, name, typeName, kind, type, where, imageDimensions, mayB
              seemsWritten)
 CLYDE_FIELDS(Signature, name, where, parameters, usesAssertParameters, requiredLocal, dimensions,
              usesLocalMemory, localArrayShape)
-CLYDE_FIELDS(Property, name, title, value, text)
+CLYDE_FIELDS(Property, name, group, title, value, text, items, isSummary)
+CLYDE_FIELDS(Declaration, kind, name, text, where, lastLine, compound, owner)
+CLYDE_FIELDS(Occurrence, line, column, declaration)
+CLYDE_FIELDS(FileIndex, occurrences, skipped, includes)
+CLYDE_FIELDS(SourceIndex, declarations, files)
+CLYDE_FIELDS(Builtin, signatures, description)
 CLYDE_FIELDS(Device, platformIndex, index, name, platform, type, isSimulator, globalMemory,
              largestAllocation, localMemory, constantMemory, maxGroupSize, maxItemSizes,
              addressBits, hasImages, extensions, properties, driverFile, loadedPlatformIndex)
@@ -68,7 +73,7 @@ CLYDE_FIELDS(SiteTable, sites, objects, functions, headerWords, poolStart)
 namespace ipc {
 
 CLYDE_FIELDS(Analyse, source, unsavedText, includes, defines, options, debug, addressBits,
-             deviceMacros)
+             deviceMacros, onlyDiagnoses)
 CLYDE_FIELDS(Analysis, macrosToAsk, findings, kernels, plainSource, isAccepted, hasErrorInAssertion,
              sources, lineMacroUses)
 CLYDE_FIELDS(StepFacts, kernel, range, maxGroupSize, arguments, aliases)
@@ -136,6 +141,9 @@ CLYDE_MESSAGE(Answer<Rewritten>)
 CLYDE_MESSAGE(Answer<Extents>)
 CLYDE_MESSAGE(Answer<LogFindings>)
 CLYDE_MESSAGE(Answer<Places>)
+CLYDE_MESSAGE(Answer<SourceIndex>)
+CLYDE_MESSAGE(Answer<Builtins>)
+CLYDE_MESSAGE(Answer<Property>)
 
 CLYDE_MESSAGE(WorkerRequest)
 CLYDE_MESSAGE(Answer<Done>)

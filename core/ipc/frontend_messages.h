@@ -1,10 +1,12 @@
 #pragma once
 
 #include "model/checks.h"
+#include "model/device.h"
 #include "model/launch.h"
 #include "model/shadow.h"
 #include "model/signature.h"
 #include "model/site.h"
+#include "model/source_index.h"
 
 #include <map>
 #include <optional>
@@ -15,9 +17,6 @@
 // What the session asks clyde-frontend. Each request names the type of its reply. All but
 // `Analyse` are about the program that was analysed last.
 namespace clyde::ipc {
-
-/// The expansion of each macro that the device was asked about; nothing if it has no such macro.
-using DeviceMacros = std::map<std::string, std::optional<std::string>>;
 
 struct Analysis {
     /// Macros that the source tests. If there are any, ask the device and analyse again.
@@ -46,6 +45,8 @@ struct Analyse {
     bool debug = true;
     unsigned addressBits = 64;
     DeviceMacros deviceMacros;
+    /// For the editor: only `macrosToAsk`, `findings` and the names of `sources` are wanted.
+    bool onlyDiagnoses = false;
 };
 
 /// What is known of one step before it runs, which lets the front end leave out checks.
@@ -152,6 +153,16 @@ struct LocatePlaces {
     std::vector<Location> places;
 };
 
-using FrontendRequest = std::variant<Analyse, Rewrite, MeasureExtents, LocateLog, LocatePlaces>;
+struct IndexSource {
+    using Reply = SourceIndex;
+};
+
+/// Needs no program.
+struct ListBuiltins {
+    using Reply = Builtins;
+};
+
+using FrontendRequest = std::variant<Analyse, Rewrite, MeasureExtents, LocateLog, LocatePlaces,
+                                     IndexSource, ListBuiltins>;
 
 } // namespace clyde::ipc

@@ -24,6 +24,11 @@ struct OpenDevice {
     unsigned device = 0;
 };
 
+/// Apart from the other properties, since it needs a context, which a GPU takes seconds to make.
+struct ListImageFormats {
+    using Reply = Property;
+};
+
 struct ProbedMacros {
     DeviceMacros macros;
 };
@@ -132,7 +137,7 @@ struct Ran {
     std::optional<Size3> localSize;
 };
 
-using WorkerRequest = std::variant<ListDevices, OpenDevice, ProbeMacros, Build, SetBuffers, Upload,
-                                   ResetBuffers, Download, RunKernel>;
+using WorkerRequest = std::variant<ListDevices, OpenDevice, ListImageFormats, ProbeMacros, Build,
+                                   SetBuffers, Upload, ResetBuffers, Download, RunKernel>;
 
 } // namespace clyde::ipc

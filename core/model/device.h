@@ -3,6 +3,7 @@
 #include "model/finding.h"
 #include "model/ndrange.h"
 
+#include <map>
 #include <string>
 #include <variant>
 #include <vector>
@@ -12,15 +13,23 @@ namespace clyde {
 struct Property {
     /// "CL_DEVICE_GLOBAL_MEM_SIZE".
     std::string name;
-    /// "Global memory".
+    /// "Memory", and "Global memory".
+    std::string group;
     std::string title;
     /// `std::monostate` when the driver refuses to tell.
     std::variant<std::monostate, bool, std::uint64_t, std::string, std::vector<std::uint64_t>,
                  std::vector<std::string>>
         value;
-    /// The value for people: "21.5 GiB".
+    /// The value for people, and exact: "2 GiB (2,147,483,648 bytes)".
     std::string text;
+    /// The entries of a long list, such as the extensions; `text` then counts them.
+    std::vector<std::string> items;
+    /// One of the few that tell devices apart at a glance.
+    bool isSummary = false;
 };
+
+/// The expansion of each macro that a device was asked about; nothing if it has no such macro.
+using DeviceMacros = std::map<std::string, std::optional<std::string>>;
 
 struct Device {
     unsigned platformIndex = 0;

@@ -24,11 +24,6 @@ std::uint64_t groupLimit(const KernelLimits& limits)
     return std::min(limits.deviceGroupSize, limits.kernelGroupSize.value_or(UINT64_MAX));
 }
 
-std::uint64_t volume(const Size3& size)
-{
-    return checkedProduct({size.begin(), size.end()}).value_or(UINT64_MAX);
-}
-
 std::vector<std::uint64_t> divisorsUpTo(std::uint64_t number, std::uint64_t limit)
 {
     std::vector<std::uint64_t> divisors;
@@ -192,6 +187,28 @@ std::string fixText(const NDRange& range, const NDRange& fix)
         return "Pad global to " + global;
     return fix.global == range.global ? "Use local " + local
                                       : fmt::format("Use local {}, global {}", local, global);
+}
+
+std::uint64_t volume(const Size3& size)
+{
+    return checkedProduct({size.begin(), size.end()}).value_or(UINT64_MAX);
+}
+
+std::vector<Size3> validLocalSizes(const NDRange& range, const KernelLimits& limits)
+{
+    if (limits.requiredLocal)
+        return {*limits.requiredLocal};
+    const auto along = [&](std::size_t axis, std::uint64_t taken) {
+        return divisorsUpTo(range.global.at(axis),
+                            std::min(limits.deviceItemSizes.at(axis), groupLimit(limits) / taken));
+    };
+    std::vector<Size3> sizes;
+    for (const std::uint64_t z : along(2, 1))
+        for (const std::uint64_t y : along(1, z))
+            for (const std::uint64_t x : along(0, y * z))
+                sizes.push_back({x, y, z});
+    std::ranges::stable_sort(sizes, {}, volume);
+    return sizes;
 }
 
 } // namespace clyde

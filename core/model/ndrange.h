@@ -10,6 +10,9 @@ namespace clyde {
 
 using Size3 = std::array<std::uint64_t, 3>;
 
+/// The product of the three; the largest number if that overflows.
+std::uint64_t volume(const Size3& size);
+
 /// "5" in one dimension, "(5, 2)" in two.
 std::string idText(const Size3& id, unsigned dimensions);
 
@@ -44,6 +47,9 @@ struct RangeProblem {
 
 /// Checks before the launch, because a driver answers only "-54".
 std::optional<RangeProblem> checkRange(const NDRange& range, const KernelLimits& limits);
+
+/// Every local size that divides the global one and fits `limits`, the smallest groups first.
+std::vector<Size3> validLocalSizes(const NDRange& range, const KernelLimits& limits);
 
 /// What `fix` changes in `range`: "Use local 50", "Pad global to 128".
 std::string fixText(const NDRange& range, const NDRange& fix);

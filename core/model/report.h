@@ -35,6 +35,8 @@ struct StepReport {
     double kernelMs = 0;
     /// What the driver chose, where it was left to and a debug run could tell.
     std::optional<Size3> chosenLocal;
+    /// How far the data goes, if the global size is padded beyond it.
+    std::optional<Size3> dataSize;
 };
 
 struct BufferReport {
@@ -78,6 +80,8 @@ struct Report {
     std::optional<Timings> timings;
     /// The text of each source file as it was compiled.
     std::map<std::string, std::string> sources;
+    /// What the device has said about the macros that the source tests.
+    DeviceMacros deviceMacros;
     /// Data files that the launch read.
     std::vector<std::string> dataFiles;
     /// Findings that the launch file expects, and that so are no failure.

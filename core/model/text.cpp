@@ -203,4 +203,10 @@ std::string excerpt(std::string_view text, std::size_t limit)
     return shown;
 }
 
+std::string groupedDigits(std::uint64_t number)
+{
+    return number < 1000 ? std::to_string(number)
+                         : fmt::format("{},{:03}", groupedDigits(number / 1000), number % 1000);
+}
+
 } // namespace clyde

@@ -38,6 +38,9 @@ std::string listInWords(const std::vector<std::string>& items, std::string_view 
 /// "1 element", "1000 elements".
 std::string counted(std::uint64_t count, std::string_view noun);
 
+/// "1,048,576".
+std::string groupedDigits(std::uint64_t number);
+
 /// "512 bytes", "1.5 GiB".
 std::string sizeInWords(std::uint64_t bytes);
 

@@ -3,114 +3,119 @@
 #include "model/array.h"
 #include "model/text.h"
 #include "runtime/error_names.h"
+#include "runtime/property_table.h"
 
 #include <algorithm>
+#include <cstring>
 #include <fmt/core.h>
+#include <span>
 
 namespace clyde::runtime {
 namespace {
 
-enum class Form { Text, Words, Count, Bytes, Sizes, Flag, DeviceType, FloatConfig };
-
-struct PropertyRow {
-    std::string_view name;
-    cl_device_info code;
-    std::string_view title;
-    Form form;
-};
-
-#define CLYDE_PROPERTY(code, title, form)                                                          \
-    PropertyRow                                                                                    \
-    {                                                                                              \
-        #code, code, title, Form::form                                                             \
-    }
-
-constexpr std::array propertyRows{
-    CLYDE_PROPERTY(CL_DEVICE_NAME, "Name", Text),
-    CLYDE_PROPERTY(CL_DEVICE_VENDOR, "Vendor", Text),
-    CLYDE_PROPERTY(CL_DEVICE_TYPE, "Type", DeviceType),
-    CLYDE_PROPERTY(CL_DEVICE_VERSION, "Version", Text),
-    CLYDE_PROPERTY(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C", Text),
-    CLYDE_PROPERTY(CL_DRIVER_VERSION, "Driver", Text),
-    CLYDE_PROPERTY(CL_DEVICE_PROFILE, "Profile", Text),
-    CLYDE_PROPERTY(CL_DEVICE_COMPILER_AVAILABLE, "Compiler", Flag),
-    CLYDE_PROPERTY(CL_DEVICE_MAX_COMPUTE_UNITS, "Compute units", Count),
-    CLYDE_PROPERTY(CL_DEVICE_MAX_CLOCK_FREQUENCY, "Clock (MHz)", Count),
-    CLYDE_PROPERTY(CL_DEVICE_MAX_WORK_GROUP_SIZE, "Work-group size", Count),
-    CLYDE_PROPERTY(CL_DEVICE_MAX_WORK_ITEM_SIZES, "Work-item sizes", Sizes),
-    CLYDE_PROPERTY(CL_DEVICE_GLOBAL_MEM_SIZE, "Global memory", Bytes),
-    CLYDE_PROPERTY(CL_DEVICE_MAX_MEM_ALLOC_SIZE, "Largest buffer", Bytes),
-    CLYDE_PROPERTY(CL_DEVICE_LOCAL_MEM_SIZE, "Local memory", Bytes),
-    CLYDE_PROPERTY(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, "Constant memory", Bytes),
-    CLYDE_PROPERTY(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, "Cache", Bytes),
-    CLYDE_PROPERTY(CL_DEVICE_ADDRESS_BITS, "Address bits", Count),
-    CLYDE_PROPERTY(CL_DEVICE_ENDIAN_LITTLE, "Little-endian", Flag),
-    CLYDE_PROPERTY(CL_DEVICE_IMAGE_SUPPORT, "Images", Flag),
-    CLYDE_PROPERTY(CL_DEVICE_IMAGE2D_MAX_WIDTH, "Image width", Count),
-    CLYDE_PROPERTY(CL_DEVICE_IMAGE2D_MAX_HEIGHT, "Image height", Count),
-    CLYDE_PROPERTY(CL_DEVICE_SINGLE_FP_CONFIG, "Single precision", FloatConfig),
-    CLYDE_PROPERTY(CL_DEVICE_DOUBLE_FP_CONFIG, "Double precision", FloatConfig),
-    CLYDE_PROPERTY(CL_DEVICE_EXTENSIONS, "Extensions", Words),
-};
-
-using BitNames = std::initializer_list<std::pair<cl_bitfield, const char*>>;
-
-std::vector<std::string> namesOfBits(std::uint64_t bits, BitNames names)
+std::string versionText(std::uint64_t version)
 {
-    std::vector<std::string> set;
-    for (const auto& [bit, name] : names)
-        if ((bits & bit) != 0)
-            set.emplace_back(name);
-    return set;
+    return fmt::format("{}.{}.{}", CL_VERSION_MAJOR(version), CL_VERSION_MINOR(version),
+                       CL_VERSION_PATCH(version));
 }
 
-std::vector<std::string> wordsOf(Form form, const std::string& text, std::uint64_t bits)
+void setList(Property& property, std::vector<std::string> items)
 {
-    if (form == Form::Words)
-        return splitWords(text);
-    if (form == Form::DeviceType)
-        return namesOfBits(bits, {{CL_DEVICE_TYPE_GPU, "gpu"},
-                                  {CL_DEVICE_TYPE_CPU, "cpu"},
-                                  {CL_DEVICE_TYPE_ACCELERATOR, "accelerator"},
-                                  {CL_DEVICE_TYPE_CUSTOM, "custom"}});
-    return namesOfBits(bits, {{CL_FP_DENORM, "denormals"},
-                              {CL_FP_INF_NAN, "infinity and NaN"},
-                              {CL_FP_ROUND_TO_NEAREST, "round to nearest"},
-                              {CL_FP_ROUND_TO_ZERO, "round to zero"},
-                              {CL_FP_ROUND_TO_INF, "round to infinity"},
-                              {CL_FP_FMA, "fused multiply-add"},
-                              {CL_FP_SOFT_FLOAT, "in software"},
-                              {CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, "exact divide and sqrt"}});
+    property.text = items.empty() ? "none" : std::to_string(items.size());
+    property.value = items;
+    property.items = std::move(items);
 }
 
-Property queryProperty(const cl::Device& device, const PropertyRow& row)
+void setConstants(Property& property, const PropertyRow& row,
+                  const std::vector<std::uint64_t>& words)
 {
-    Property property{std::string(row.name), std::string(row.title), {}, "unavailable"};
+    Constants present = row.meanings;
+    std::uint64_t unknown = row.form == Form::Bits ? words[0] : 0;
+    std::erase_if(present, [&](const Constant& constant) {
+        unknown &= ~constant.code;
+        if (row.form == Form::Bits)
+            return (words[0] & constant.code) == 0;
+        return row.form == Form::Choice ? words[0] != constant.code
+                                        : std::ranges::find(words, constant.code) == words.end();
+    });
+    std::vector<std::string> names = mapped(present, &Constant::name);
+    std::vector<std::string> titles = mapped(present, &Constant::title);
+    if (unknown != 0 || (row.form == Form::Choice && present.empty()))
+        titles.push_back(
+            names.emplace_back(fmt::format("{:#x}", unknown != 0 ? unknown : words[0])));
+    property.text = titles.empty() ? "none" : join(titles, ", ");
+    if (row.form == Form::Choice)
+        property.value = names[0];
+    else
+        property.value = names;
+}
+
+void setNumber(Property& property, Form form, std::uint64_t number)
+{
+    property.value = number;
+    property.text = groupedDigits(number);
+    if (form == Form::Hex)
+        property.text = fmt::format("{:#x}", number);
+    else if (form == Form::Version)
+        property.text = versionText(number);
+    else if (form != Form::Count && number < 1024)
+        property.text = sizeInWords(number);
+    else if (form != Form::Count)
+        property.text =
+            fmt::format("{} ({} bytes{})", sizeInWords(number), property.text,
+                        form == Form::Memory ? "; " + groupedDigits(number / 4) + " floats" : "");
+}
+
+Property queryProperty(const cl::Device& device, const cl::Platform& platform,
+                       std::string_view group, const PropertyRow& row)
+{
+    Property property{std::string(row.query.name),
+                      std::string(group),
+                      std::string(row.query.title),
+                      {},
+                      "unavailable",
+                      {},
+                      row.isSummary};
+    const auto ask = [&](std::size_t size, void* value, std::size_t* needed) {
+        const auto code = static_cast<cl_uint>(row.query.code);
+        return property.name.starts_with("CL_PLATFORM")
+                   ? clGetPlatformInfo(platform(), code, size, value, needed)
+                   : clGetDeviceInfo(device(), code, size, value, needed);
+    };
     std::size_t size = 0;
-    if (clGetDeviceInfo(device(), row.code, 0, nullptr, &size) != CL_SUCCESS)
+    if (ask(0, nullptr, &size) != CL_SUCCESS || size > (1U << 24U))
         return property;
     // Whole words, zeroed: a number of any width reads as one, and text has its terminator.
     std::vector<std::uint64_t> words(size / 8 + 1);
-    if (clGetDeviceInfo(device(), row.code, size, words.data(), nullptr) != CL_SUCCESS)
+    if (size > 0 && ask(size, words.data(), nullptr) != CL_SUCCESS)
         return property;
-    const std::string text(trim(reinterpret_cast<const char*>(words.data())));
 
+    const std::string text(trim(reinterpret_cast<const char*>(words.data())));
     if (row.form == Form::Text) {
-        property.value = property.text = text;
+        property.value = text;
+        property.text = text.empty() ? "none" : text;
+    } else if (row.form == Form::Words) {
+        setList(property, splitWords(replaceAll(text, ";", " ")));
+    } else if (row.form == Form::Versioned) {
+        const std::span entries(reinterpret_cast<const cl_name_version*>(words.data()),
+                                size / sizeof(cl_name_version));
+        setList(property, mapped(entries, [](const cl_name_version& entry) {
+                    return fmt::format(
+                        "{} {}",
+                        std::string_view(entry.name, strnlen(entry.name, sizeof entry.name)),
+                        versionText(entry.version));
+                }));
     } else if (row.form == Form::Flag) {
         property.value = words[0] != 0;
         property.text = words[0] != 0 ? "yes" : "no";
-    } else if (row.form == Form::Count || row.form == Form::Bytes) {
-        property.value = words[0];
-        property.text = row.form == Form::Bytes ? sizeInWords(words[0]) : std::to_string(words[0]);
     } else if (row.form == Form::Sizes) {
         words.pop_back();
         property.value = words;
         property.text = shapeText(words);
+    } else if (!row.meanings.empty()) {
+        setConstants(property, row, words);
     } else {
-        const auto names = wordsOf(row.form, text, words[0]);
-        property.value = names;
-        property.text = names.empty() ? "none" : join(names, ", ");
+        setNumber(property, row.form, words[0]);
     }
     return property;
 }
@@ -123,11 +128,12 @@ Value propertyValue(const Device& device, std::string_view name, Value fallback 
     return value != nullptr ? *value : std::move(fallback);
 }
 
-Device describe(const cl::Device& handle, const std::string& platform)
+Device describe(const cl::Device& handle, const cl::Platform& owner, const std::string& platform)
 {
     Device device{.platform = platform, .isSimulator = platform == "Oclgrind"};
-    for (const PropertyRow& row : propertyRows)
-        device.properties.push_back(queryProperty(handle, row));
+    for (const PropertyGroup& group : propertyGroups())
+        for (const PropertyRow& row : group.rows)
+            device.properties.push_back(queryProperty(handle, owner, group.title, row));
 
     using Words = std::vector<std::string>;
     const auto size = [&](std::string_view name) {
@@ -135,7 +141,11 @@ Device describe(const cl::Device& handle, const std::string& platform)
     };
     device.name = propertyValue<std::string>(device, "CL_DEVICE_NAME", "Unnamed device");
     const auto types = propertyValue<Words>(device, "CL_DEVICE_TYPE");
-    device.type = types.empty() || device.isSimulator ? "custom" : types[0];
+    const bool hasKind =
+        !types.empty() && types[0].starts_with("CL_") && !types[0].ends_with("DEFAULT");
+    device.type = hasKind && !device.isSimulator
+                      ? lowercase(types[0].substr(types[0].rfind('_') + 1))
+                      : "custom";
     device.globalMemory = size("CL_DEVICE_GLOBAL_MEM_SIZE");
     device.largestAllocation = size("CL_DEVICE_MAX_MEM_ALLOC_SIZE");
     device.localMemory = size("CL_DEVICE_LOCAL_MEM_SIZE");
@@ -180,7 +190,7 @@ DeviceList listDevices()
         try {
             name = platforms[p].getInfo<CL_PLATFORM_NAME>();
             for (const cl::Device& handle : devicesOf(platforms[p])) {
-                Device device = describe(handle, name);
+                Device device = describe(handle, platforms[p], name);
                 device.platformIndex = device.loadedPlatformIndex = p;
                 device.index = static_cast<unsigned>(list.devices.size() - before);
                 list.devices.push_back(std::move(device));
@@ -202,6 +212,27 @@ cl::Device findDevice(unsigned platform, unsigned device)
     if (platform >= platforms.size() || device >= devicesOf(platforms[platform]).size())
         throw Refusal("The device has gone since it was listed. Start Clyde again");
     return devicesOf(platforms[platform])[device];
+}
+
+Property imageFormatsOf(const cl::Context& context)
+{
+    Property property{"IMAGE_FORMATS", "Lists", "2D image formats", {}, "unavailable"};
+    std::vector<cl::ImageFormat> formats;
+    try {
+        context.getSupportedImageFormats(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, &formats);
+    } catch (const cl::Error&) {
+        return property;
+    }
+    const auto titleOf = [](std::uint64_t code) {
+        const auto known = std::ranges::find(imageConstants(), code, &Constant::code);
+        return known != imageConstants().end() ? std::string(known->title)
+                                               : fmt::format("{:#x}", code);
+    };
+    setList(property, mapped(formats, [&](const cl::ImageFormat& format) {
+                return titleOf(format.image_channel_order) + " " +
+                       titleOf(format.image_channel_data_type);
+            }));
+    return property;
 }
 
 } // namespace clyde::runtime

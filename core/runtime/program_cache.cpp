@@ -69,7 +69,7 @@ cl::Kernel& ProgramCache::kernel(std::uint64_t program, const std::string& name)
     throw cl::Error(CL_INVALID_KERNEL_NAME, "clCreateKernel");
 }
 
-ipc::DeviceMacros ProgramCache::probeMacros(const ipc::ProbeMacros& request)
+DeviceMacros ProgramCache::probeMacros(const ipc::ProbeMacros& request)
 {
     std::string source(embedded::macroProbe);
     for (const std::string& name : request.names)
@@ -94,7 +94,7 @@ ipc::DeviceMacros ProgramCache::probeMacros(const ipc::ProbeMacros& request)
     device_.queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(1));
     device_.queue.enqueueReadBuffer(buffer, CL_TRUE, 0, answers.size(), answers.data());
 
-    ipc::DeviceMacros macros;
+    DeviceMacros macros;
     const std::vector<std::string> texts = split(answers, '\0');
     for (std::size_t i = 0; i < request.names.size(); ++i) {
         macros[request.names[i]];

@@ -14,7 +14,7 @@ public:
 
     ipc::Built build(const ipc::Build& request);
     cl::Kernel& kernel(std::uint64_t program, const std::string& name);
-    ipc::DeviceMacros probeMacros(const ipc::ProbeMacros& request);
+    DeviceMacros probeMacros(const ipc::ProbeMacros& request);
 
 private:
     struct Entry {

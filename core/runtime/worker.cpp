@@ -57,6 +57,11 @@ public:
         ipc::sendReply(channel_, ipc::ProbedMacros{programs_.probeMacros(request)});
     }
 
+    void handle(const ipc::ListImageFormats& /*request*/)
+    {
+        ipc::sendReply(channel_, imageFormatsOf(device_.context));
+    }
+
     void handle(const ipc::Build& request) { ipc::sendReply(channel_, programs_.build(request)); }
 
     void handle(const ipc::SetBuffers& request)

@@ -54,17 +54,23 @@ void takeOptions(const std::string& options, ipc::Analyse& request)
 
 } // namespace
 
+ipc::Analyse analysisRequestFor(const Launch& launch, unsigned addressBits)
+{
+    ipc::Analyse request{.source = launch.source,
+                         .unsavedText = launch.unsavedText,
+                         .includes = launch.includes,
+                         .defines = launch.defines,
+                         .debug = launch.debug,
+                         .addressBits = addressBits};
+    takeOptions(launch.options, request);
+    return request;
+}
+
 Builder::Builder(FrontendClient& frontend, DevicePool& pool, const Device& device,
                  const Launch& launch, Report& report)
     : frontend_(frontend), pool_(pool), device_(device), launch_(launch), report_(report),
-      request_{.source = launch.source,
-               .unsavedText = launch.unsavedText,
-               .includes = launch.includes,
-               .defines = launch.defines,
-               .debug = launch.debug,
-               .addressBits = device.addressBits}
+      request_(analysisRequestFor(launch, device.addressBits))
 {
-    takeOptions(launch.options, request_);
 }
 
 const ipc::Analysis& Builder::analyse()
@@ -73,7 +79,7 @@ const ipc::Analysis& Builder::analyse()
     std::vector<std::string> languageOptions = request_.options;
     std::erase(languageOptions, "-Werror");
     const std::string options = join(languageOptions, " ");
-    ipc::DeviceMacros& macros = pool_.macrosOf(device_, options);
+    DeviceMacros& macros = pool_.macrosOf(device_, options);
     for (;;) {
         request_.deviceMacros = macros;
         analysis_ = frontend_.call(request_);
@@ -82,6 +88,7 @@ const ipc::Analysis& Builder::analyse()
         macros.merge(
             pool_.workerFor(device_).call(ipc::ProbeMacros{analysis_.macrosToAsk, options}).macros);
     }
+    report_.deviceMacros = macros;
     report_.sources = analysis_.sources;
     report_.kernels = analysis_.kernels;
     report_.findings.insert(report_.findings.end(), analysis_.findings.begin(),

@@ -16,6 +16,9 @@ struct BuiltProgram {
 /// The launch cannot go on, and the report already says why.
 struct Reported : std::exception {};
 
+/// With no device macros yet. Refuses a mistake in the options.
+ipc::Analyse analysisRequestFor(const Launch& launch, unsigned addressBits);
+
 /// Takes one launch's source through Clang, the checks and the driver, and puts what they say
 /// into the report. Whatever goes wrong with checking, the user's own text is still tried.
 class Builder {

@@ -23,7 +23,7 @@ public:
     void dropSpent();
 
     /// What the device has said about macros under these compiler options, so far.
-    ipc::DeviceMacros& macrosOf(const Device& device, const std::string& options)
+    DeviceMacros& macrosOf(const Device& device, const std::string& options)
     {
         return macros_[{device.id(), options}];
     }
@@ -39,7 +39,7 @@ private:
     /// The worker that made the list: its drivers are started already, which can take seconds.
     std::unique_ptr<WorkerClient> spare_;
     std::map<std::string, std::unique_ptr<WorkerClient>> workers_;
-    std::map<std::pair<std::string, std::string>, ipc::DeviceMacros> macros_;
+    std::map<std::pair<std::string, std::string>, DeviceMacros> macros_;
 };
 
 } // namespace clyde

@@ -105,6 +105,20 @@ DeviceList Session::devices()
     return list;
 }
 
+DeviceList Session::devicesInFull()
+{
+    DeviceList list = devices();
+    for (Device& device : list.devices) {
+        Report failure;
+        reportFailures(failure, [&] {
+            device.properties.push_back(
+                state_->pool.workerFor(device).call(ipc::ListImageFormats()));
+        });
+    }
+    state_->pool.dropSpent();
+    return list;
+}
+
 Report Session::plan(const Launch& launch)
 {
     return state_->attempt(Goal::Plan, launch, {});

@@ -19,6 +19,8 @@ public:
     Session& operator=(const Session&) = delete;
 
     DeviceList devices();
+    /// Also with their image formats, for which each device must be opened.
+    DeviceList devicesInFull();
 
     /// Reads the source and works out the work sizes and arguments; builds and runs nothing of it.
     Report plan(const Launch& launch);

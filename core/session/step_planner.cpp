@@ -505,6 +505,34 @@ void StepPlanner::addAssertBuffers(PlannedStep& planned)
     }
 }
 
+/// A size that the kernel is given, or else that of its result, which lies in the last groups.
+std::optional<Size3> StepPlanner::paddedDataSize(const PlannedStep& planned)
+{
+    const NDRange& whole = planned.facts.range;
+    Size3 size = unpadded_.value_or(whole.global);
+    const auto offer = [&](std::size_t axis, std::uint64_t end) {
+        const std::uint64_t count = end - std::min(end, whole.offset.at(axis));
+        const std::uint64_t global = whole.global.at(axis);
+        if (size.at(axis) == global && count < global &&
+            (2 * count > global || (whole.local && count + whole.local->at(axis) > global)))
+            size.at(axis) = count;
+    };
+    for (std::size_t i = 0; i < kernel_.parameters.size(); ++i) {
+        const SizeRole role = sizeRoleOf(kernel_.parameters[i]);
+        constexpr std::array roles{SizeRole::Width, SizeRole::Height, SizeRole::Depth};
+        for (std::size_t axis = 0; axis < whole.dimensions && planned.facts.arguments[i]; ++axis)
+            if (role == roles.at(axis) || role == SizeRole::Count)
+                offer(axis, *planned.facts.arguments[i]);
+    }
+    for (const auto& [name, index] : bound_) {
+        const Array& array = *plan_.buffers[index].contents.array;
+        if (kernel_.parameter(name)->seemsWritten && array.shape.size() == whole.dimensions)
+            for (std::size_t axis = 0; axis < whole.dimensions; ++axis)
+                offer(axis, array.shape[whole.dimensions - 1 - axis]);
+    }
+    return size != whole.global ? std::optional(size) : std::nullopt;
+}
+
 void StepPlanner::run()
 {
     report_.steps.at(index_).kernel = kernel_.name;
@@ -539,6 +567,7 @@ void StepPlanner::run()
                 planned.facts.aliases.push_back({first, second});
         }
     }
+    report_.steps.at(index_).dataSize = paddedDataSize(planned);
     if (kernel_.usesAssertParameters)
         addAssertBuffers(planned);
     plan_.steps.push_back(std::move(planned));

@@ -34,6 +34,7 @@ private:
                                        const std::string& key);
     SizeHints sizeHints();
     std::vector<std::string> dataSizes();
+    std::optional<Size3> paddedDataSize(const PlannedStep& planned);
 
     std::string specOf(const Parameter& parameter);
     std::string guessBufferSpec(const Parameter& parameter);

@@ -4,12 +4,16 @@
 #include "ui/editor/source_editor.h"
 #include "ui/workbench.h"
 
+#include <QAbstractButton>
+#include <QAction>
 #include <QComboBox>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QSettings>
 #include <QTableView>
 #include <QTest>
+#include <QTimer>
 #include <QTreeWidget>
 
 namespace clyde::ui {
@@ -38,8 +42,7 @@ void WindowDriver::start(const QString& file)
     QObject::connect(&window_->workbench(), &Workbench::finished,
                      [this](const SharedReport& report) { report_ = report; });
     window_->show();
-    window_->activateWindow();
-    await([this] { return window_->isActiveWindow(); }, "the window");
+    activate();
 }
 
 QString WindowDriver::write(const QString& name, const QByteArray& text) const
@@ -155,11 +158,32 @@ void WindowDriver::click(QTreeWidgetItem* item)
     QTest::mouseClick(tree->viewport(), Qt::LeftButton, {}, tree->visualItemRect(item).center());
 }
 
+void WindowDriver::answerNextQuestion(const QString& button) const
+{
+    auto* poll = new QTimer(window_.get());
+    QObject::connect(poll, &QTimer::timeout, [poll, button] {
+        const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
+        for (QAbstractButton* offered :
+             box != nullptr ? box->buttons() : QList<QAbstractButton*>()) {
+            if (offered->text().remove('&') == button) {
+                poll->stop();
+                offered->click();
+            }
+        }
+    });
+    poll->start(10);
+}
+
+void WindowDriver::activate() const
+{
+    window_->activateWindow();
+    await([this] { return window_->isActiveWindow(); }, "the window");
+}
+
 void WindowDriver::beginRun()
 {
     report_.reset();
-    window_->activateWindow();
-    await([this] { return window_->isActiveWindow(); }, "the window");
+    activate();
     press(Qt::Key_R, Qt::ControlModifier);
 }
 
@@ -182,7 +206,14 @@ void WindowDriver::photograph(const QString& name) const
     if (folder.isEmpty())
         return;
     QTest::qWait(300);
-    window_->grab().save(folder + "/" + name + ".png");
+    for (const char* theme : {"light", "dark", "system"}) {
+        find<QAction>(QString("theme_") + theme)->trigger();
+        QTest::qWait(150);
+        if (theme != std::string_view("system"))
+            (QApplication::activeWindow() != nullptr ? QApplication::activeWindow() : window_.get())
+                ->grab()
+                .save(QString("%1/%2_%3.png").arg(folder, name, theme));
+    }
 }
 
 } // namespace clyde::ui

@@ -45,10 +45,14 @@ public:
     void dropOnArgument(const QString& name, const QString& file) const;
     static void click(QTreeWidgetItem* item);
 
+    /// Clicks this button of the next message box, whenever that opens.
+    void answerNextQuestion(const QString& button) const;
+
     /// Presses Ctrl+R.
     void beginRun();
     const Report& awaitReport();
     const Report& run();
+    void activate() const;
     /// Leaves a picture in the folder that CLYDE_SCREENSHOTS names, if it is set.
     void photograph(const QString& name) const;
 

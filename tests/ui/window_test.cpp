@@ -7,7 +7,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMessageBox>
+
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTest>
@@ -54,7 +54,7 @@ private slots:
         ui_->start();
         QCOMPARE(ui_->run().findings.at(0).count, 2U);
         QVERIFY(ui_->editor().annotation(10).contains("id = 10, limit = 10"));
-        QVERIFY((ui_->editor().markersAtLine(10) & (1U << SourceEditor::errorLineMarker)) != 0);
+        QVERIFY((ui_->editor().markersAtLine(10) & (1U << CodeView::ErrorLine)) != 0);
         ui_->photograph("assertion");
         ui_->setArgument("limit", "12");
         QCOMPARE(ui_->run().status(), Status::Ok);
@@ -70,7 +70,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(devices->topLevelItemCount() > 0, 60'000);
         WindowDriver::click(devices->topLevelItem(0)->child(0));
         QVERIFY(ui_->find<QComboBox>("device")->currentText().startsWith("0:0"));
-        QVERIFY(ui_->find<QTreeWidget>("deviceProperties")->topLevelItemCount() > 10);
+        QCOMPARE(ui_->find<QTreeWidget>("deviceProperties")->topLevelItem(0)->text(0), "Device");
         ui_->typeInto("globalX", "24");
         ui_->typeInto("localX", "8");
         ui_->setArgument("out", "zeros[24]");
@@ -150,7 +150,7 @@ private slots:
         for (const auto& [from, to] : {std::pair(first, second), std::pair(second, first)}) {
             const int y = ui_->pointAt(from, 1).y();
             QTest::mouseClick(editor.viewport(), Qt::LeftButton, {},
-                              {editor.marginWidth(0) + 8, y});
+                              {editor.marginWidth(CodeView::Numbers) + 8, y});
             QCOMPARE(ui_->cursorLine(), to);
         }
     }
@@ -216,15 +216,13 @@ private slots:
         ui_->start(ui_->write("k.cl", latin1));
         ui_->editor().setCursorPosition(0, 0);
         QTest::keyClick(&ui_->editor(), Qt::Key_Return);
-        const auto closeAnswering = [this](QMessageBox::StandardButton answer) {
-            QTimer::singleShot(0, [this, answer] {
-                ui_->window().findChild<QMessageBox*>()->button(answer)->click();
-            });
+        const auto closeAnswering = [this](const QString& button) {
+            ui_->answerNextQuestion(button);
             return ui_->window().close();
         };
-        QVERIFY(!closeAnswering(QMessageBox::Cancel));
+        QVERIFY(!closeAnswering("Cancel"));
         QCOMPARE(ui_->read("k.cl"), latin1);
-        QVERIFY(closeAnswering(QMessageBox::Save));
+        QVERIFY(closeAnswering("Save"));
         QCOMPARE(ui_->read("k.cl"), "\r\n" + latin1);
     }
 

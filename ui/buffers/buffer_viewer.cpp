@@ -76,7 +76,7 @@ BufferViewer::BufferViewer()
     bar->addWidget(buffer_, 3);
     bar->addWidget(version_, 2);
     bar->addWidget(view_, 1);
-    bar->addWidget(makeMenuButton());
+    bar->addWidget(makeMoreButton());
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 0);
     layout->setSpacing(3);
@@ -100,13 +100,10 @@ BufferViewer::BufferViewer()
     });
 }
 
-QWidget* BufferViewer::makeMenuButton()
+QWidget* BufferViewer::makeMoreButton()
 {
-    auto* button = new QToolButton;
-    button->setText(tr("More "));
-    button->setPopupMode(QToolButton::InstantPopup);
-    auto* menu = new QMenu(button);
-    button->setMenu(menu);
+    QToolButton* button = makeMenuButton(tr("More"));
+    QMenu* menu = button->menu();
     menu->addAction(tr("Save to a file…"), this, [this] {
         if (const ViewedBuffer* buffer = chosenBuffer())
             emit saveRequested(buffer->now.name, version_->currentData().toInt() ==
@@ -247,7 +244,7 @@ void BufferViewer::showSummary(const Series& series, std::optional<std::size_t> 
     if (series.isDifference())
         text = fmt::format("{} differ   {}", summary.nonZero, text);
     summary_->setText(summaryText_ = toQt(text));
-    setTextColor(*summary_, summary.nans + summary.infinities > 0 ? errorColor() : dimColor());
+    setTone(*summary_, summary.nans + summary.infinities > 0 ? Tone::Error : Tone::Dim);
 
     const auto view = static_cast<View>(view_->currentIndex());
     if (view == View::Picture)

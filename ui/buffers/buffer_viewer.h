@@ -45,7 +45,7 @@ protected:
 private:
     const ViewedBuffer* chosenBuffer() const;
     std::optional<Series> chosenSeries() const;
-    QWidget* makeMenuButton();
+    QWidget* makeMoreButton();
     void listVersions(Version wanted);
     void chooseUsualView();
     void refresh();

@@ -10,11 +10,7 @@ namespace clyde::ui {
 
 BuffersPanel::BuffersPanel() : left_(new BufferViewer), right_(new BufferViewer)
 {
-    QLabel* empty =
-        makePlainLabel(tr("The launch's buffers appear here, before and after the run."));
-    empty->setAlignment(Qt::AlignCenter);
-    setTextColor(*empty, dimColor());
-    addWidget(empty);
+    addWidget(makeHint(tr("The launch's buffers appear here, before and after the run.")));
 
     left_->setObjectName("leftViewer");
     right_->setObjectName("rightViewer");

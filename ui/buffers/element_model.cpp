@@ -81,7 +81,7 @@ QVariant ElementModel::data(const QModelIndex& index, int role) const
     if (role == Qt::ForegroundRole) {
         const bool standsOut =
             !std::isfinite(toDouble(number)) || (series_->isDifference() && toDouble(number) != 0);
-        return standsOut ? errorColor() : QVariant();
+        return standsOut ? colorOf(Tone::Error) : QVariant();
     }
     if (!isHexadecimal_ || series_->isDifference())
         return toQt(toText(number));

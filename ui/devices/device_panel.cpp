@@ -1,31 +1,28 @@
 #include "ui/devices/device_panel.h"
 
 #include "model/text.h"
+#include "ui/devices/property_view.h"
 #include "ui/theme.h"
 
 #include <QBoxLayout>
-#include <QHeaderView>
+#include <QDialog>
 #include <QLabel>
+#include <QPushButton>
 #include <QTreeWidget>
 
 namespace clyde::ui {
 
 DevicePanel::DevicePanel()
-    : tree_(new QTreeWidget), properties_(new QTreeWidget),
+    : tree_(new QTreeWidget), properties_(new PropertyView),
       problems_(makePlainLabel(tr("Looking for devices…")))
 {
     tree_->setObjectName("deviceTree");
     tree_->setAccessibleName(tr("Devices"));
     tree_->setHeaderHidden(true);
     tree_->setIndentation(14);
-    tree_->setMaximumHeight(90);
-    properties_->setObjectName("deviceProperties");
-    properties_->setAccessibleName(tr("Device properties"));
-    properties_->setHeaderLabels({tr("Property"), tr("Value")});
-    properties_->setIndentation(0);
-    properties_->setAlternatingRowColors(true);
-    properties_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    properties_->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    tree_->setFixedHeight(44);
+    auto* compareButton = new QPushButton(tr("Compare all devices…"));
+    connect(compareButton, &QPushButton::clicked, this, &DevicePanel::compare);
     problems_->setObjectName("deviceProblems");
     problems_->setWordWrap(true);
     problems_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -35,6 +32,7 @@ DevicePanel::DevicePanel()
     layout->addWidget(problems_);
     layout->addWidget(tree_);
     layout->addWidget(properties_, 1);
+    layout->addWidget(compareButton);
     connect(tree_, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
         if (item != nullptr && item->parent() != nullptr)
             emit deviceChosen(item->data(0, Qt::UserRole).toString().toStdString());
@@ -56,6 +54,10 @@ void DevicePanel::showDevices(const DeviceList& list)
         item->setToolTip(0, plainToolTip(toQt(device.name)));
     }
     tree_->expandAll();
+    tree_->setFixedHeight(
+        std::clamp(tree_->topLevelItemCount() + static_cast<int>(list.devices.size()), 2, 6) *
+            std::max(tree_->sizeHintForRow(0), 16) +
+        6);
 
     std::vector<std::string> problems;
     problems.reserve(list.problems.size());
@@ -63,7 +65,7 @@ void DevicePanel::showDevices(const DeviceList& list)
         problems.push_back(problem.message + ". " + problem.advice);
     problems_->setText(toQt(join(problems, "\n\n")));
     problems_->setVisible(!problems.empty());
-    setTextColor(*problems_, errorColor());
+    setTone(*problems_, Tone::Error);
 }
 
 void DevicePanel::showChosen(const std::string& id)
@@ -73,15 +75,33 @@ void DevicePanel::showChosen(const std::string& id)
         if ((*item)->data(0, Qt::UserRole).toString() == toQt(id))
             tree_->setCurrentItem(*item);
 
-    properties_->clear();
-    const auto device = std::ranges::find(list_.devices, id, &Device::id);
-    if (device == list_.devices.end())
-        return;
-    for (const Property& property : device->properties) {
-        auto* row = new QTreeWidgetItem(properties_, {toQt(property.title), toQt(property.text)});
-        row->setToolTip(0, toQt(property.name));
-        row->setToolTip(1, plainToolTip(toQt(property.text)));
+    chosen_ = id;
+    if (const auto device = std::ranges::find(list_.devices, id, &Device::id);
+        device != list_.devices.end())
+        properties_->showDevices({*device});
+}
+
+void DevicePanel::showDevicesInFull(const DeviceList& list)
+{
+    list_ = list;
+    showChosen(chosen_);
+    if (comparison_ != nullptr)
+        comparison_->showDevices(list_.devices);
+}
+
+void DevicePanel::compare()
+{
+    if (comparison_ == nullptr) {
+        auto* window = new QDialog(this);
+        window->setObjectName("deviceComparison");
+        window->setWindowTitle(tr("Devices"));
+        window->resize(1000, 680);
+        (new QVBoxLayout(window))->addWidget(comparison_ = new PropertyView);
+        emit fullListWanted();
     }
+    comparison_->showDevices(list_.devices);
+    comparison_->window()->show();
+    comparison_->window()->raise();
 }
 
 } // namespace clyde::ui

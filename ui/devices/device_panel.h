@@ -9,6 +9,8 @@ class QTreeWidget;
 
 namespace clyde::ui {
 
+class PropertyView;
+
 /// The platforms with their devices, and the properties of the chosen one.
 class DevicePanel : public QWidget {
     Q_OBJECT
@@ -16,15 +18,23 @@ public:
     DevicePanel();
 
     void showDevices(const DeviceList& list);
+    /// The same devices, with more properties.
+    void showDevicesInFull(const DeviceList& list);
     void showChosen(const std::string& id);
+    /// Shows all devices side by side.
+    void compare();
 
 signals:
     void deviceChosen(const std::string& id);
+    void fullListWanted();
 
 private:
     DeviceList list_;
     QTreeWidget* tree_;
-    QTreeWidget* properties_;
+    PropertyView* properties_;
+    /// In a window of its own, made when it is first asked for.
+    PropertyView* comparison_ = nullptr;
+    std::string chosen_;
     QLabel* problems_;
 };
 

@@ -4,6 +4,11 @@
 #include "ui/theme.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QScopedValueRollback>
+#include <QTabBar>
+#include <QTimer>
 #include <filesystem>
 #include <fmt/core.h>
 
@@ -41,6 +46,11 @@ EditorTabs::EditorTabs()
     setTabsClosable(true);
     setMovable(true);
     connect(this, &QTabWidget::tabCloseRequested, this, &EditorTabs::closeTab);
+    tabBar()->setAccessibleName(tr("Open files"));
+    // Polled, which also sees a file that an editor replaces, or one on a network drive.
+    auto* poll = new QTimer(this);
+    connect(poll, &QTimer::timeout, this, &EditorTabs::followDisk);
+    poll->start(500);
 }
 
 SourceEditor* EditorTabs::current() const
@@ -72,6 +82,11 @@ SourceEditor& EditorTabs::add(std::unique_ptr<SourceEditor> owned)
     connect(&editor, &SourceEditor::placeChosen, this, &EditorTabs::goTo);
     connect(&editor, &QsciScintilla::modificationChanged, this,
             [this, &editor] { updateTitle(editor); });
+    editor.zoomTo(zoom_);
+    connect(&editor, &QsciScintillaBase::SCN_ZOOM, this, [this, &editor] {
+        setZoom(static_cast<int>(editor.SendScintilla(QsciScintilla::SCI_GETZOOM)));
+    });
+    emit editorAdded(editor);
     setCurrentIndex(addTab(owned.release(), ""));
     updateTitle(editor);
     editor.setFocus();
@@ -105,7 +120,9 @@ SourceEditor& EditorTabs::openUnsaved(const std::string& name, std::string_view 
 void EditorTabs::updateTitle(SourceEditor& editor)
 {
     const QString name = QFileInfo(toQt(editor.path())).fileName().replace("&", "&&");
-    setTabText(indexOf(&editor), editor.isModified() ? name + " •" : name);
+    const QString title = editor.isUnsaved() ? name + " •" : name;
+    if (tabText(indexOf(&editor)) != title)
+        setTabText(indexOf(&editor), title);
     setTabToolTip(indexOf(&editor), plainToolTip(toQt(editor.path())));
 }
 
@@ -113,7 +130,7 @@ std::map<std::string, std::string> EditorTabs::unsavedText() const
 {
     std::map<std::string, std::string> texts;
     for (const SourceEditor* editor : editors())
-        if (editor->isModified() || !editor->isOnDisk())
+        if (editor->isUnsaved() || !editor->isOnDisk())
             texts[editor->path()] = editor->utf8();
     return texts;
 }
@@ -166,9 +183,73 @@ void EditorTabs::goTo(const Location& where)
     }
 }
 
+void EditorTabs::goToCurrent(const Location& where)
+{
+    goTo(where);
+    if (SourceEditor* editor = find(canonicalPath(where.file)))
+        editor->showPosition(editor->positionOf(where.line, where.column));
+}
+
+SourceEditor& EditorTabs::openEvenIfMissing(const std::string& path)
+{
+    try {
+        return open(path);
+    } catch (const Refusal&) {
+        return add(std::make_unique<SourceEditor>(path));
+    }
+}
+
+void EditorTabs::setZoom(int zoom)
+{
+    if (std::exchange(zoom_, zoom) != zoom)
+        for (SourceEditor* editor : editors())
+            editor->zoomTo(zoom);
+}
+
+void EditorTabs::followDisk()
+{
+    for (SourceEditor* editor : isAsking_ ? std::vector<SourceEditor*>() : editors())
+        follow(*editor);
+}
+
+void EditorTabs::follow(SourceEditor& editor)
+{
+    try {
+        if (editor.noticeChangeOnDisk() && !(editor.isModified() && keepsOwnText(editor))) {
+            editor.load();
+            emit saved();
+        }
+    } catch (const Refusal& refusal) {
+        showProblem(this, tr("Changed on disk"),
+                    fmt::format("{}. The editor keeps its text.", refusal.what()));
+    }
+    updateTitle(editor);
+}
+
+bool EditorTabs::keepsOwnText(SourceEditor& editor)
+{
+    const QScopedValueRollback guard(isAsking_, true);
+    setCurrentWidget(&editor);
+    QMessageBox box(QMessageBox::Question, tr("Changed on disk"),
+                    tr("Another program has changed %1, and you have unsaved changes too. If you "
+                       "load its version, Undo brings yours back.")
+                        .arg(QFileInfo(toQt(editor.path())).fileName()),
+                    {}, this);
+    box.setTextFormat(Qt::PlainText);
+    const QPushButton* load = box.addButton(tr("&Load its version"), QMessageBox::DestructiveRole);
+    box.setDefaultButton(box.addButton(tr("&Keep mine"), QMessageBox::RejectRole));
+    box.exec();
+    return box.clickedButton() != load;
+}
+
 bool EditorTabs::save(SourceEditor& editor, bool asksForName)
 {
     const std::string old = editor.path();
+    const QByteArray known = editor.diskDigest();
+    follow(editor);
+    // The user has just chosen the other program's version, which is saved already.
+    if (!asksForName && known != editor.diskDigest() && !editor.isModified())
+        return true;
     std::string path = old;
     if (asksForName || !editor.isOnDisk()) {
         const QString chosen = QFileDialog::getSaveFileName(
@@ -188,12 +269,13 @@ bool EditorTabs::save(SourceEditor& editor, bool asksForName)
     updateTitle(editor);
     if (path != old)
         emit renamed(old, path);
+    emit saved();
     return true;
 }
 
 bool EditorTabs::mayDiscard(SourceEditor& editor)
 {
-    if (!editor.isModified())
+    if (!editor.isUnsaved())
         return true;
     setCurrentWidget(&editor);
     return askToSave(this, editor.path(), [&] { return save(editor); });
@@ -206,6 +288,7 @@ bool EditorTabs::closeTab(int index)
         return false;
     const bool dropsChanges = editor->isModified();
     removeTab(indexOf(editor));
+    emit editorClosed(*editor);
     editor->deleteLater();
     if (dropsChanges)
         emit textEdited();

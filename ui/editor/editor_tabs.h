@@ -28,6 +28,15 @@ public:
     void showReport(const SharedReport& report);
     void markStale() const;
     void goTo(const Location& where);
+    /// `where` is a place in the text as it is now.
+    void goToCurrent(const Location& where);
+    /// Loads what other programs have changed, and asks if there are unsaved changes here too.
+    void followDisk();
+    /// Of all editors, in points.
+    void setZoom(int zoom);
+    int zoom() const { return zoom_; }
+    /// An editor for the file, with its text if it is on the disk.
+    SourceEditor& openEvenIfMissing(const std::string& path);
 
     /// These ask what they must, and are false if the user cancels or the save fails.
     bool save(SourceEditor& editor, bool asksForName = false);
@@ -36,6 +45,10 @@ public:
 
 signals:
     void textEdited();
+    void editorAdded(clyde::ui::SourceEditor& editor);
+    void editorClosed(clyde::ui::SourceEditor& editor);
+    /// Here, or by another program.
+    void saved();
     void renamed(const std::string& from, const std::string& to);
 
 private:
@@ -44,7 +57,12 @@ private:
     void showFindingsIn(SourceEditor& editor) const;
     void updateTitle(SourceEditor& editor);
 
+    void follow(SourceEditor& editor);
+    bool keepsOwnText(SourceEditor& editor);
+
     SharedReport report_;
+    int zoom_ = 0;
+    bool isAsking_ = false;
 };
 
 } // namespace clyde::ui

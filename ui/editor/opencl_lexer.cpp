@@ -3,7 +3,7 @@
 #include "model/type.h"
 #include "ui/theme.h"
 
-#include <fmt/core.h>
+#include <QApplication>
 
 namespace clyde::ui {
 namespace {
@@ -19,63 +19,49 @@ std::string typeNames()
     return names;
 }
 
-std::string builtinNames()
-{
-    std::string names =
-        "assert assert_near PRINT printf get_work_dim get_global_id get_global_size "
-        "get_global_offset "
-        "get_local_id get_local_size get_group_id get_num_groups barrier work_group_barrier "
-        "mem_fence "
-        "CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE async_work_group_copy wait_group_events "
-        "async_work_group_strided_copy read_imagef read_imagei read_imageui write_imagef "
-        "write_imagei "
-        "write_imageui get_image_width get_image_height get_image_depth vload_half vstore_half abs "
-        "all any acos asin atan atan2 ceil clamp cos cross distance dot exp exp2 fabs floor fma "
-        "fmax "
-        "fmin fmod fract hypot isfinite isinf isnan length log log2 mad max min mix normalize pow "
-        "round rsqrt select sign sin sincos smoothstep sqrt tan tanh trunc";
-    for (const char* operation :
-         {"add", "sub", "inc", "dec", "xchg", "cmpxchg", "min", "max", "and", "or", "xor"})
-        names += fmt::format(" atomic_{0} atom_{0}", operation);
-    for (const unsigned lanes : {2U, 3U, 4U, 8U, 16U})
-        names += fmt::format(" vload{0} vstore{0}", lanes);
-    for (const ScalarInfo& info : allScalars())
-        for (const unsigned lanes : {1U, 2U, 3U, 4U, 8U, 16U})
-            names += fmt::format(" as_{0} convert_{0} convert_{0}_sat",
-                                 Type::of(info.scalar, lanes).name);
-    return names;
-}
-
 } // namespace
 
 OpenClLexer::OpenClLexer(QObject* parent) : QsciLexerCPP(parent)
 {
     QsciLexerCPP::setFont(codeFont());
     setDefaultFont(codeFont());
-    const std::initializer_list<std::pair<QColor, std::vector<int>>> colors{
-        {QColor(0x24, 0x29, 0x2F), {Default, Identifier, Operator}},
-        {QColor(0x6A, 0x73, 0x7D), {Comment, CommentLine, CommentDoc, CommentLineDoc}},
-        {QColor(0xA6, 0x26, 0xA4), {Keyword}},
-        {QColor(0x0B, 0x5C, 0xAD), {KeywordSet2}},
-        {QColor(0x00, 0x7A, 0x7A), {GlobalClass}},
-        {QColor(0xB3, 0x59, 0x00), {Number}},
-        {QColor(0x22, 0x78, 0x32), {DoubleQuotedString, SingleQuotedString}},
-        {QColor(0x80, 0x5B, 0x10), {PreProcessor}},
-    };
+    QsciLexerCPP::setFoldCompact(false);
+}
+
+void OpenClLexer::refreshProperties()
+{
+    QsciLexerCPP::refreshProperties();
     // Scintilla guesses which branch of an #if is taken, and without the device it guesses wrong.
-    constexpr int inactive = InactiveDefault;
-    for (const auto& [color, styles] : colors) {
-        for (const int style : styles) {
-            QsciLexerCPP::setColor(color, style);
-            QsciLexerCPP::setColor(color, style + inactive);
-        }
-    }
+    emit propertyChanged("lexer.cpp.track.preprocessor", "0");
+    emit propertyChanged("lexer.cpp.update.preprocessor", "0");
+}
+
+void OpenClLexer::takeTheme()
+{
+    const QColor paper = QApplication::palette().base().color();
+    setDefaultPaper(paper);
+    setPaper(paper);
+    setColor(colorOf(Tone::Plain));
+    const std::initializer_list<std::pair<QColor, std::vector<int>>> colors{
+        {themed(0x6A737D, 0x8E98A4),
+         {Comment, CommentLine, CommentDoc, CommentLineDoc, CommentDocKeyword,
+          CommentDocKeywordError, PreProcessorComment, PreProcessorCommentLineDoc}},
+        {themed(0xA626A4, 0xD792EA), {Keyword}},
+        {themed(0x0B5CAD, 0x74B4F7), {KeywordSet2}},
+        {themed(0x007A7A, 0x5CCFC4), {GlobalClass}},
+        {themed(0xB35900, 0xEDA968), {Number}},
+        {themed(0x227832, 0x98CE87), {DoubleQuotedString, SingleQuotedString, UnclosedString}},
+        {themed(0x805B10, 0xD9BE7C), {PreProcessor}},
+    };
+    for (const auto& [color, styles] : colors)
+        for (const int style : styles)
+            setColor(color, style);
 }
 
 const char* OpenClLexer::keywords(int set) const
 {
     static const std::string types = typeNames();
-    static const std::string builtins = builtinNames();
+
     if (set == 1)
         return "break case const continue default do else enum extern false for goto if inline "
                "restrict "
@@ -86,9 +72,7 @@ const char* OpenClLexer::keywords(int set) const
                "__private generic __generic read_only __read_only write_only __write_only "
                "read_write "
                "__read_write";
-    if (set == 2)
-        return types.c_str();
-    return set == 4 ? builtins.c_str() : nullptr;
+    return set == 2 ? types.c_str() : nullptr;
 }
 
 } // namespace clyde::ui

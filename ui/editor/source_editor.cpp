@@ -2,26 +2,19 @@
 
 #include "ipc/files.h"
 #include "model/text.h"
-#include "ui/editor/opencl_lexer.h"
+
 #include "ui/theme.h"
 
-#include <Qsci/qscistyle.h>
+#include <QCryptographicHash>
+#include <QFileInfo>
 #include <fmt/core.h>
 
 namespace clyde::ui {
 namespace {
 
-enum Marker { ErrorLine = SourceEditor::errorLineMarker, ErrorSign, WarningSign, Tracked };
-
-enum class Tone { Error, Warning, Stale };
-
-const QsciStyle& annotationStyle(Tone tone)
+QByteArray digestOf(const std::string& text)
 {
-    static const std::array<QsciStyle, 3> styles{
-        QsciStyle(200, "error", QColor(0x9B, 0x1C, 0x1C), QColor(0xFF, 0xF5, 0xF5), codeFont()),
-        QsciStyle(201, "warning", QColor(0x7A, 0x52, 0x00), QColor(0xFF, 0xF9, 0xE5), codeFont()),
-        QsciStyle(202, "stale", dimColor(), QColor(0xF3, 0xF3, 0xF3), codeFont())};
-    return styles.at(static_cast<std::size_t>(tone));
+    return QCryptographicHash::hash(QByteArrayView(text), QCryptographicHash::Sha1).toHex();
 }
 
 /// Scintilla does not wrap an annotation.
@@ -43,58 +36,37 @@ std::string wrappedAt(const std::string& text, std::size_t width)
 
 SourceEditor::SourceEditor(std::string path) : path_(std::move(path))
 {
-    setUtf8(true);
-    setLexer(new OpenClLexer(this));
-    setFrameShape(QFrame::NoFrame);
-    setAutoIndent(true);
-    setIndentationsUseTabs(false);
-    setTabWidth(4);
-    setBraceMatching(SloppyBraceMatch);
-    setMatchedBraceForegroundColor(Qt::black);
-    setMatchedBraceBackgroundColor(QColor(0xD5, 0xE8, 0xFF));
-    setCaretLineVisible(true);
-    setCaretLineBackgroundColor(QColor(0x30, 0x70, 0xD0, 0x14));
-    setExtraDescent(2);
-    setScrollWidth(1);
-    setScrollWidthTracking(true);
-    // Dropped files are for the window to open.
-    setAcceptDrops(false);
-
-    setMarginLineNumbers(0, true);
-    setMarginsFont(codeFont());
-    setMarginsForegroundColor(dimColor());
-    setMarginsBackgroundColor(QColor(0xF6, 0xF7, 0xF8));
-    setMarginWidth(1, 20);
-    setMarginSensitivity(1, true);
+    setAccessibleName(QFileInfo(toQt(path_)).fileName());
     connect(this, &QsciScintilla::marginClicked, this, [this](int, int line) { followSign(line); });
-    setMarginMarkerMask(1, (1 << ErrorSign) | (1 << WarningSign) | (1 << Tracked));
-    markerDefine(Background, ErrorLine);
-    markerDefine(iconFor(Symbol::Error).pixmap(QSize(14, 14), 1).toImage(), ErrorSign);
-    markerDefine(iconFor(Symbol::Warning).pixmap(QSize(14, 14), 1).toImage(), WarningSign);
-    markerDefine(Invisible, Tracked);
-    setAnnotationDisplay(AnnotationBoxed);
-
-    fitMargin();
-    connect(this, &QsciScintilla::linesChanged, this, &SourceEditor::fitMargin);
 }
 
-void SourceEditor::fitMargin()
+void SourceEditor::takeTheme()
 {
-    setMarginWidth(0, QString::number(std::max(lines(), 100)) + "0");
+    CodeView::takeTheme();
+    colorErrorLines();
+}
+
+void SourceEditor::colorErrorLines()
+{
+    setMarkerBackgroundColor(isStale_ ? themed(0xEAEAEA, 0x2E3136) : themed(0xFFD9D7, 0x542A29),
+                             ErrorLine);
 }
 
 void SourceEditor::load()
 {
     const std::string stamp = ipc::fileStamp(path_);
     const DecodedText text = ipc::readTextFile(path_);
-    encoding_ = text.encoding;
-    stamp_ = stamp;
     if (contains(text.utf8, "\r"))
         setEolMode(contains(text.utf8, "\r\n") ? EolWindows : EolMac);
     else
         setEolMode(EolUnix);
-    setText(toQt(text.utf8));
-    SendScintilla(SCI_EMPTYUNDOBUFFER);
+    replaceText(text.utf8);
+    // What a later load replaces can be had back with Undo.
+    if (!isOnDisk())
+        SendScintilla(SCI_EMPTYUNDOBUFFER);
+    encoding_ = text.encoding;
+    stamp_ = stamp;
+    digest_ = digestOf(text.utf8);
     setModified(false);
 }
 
@@ -108,34 +80,46 @@ void SourceEditor::saveAs(const std::string& path)
         encoding_ = Encoding::Utf8;
     path_ = path;
     stamp_ = ipc::fileStamp(path);
+    digest_ = digestOf(text);
+    isDeleted_ = false;
     setModified(false);
 }
 
-void SourceEditor::reloadIfChanged()
+bool SourceEditor::noticeChangeOnDisk()
 {
     const std::string stamp = ipc::fileStamp(path_);
-    if (!isOnDisk() || isModified() || stamp == stamp_ || stamp.empty())
-        return;
-    const int top = firstVisibleLine();
-    const long cursor = SendScintilla(SCI_GETCURRENTPOS);
-    load();
-    SendScintilla(SCI_GOTOPOS, cursor);
-    setFirstVisibleLine(top);
+    isDeleted_ = isOnDisk() && stamp.empty();
+    if (!isOnDisk() || isDeleted_ || std::exchange(stamp_, stamp) == stamp)
+        return false;
+    const QByteArray digest = digestOf(ipc::readTextFile(path_).utf8);
+    return std::exchange(digest_, digest) != digest;
 }
 
-std::string SourceEditor::utf8() const
+void SourceEditor::recover(const std::string& text, const QByteArray& digest)
 {
-    return text().toStdString();
+    if (text == utf8())
+        return;
+    replaceText(text);
+    if (isOnDisk() && std::exchange(digest_, digest) != digest)
+        stamp_ = "changed";
+}
+
+QString SourceEditor::formatText() const
+{
+    constexpr std::array encodings{"UTF-8", "UTF-8 with mark", "UTF-16 LE", "UTF-16 BE", "Latin-1"};
+    return QString(encodings.at(static_cast<std::size_t>(encoding_))) +
+           (eolMode() == EolUnix ? ", LF" : (eolMode() == EolWindows ? ", CRLF" : ", CR"));
 }
 
 void SourceEditor::showRemarks(const std::vector<Remark>& remarks)
 {
-    markerDeleteAll();
+    for (const Marker marker : {ErrorLine, ErrorSign, WarningSign, Tracked})
+        markerDeleteAll(marker);
     clearAnnotations();
     handles_.clear();
     partners_.clear();
     isStale_ = false;
-    setMarkerBackgroundColor(QColor(0xFF, 0xD9, 0xD7), ErrorLine);
+    colorErrorLines();
 
     std::map<int, std::pair<Tone, std::vector<std::string>>> byLine;
     for (const Remark& remark : remarks) {
@@ -152,7 +136,8 @@ void SourceEditor::showRemarks(const std::vector<Remark>& remarks)
         markerAdd(line, entry.first == Tone::Error ? ErrorSign : WarningSign);
         if (entry.first == Tone::Error)
             markerAdd(line, ErrorLine);
-        annotate(line, toQt(join(entry.second, "\n")), annotationStyle(entry.first));
+        annotate(line, toQt(join(entry.second, "\n")),
+                 entry.first == Tone::Error ? ErrorNote : WarningNote);
     }
 }
 
@@ -173,21 +158,24 @@ void SourceEditor::markStale()
 {
     if (std::exchange(isStale_, true))
         return;
-    setMarkerBackgroundColor(QColor(0xEA, 0xEA, 0xEA), ErrorLine);
+    colorErrorLines();
     for (const auto& [original, handle] : handles_)
         if (const int line = markerLine(handle); line >= 0 && !annotation(line).isEmpty())
-            annotate(line, annotation(line), annotationStyle(Tone::Stale));
+            annotate(line, annotation(line), StaleNote);
 }
 
 void SourceEditor::goTo(const Location& where)
 {
     const auto handle = handles_.find(where.line);
-    int line = handle != handles_.end() ? markerLine(handle->second) : -1;
-    if (line < 0)
-        line = std::clamp(static_cast<int>(where.line), 1, lines()) - 1;
-    const long start = SendScintilla(SCI_POSITIONFROMLINE, line);
-    const long end = SendScintilla(SCI_GETLINEENDPOSITION, line);
-    SendScintilla(SCI_GOTOPOS, std::min(start + std::max<long>(where.column, 1) - 1, end));
+    const int moved = handle != handles_.end() ? markerLine(handle->second) : -1;
+    showPosition(
+        positionOf(moved >= 0 ? static_cast<unsigned>(moved) + 1 : where.line, where.column));
+}
+
+void SourceEditor::showPosition(long position)
+{
+    ensureLineVisible(static_cast<int>(placeOf(position).first) - 1);
+    SendScintilla(SCI_GOTOPOS, position);
     SendScintilla(SCI_VERTICALCENTRECARET);
 }
 

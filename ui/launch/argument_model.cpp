@@ -110,7 +110,7 @@ QVariant ArgumentModel::data(const QModelIndex& index, int role) const
     case Qt::DecorationRole:
         return argument.problem.empty() ? QVariant() : iconFor(Symbol::Error);
     case Qt::ForegroundRole:
-        return argument.isGuess ? dimColor() : QVariant();
+        return argument.isGuess ? colorOf(Tone::Dim) : QVariant();
     default:
         return {};
     }

@@ -46,7 +46,7 @@ QVariant BindingsModel::data(const QModelIndex& index, int role) const
             return tr("add…");
         if (role == Qt::EditRole)
             return QString();
-        return role == Qt::ForegroundRole ? dimColor() : QVariant();
+        return role == Qt::ForegroundRole ? colorOf(Tone::Dim) : QVariant();
     }
     const QString text = toQt(index.column() == 0 ? rows_[row].name : rows_[row].text);
     if (role == Qt::ToolTipRole)

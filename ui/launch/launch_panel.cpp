@@ -73,7 +73,7 @@ QWidget* LaunchPanel::makeStepPage()
     QLabel* problem = makePlainLabel({});
     problem->setObjectName("argumentProblem");
     problem->setWordWrap(true);
-    setTextColor(*problem, errorColor());
+    setTone(*problem, Tone::Error);
     connect(&document_, &LaunchDocument::changed, this, [=] {
         problem->setText(arguments->arguments().firstProblem());
         problem->setVisible(!problem->text().isEmpty());
@@ -98,7 +98,7 @@ QWidget* LaunchPanel::makeSharedPage()
         makePlainLabel(tr("A buffer lives from step to step: give its name as an argument. A "
                           "variable can be used in any size or value."));
     help->setWordWrap(true);
-    setTextColor(*help, dimColor());
+    setTone(*help, Tone::Dim);
     layout->addWidget(help);
     for (const auto& [name, title, member] :
          {std::tuple("sharedBuffers", tr("Buffer"), &Launch::buffers),

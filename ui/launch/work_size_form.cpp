@@ -142,7 +142,7 @@ void WorkSizeForm::showProblem(const Finding* problem)
         item->widget()->deleteLater();
     }
     const StepReport* planned = document_.plannedStep();
-    setTextColor(*message_, problem != nullptr ? errorColor() : dimColor());
+    setTone(*message_, problem != nullptr ? Tone::Error : Tone::Dim);
     if (problem == nullptr)
         return message_->setText(planned != nullptr && planned->range ? summaryOf(*planned)
                                                                       : QString());

@@ -33,9 +33,15 @@ FindingsView::FindingsView()
     header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     connect(this, &QTreeWidget::itemClicked, this, &FindingsView::follow);
     connect(this, &QTreeWidget::itemActivated, this, &FindingsView::follow);
+    connect(this, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
+        if (const auto finding = findings_.find(
+                item != nullptr && item->parent() != nullptr ? item->parent() : item);
+            finding != findings_.end())
+            emit findingSelected(finding->second);
+    });
     addRow(invisibleRootItem(), "Press Run (Ctrl+R), and whatever goes wrong is listed here.", {},
            false)
-        ->setForeground(1, dimColor());
+        ->setForeground(1, colorOf(Tone::Dim));
 }
 
 QTreeWidgetItem* FindingsView::addRow(QTreeWidgetItem* parent, const std::string& text,
@@ -60,6 +66,7 @@ void FindingsView::addFinding(const Report& report, const Finding& finding)
     QTreeWidgetItem* top = addRow(invisibleRootItem(), text, finding.where, true);
     top->setIcon(0, iconFor(finding.severity == Severity::Error ? Symbol::Error : Symbol::Warning));
 
+    findings_[top] = &finding;
     if (!finding.advice.empty())
         addRow(top, finding.advice, finding.where, false);
     const std::string buffer = bufferOf(report, finding);
@@ -81,8 +88,10 @@ void FindingsView::addFinding(const Report& report, const Finding& finding)
 
 void FindingsView::showReport(const SharedReport& report)
 {
+    findings_.clear();
     clear();
     actions_.clear();
+    report_ = report;
     if (report->status() == Status::Ok || report->wasStopped)
         addRow(invisibleRootItem(), outcomeText(*report), {}, false)
             ->setIcon(0, iconFor(report->wasStopped ? Symbol::Note : Symbol::Passed));
@@ -93,10 +102,22 @@ void FindingsView::showReport(const SharedReport& report)
             ->setIcon(0, iconFor(Symbol::Note));
     for (const Finding& finding : report->silenced)
         addRow(invisibleRootItem(), "Silenced: " + headline(finding), finding.where, true)
-            ->setForeground(1, dimColor());
+            ->setForeground(1, colorOf(Tone::Dim));
     // With several, the samples of the first would push the others out of sight.
     if (report->findings.size() == 1)
         expandAll();
+    const auto withItems = std::ranges::find_if(report->findings, [](const Finding& finding) {
+        return !finding.samples.empty() && finding.step.value_or(0) == 0;
+    });
+    emit findingSelected(
+        withItems != report->findings.end() && report->steps.size() == 1 ? &*withItems : nullptr);
+}
+
+void FindingsView::changeEvent(QEvent* event)
+{
+    QTreeWidget::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange && report_)
+        showReport(SharedReport(report_));
 }
 
 void FindingsView::follow(const QTreeWidgetItem* item)

@@ -19,6 +19,11 @@ public:
 signals:
     void placeChosen(const clyde::Location& where);
     void elementChosen(const std::string& buffer, std::int64_t element);
+    /// Null when there is none.
+    void findingSelected(const clyde::Finding* finding);
+
+protected:
+    void changeEvent(QEvent* event) override;
 
 private:
     void addFinding(const Report& report, const Finding& finding);
@@ -26,6 +31,8 @@ private:
                             bool showsPlace);
     void follow(const QTreeWidgetItem* item);
 
+    SharedReport report_;
+    std::map<const QTreeWidgetItem*, const Finding*> findings_;
     std::map<const QTreeWidgetItem*, std::function<void()>> actions_;
 };
 

@@ -9,11 +9,13 @@
 namespace clyde::ui {
 namespace {
 
-QPlainTextEdit* makeTextPage(const char* name, const QString& placeholder)
+QPlainTextEdit* makeTextPage(const char* name, const QString& title, const QString& placeholder)
 {
     auto* page = new QPlainTextEdit;
     page->setObjectName(name);
+    page->setAccessibleName(title);
     page->setReadOnly(true);
+    page->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     page->setFont(codeFont());
     page->setFrameShape(QFrame::NoFrame);
     page->setLineWrapMode(QPlainTextEdit::NoWrap);
@@ -35,9 +37,9 @@ QString shownPart(const std::string& text)
 
 ResultsPanel::ResultsPanel(QWidget* findings, QWidget* buffers)
     : findings_(findings), buffers_(buffers),
-      printed_(
-          makeTextPage("printed", tr("What the kernel prints with printf or PRINT appears here."))),
-      buildLog_(makeTextPage("buildLog", tr("The driver has said nothing."))),
+      printed_(makeTextPage("printed", tr("Output"),
+                            tr("What the kernel prints with printf or PRINT appears here."))),
+      buildLog_(makeTextPage("buildLog", tr("Build log"), tr("The driver has said nothing."))),
       timings_(makePlainLabel({}))
 {
     setObjectName("results");
@@ -57,7 +59,7 @@ void ResultsPanel::showReport(const SharedReport& report)
     printed_->setPlainText(shownPart(report->printed));
     buildLog_->setPlainText(shownPart(report->buildLog));
     timings_->setText(report->timings ? toQt(timingsText(*report->timings)) : QString());
-    setTextColor(*timings_, dimColor());
+    setTone(*timings_, Tone::Dim);
     const std::size_t listed = report->findings.size() + report->unchecked.size();
     setTabText(indexOf(findings_), listed == 0 ? tr("Findings") : tr("Findings (%1)").arg(listed));
 
@@ -69,10 +71,10 @@ void ResultsPanel::showReport(const SharedReport& report)
 
 void ResultsPanel::markStale()
 {
-    if (!hasReport_)
+    if (!std::exchange(hasReport_, false))
         return;
     timings_->setText(tr("These results are from before your last change. Run again (Ctrl+R)."));
-    setTextColor(*timings_, QColor(0x9A, 0x62, 0x00));
+    setTone(*timings_, Tone::Warning);
 }
 
 } // namespace clyde::ui

@@ -25,6 +25,7 @@ private:
     QPlainTextEdit* printed_;
     QPlainTextEdit* buildLog_;
     QLabel* timings_;
+    /// One that has not been marked as stale.
     bool hasReport_ = false;
 };
 

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <Qsci/qsciscintilla.h>
+#include <string>
+
+namespace clyde::ui {
+
+/// An editor for OpenCL C: its look in each theme, and its commands on text. It knows of no file.
+class CodeView : public QsciScintilla {
+    Q_OBJECT
+
+public:
+    enum Margin { Numbers, Counts, Signs, Folds };
+    enum Marker { ErrorLine, ErrorSign, WarningSign, Tracked, CurrentLine, Breakpoint };
+    enum Indicator { ErrorSquiggle = INDIC_CONTAINER, WarningSquiggle, Dimmed, Match };
+    enum Style { ErrorNote = 200, WarningNote, StaleNote, ValueNote, PlainCount, NotableCount };
+
+    /// Positions count bytes, as in Scintilla.
+    struct Word {
+        std::string text;
+        long start = 0;
+    };
+
+    CodeView();
+
+    std::string utf8() const;
+    /// As one step that can be undone, with the view and the cursor left where they are.
+    void replaceText(const std::string& text);
+    /// Comments the selected lines out, or in if all of them are comments.
+    void toggleComment();
+
+    long cursor() const { return SendScintilla(SCI_GETCURRENTPOS); }
+    std::string textBetween(long start, long end) const;
+    /// The name that touches `position`; empty in a comment or a string.
+    Word wordAt(long position) const;
+    bool isCodeAt(long position) const;
+    /// Both count from 1. A place beyond its line or the text gives the end of that.
+    long positionOf(unsigned line, unsigned column) const;
+    std::pair<unsigned, unsigned> placeOf(long position) const;
+
+    void clearIndicator(Indicator indicator);
+    void fillIndicator(Indicator indicator, long start, long end, unsigned long value = 1);
+
+protected:
+    void changeEvent(QEvent* event) override;
+    virtual void takeTheme();
+
+private:
+    void fitMargin();
+};
+
+} // namespace clyde::ui
