@@ -32,6 +32,7 @@
 #include <QMenuBar>
 #include <QMimeData>
 #include <QStackedWidget>
+#include <QTimer>
 
 namespace clyde::ui {
 namespace {
@@ -264,6 +265,11 @@ void MainWindow::addResultsPanel()
             });
     connect(buffers, &BuffersPanel::saveRequested, files_.get(), &FileCommands::saveBuffer);
     connect(buffers, &BuffersPanel::keepRequested, files_.get(), &FileCommands::keepAsExpected);
+}
+
+void MainWindow::paintEvent(QPaintEvent* /*event*/)
+{
+    QTimer::singleShot(40, workbench_.get(), &Workbench::begin);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

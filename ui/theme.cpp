@@ -3,10 +3,14 @@
 #include <QApplication>
 #include <QFileInfo>
 #include <QFontDatabase>
+#include <QHeaderView>
 #include <QLabel>
 #include <QMenu>
 #include <QMessageBox>
+#include <QStyledItemDelegate>
+#include <QTimer>
 #include <QToolButton>
+#include <QTreeView>
 
 namespace clyde::ui {
 
@@ -19,6 +23,33 @@ QPalette::ColorRole roleOf(Tone tone)
                                QPalette::BrightText, QPalette::LinkVisited};
     return roles.at(static_cast<std::size_t>(tone));
 }
+
+class WrappingDelegate final : public QStyledItemDelegate {
+public:
+    explicit WrappingDelegate(QTreeView& tree) : QStyledItemDelegate(&tree), tree_(tree) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        QStyleOptionViewItem narrow = option;
+        initStyleOption(&narrow, index);
+        const QSize oneLine = QStyledItemDelegate::sizeHint(option, index);
+        const int room = tree_.columnWidth(index.column()) -
+                         (index.column() == 0 ? 2 * tree_.indentation() : 0) - 8;
+        if (oneLine.width() - 8 <= room ||
+            tree_.isFirstColumnSpanned(index.row(), index.parent()) ||
+            tree_.header()->sectionResizeMode(index.column()) == QHeaderView::ResizeToContents)
+            return oneLine;
+        return {
+            oneLine.width(),
+            std::max(oneLine.height(),
+                     narrow.fontMetrics.boundingRect(0, 0, room, 0, Qt::TextWordWrap, narrow.text)
+                             .height() +
+                         2)};
+    }
+
+private:
+    const QTreeView& tree_;
+};
 
 } // namespace
 
@@ -93,6 +124,19 @@ QLabel* makeHint(const QString& text)
     hint->setWordWrap(true);
     setTone(*hint, Tone::Dim);
     return hint;
+}
+
+void wrapRows(QTreeView& tree)
+{
+    tree.setWordWrap(true);
+    tree.setItemDelegate(new WrappingDelegate(tree));
+    tree.setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    tree.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    auto* relayout = new QTimer(&tree);
+    relayout->setSingleShot(true);
+    QObject::connect(relayout, &QTimer::timeout, &tree, &QTreeView::doItemsLayout);
+    QObject::connect(tree.header(), &QHeaderView::sectionResized, relayout,
+                     [relayout] { relayout->start(50); });
 }
 
 QToolButton* makeMenuButton(const QString& text)

@@ -12,6 +12,7 @@ class QLabel;
 class QPalette;
 class QString;
 class QToolButton;
+class QTreeView;
 class QWidget;
 
 // What all panels share in how they look and ask.
@@ -30,6 +31,8 @@ QFont codeFont();
 
 /// Users' text is never markup.
 QLabel* makePlainLabel(const QString& text, QWidget* parent = nullptr);
+/// Makes each row as tall as its text needs in its column's width.
+void wrapRows(QTreeView& tree);
 /// It has an empty menu.
 QToolButton* makeMenuButton(const QString& text);
 QString plainToolTip(const QString& text);

@@ -22,7 +22,7 @@ Workbench::Workbench(EditorTabs& tabs)
 {
     planTimer_->setSingleShot(true);
     connect(planTimer_, &QTimer::timeout, this, [this] {
-        if (!document_.launch().source.empty())
+        if (hasBegun_ && !document_.launch().source.empty())
             session_.plan(currentLaunch());
     });
     connectEditors();
@@ -43,7 +43,15 @@ Workbench::Workbench(EditorTabs& tabs)
             emit deviceChosen(device_ = clyde::chooseDevice(list, "").id());
     });
     connect(&session_, &SessionThread::devicesListedInFull, this, &Workbench::devicesListedInFull);
+}
+
+void Workbench::begin()
+{
+    if (std::exchange(hasBegun_, true))
+        return;
     session_.listDevices();
+    planTimer_->start(0);
+    language_.readBuiltins();
 }
 
 void Workbench::connectEditors()
@@ -76,7 +84,7 @@ void Workbench::connectEditors()
 void Workbench::inspect()
 {
     if (const SourceEditor* editor = tabs_.current();
-        editor != nullptr && !document_.launch().source.empty())
+        hasBegun_ && editor != nullptr && !document_.launch().source.empty())
         language_.inspect({currentLaunch(), editor->path(), macros_, hasNoDevice_});
 }
 
@@ -138,6 +146,7 @@ void Workbench::start(const std::function<Report(Session&, const Launch&, const 
     }
     if (document_.launch().source.empty())
         return;
+    begin();
     tabs_.followDisk();
     planTimer_->stop();
     hasChangedSinceRun_ = wasTypedSinceRun_ = false;

@@ -26,6 +26,9 @@ public:
     LanguageService& language() { return language_; }
     bool isRunning() const { return isRunning_; }
 
+    /// Starts the drivers and Clang, which would slow the window's first paint if they came before
+    /// it.
+    void begin();
     void chooseDevice(const std::string& id);
     void setDebug(bool isDebug);
     void run();
@@ -63,6 +66,7 @@ private:
     QTimer* planTimer_;
     QTimer* inspectTimer_;
     DeviceMacros macros_;
+    bool hasBegun_ = false;
     bool hasNoDevice_ = false;
     bool runsOnSave_ = false;
     bool runsAsTyped_ = false;

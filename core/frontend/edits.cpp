@@ -206,7 +206,9 @@ void Edits::beforeStatement(const Node& statement, const std::string& text)
     // Before the first statement of a body rather than after its brace, where a pragma may stand.
     if (statement.parent == nullptr && !statement.children.empty())
         edits_[&statement.child(0)].declarations.insert(0, text);
-    else if (statement.parent != nullptr)
+    else if (statement.parent == nullptr)
+        insertions_[statement.end - 1].insert(0, text);
+    else
         edits_[&statement].declarations += text;
 }
 

@@ -33,6 +33,8 @@ class Properties(unittest.TestCase):
         raw = subprocess.check_output(["clinfo", "--raw", "-d", "0:0"], text=True)
         theirs = dict(re.findall(r"^\S*\s+(CL_(?:DEVICE|PLATFORM|DRIVER)_\w+) *(.*)$", raw, re.M))
         ours = report("devices")["devices"][0]["properties"]
+        # PoCL sets a bit here that OpenCL has only for floats, and clinfo leaves out.
+        theirs["CL_DEVICE_DOUBLE_FP_CONFIG"] += " CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"
         core = [name for name in theirs if not OF_EXTENSIONS.search(name)]
         self.assertGreater(len(core), 100)
         for name in core:

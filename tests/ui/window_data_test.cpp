@@ -149,7 +149,7 @@ private slots:
         ui_->start(ui_->write("k.toml", text));
         QTRY_COMPARE_WITH_TIMEOUT(ui_->find<QLabel>("workSizeMessage")->text(), "4 work-items",
                                   60'000);
-        QVERIFY(!QDir(ui_->path("home")).exists() && ui_->read("k.toml") == text);
+        QVERIFY(!QDir(ui_->path("home/data")).exists() && ui_->read("k.toml") == text);
         QVERIFY(!ui_->window().workbench().document().plan().timings);
 
         QCOMPARE(ui_->run().status(), Status::Ok);

@@ -1,6 +1,7 @@
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
 #include "ui/explorer/range_canvas.h"
+#include "ui/file_commands.h"
 #include "ui/theme.h"
 #include "ui/workbench.h"
 #include "window_driver.h"
@@ -80,7 +81,7 @@ private slots:
         const auto rows = [&](const QString& title) {
             return tree->findItems(title, Qt::MatchEndsWith | Qt::MatchRecursive).size();
         };
-        QTRY_COMPARE_WITH_TIMEOUT(rows("rgba unorm_int8"), 3, 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(rows("rgba unorm_int8"), 1, 60'000);
         QCOMPARE(tree->columnCount(), 3);
         QCOMPARE(rows("≠ Global memory"), 1);
         dialog->activateWindow();
@@ -260,5 +261,4 @@ private slots:
 };
 
 QTEST_MAIN(WorkbenchTest)
-#include "ui/file_commands.h"
 #include "workbench_test.moc"

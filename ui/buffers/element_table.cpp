@@ -21,6 +21,8 @@ ElementTable::ElementTable()
       scrollBar_(new QScrollBar(Qt::Vertical)), controls_(new QWidget)
 {
     view_->setObjectName("elements");
+    view_->setAccessibleName(tr("Elements"));
+    view_->setTabKeyNavigation(false);
     view_->setModel(model_);
     view_->setFont(codeFont());
     view_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -42,6 +44,7 @@ ElementTable::ElementTable()
     hexadecimal->setObjectName("hexadecimal");
     auto* index = new QLineEdit;
     index->setObjectName("goToIndex");
+    index->setAccessibleName(tr("Go to index"));
     index->setPlaceholderText(tr("Go to index"));
     index->setMaximumWidth(120);
     auto* bar = new QHBoxLayout(controls_);

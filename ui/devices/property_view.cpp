@@ -11,6 +11,7 @@
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QMenu>
+
 #include <QToolButton>
 #include <QTreeWidget>
 
@@ -31,12 +32,8 @@ PropertyView::PropertyView()
     tree_->setHeaderLabels({tr("Property"), tr("Value")});
     tree_->setIndentation(8);
     tree_->setAlternatingRowColors(true);
-    tree_->setWordWrap(true);
-    tree_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     tree_->header()->setSectionResizeMode(QHeaderView::Stretch);
-    // A wrapped cell's height depends on its column's width.
-    connect(tree_->header(), &QHeaderView::sectionResized, tree_, &QTreeWidget::doItemsLayout,
-            Qt::QueuedConnection);
+    wrapRows(*tree_);
 
     auto* bar = new QHBoxLayout;
     bar->addWidget(search_, 1);
@@ -124,6 +121,7 @@ void PropertyView::refresh()
         headings << (devices_.size() > 1 ? toQt(device.id() + "  " + device.name) : tr("Value"));
     tree_->setColumnCount(static_cast<int>(headings.size()));
     tree_->setHeaderLabels(headings);
+    tree_->header()->setSectionResizeMode(QHeaderView::Stretch);
     QTreeWidgetItem* group = nullptr;
     for (const DeviceRow& row : shownTable().rows) {
         if (group == nullptr || group->text(0) != toQt(row.group)) {

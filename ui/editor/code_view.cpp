@@ -158,11 +158,12 @@ void CodeView::toggleComment()
     beginUndoAction();
     for (const int line : chosen) {
         const long start = SendScintilla(SCI_GETLINEINDENTPOSITION, line);
-        if (areComments)
-            SendScintilla(SCI_DELETERANGE, static_cast<unsigned long>(start),
-                          SendScintilla(SCI_GETCHARAT, start + 2) == ' ' ? 3L : 2L);
-        else
-            insertAt("// ", line, indent);
+        const long from = areComments ? start : SendScintilla(SCI_POSITIONFROMLINE, line) + indent;
+        // Through the target, since an insertion would drop the selection.
+        SendScintilla(
+            SCI_SETTARGETRANGE, static_cast<unsigned long>(from),
+            !areComments ? from : start + (SendScintilla(SCI_GETCHARAT, start + 2) == ' ' ? 3 : 2));
+        SendScintilla(SCI_REPLACETARGET, areComments ? 0UL : 3UL, "// ");
     }
     endUndoAction();
 }

@@ -2,20 +2,15 @@
 
 #include "ui/editor/editor_tabs.h"
 
-#include <QTimer>
-
 namespace clyde::ui {
 
-LanguageService::LanguageService()
+void LanguageService::readBuiltins()
 {
-    // After the first paint, which it would slow down.
-    QTimer::singleShot(50, this, [this] {
-        jobs_.submit(ReadingBuiltins, [this] {
-            return [this, builtins = std::make_shared<const Builtins>(inspector_.builtins())] {
-                builtins_ = builtins;
-                emit builtinsRead();
-            };
-        });
+    jobs_.submit(ReadingBuiltins, [this] {
+        return [this, builtins = std::make_shared<const Builtins>(inspector_.builtins())] {
+            builtins_ = builtins;
+            emit builtinsRead();
+        };
     });
 }
 

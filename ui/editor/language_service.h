@@ -11,7 +11,7 @@ class LanguageService : public QObject {
     Q_OBJECT
 
 public:
-    LanguageService();
+    void readBuiltins();
 
     void noteEdit() { ++edits_; }
     void inspect(Inspector::Question question);

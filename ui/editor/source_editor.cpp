@@ -129,7 +129,7 @@ void SourceEditor::showRemarks(const std::vector<Remark>& remarks)
         for (const std::string& paragraph : remark.paragraphs)
             texts.push_back(wrappedAt(paragraph, 80));
         trackLine(remark.line);
-        if (remark.partner)
+        if (remark.partner && remark.partner->line != remark.line)
             partners_.try_emplace(remark.line, *remark.partner);
     }
     for (const auto& [line, entry] : byLine) {

@@ -105,6 +105,7 @@ QWidget* LaunchPanel::makeSharedPage()
           std::tuple("variables", tr("Variable"), &Launch::variables)}) {
         auto* table = new QTableView;
         table->setObjectName(name);
+        table->setAccessibleName(title);
         table->setModel(new BindingsModel(document_, member, title, table));
         styleBindingTable(*table);
         layout->addWidget(table);

@@ -84,6 +84,7 @@ OptionsForm::OptionsForm(LaunchDocument& document)
 
     auto* defines = new QTableView;
     defines->setObjectName("defines");
+    defines->setAccessibleName(tr("Defines"));
     defines->setModel(new BindingsModel(document, &Launch::defines, tr("Define"), this));
     styleBindingTable(*defines);
     form->addRow(defines);

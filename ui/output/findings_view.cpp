@@ -28,7 +28,7 @@ FindingsView::FindingsView()
     setColumnCount(2);
     setHeaderHidden(true);
     setFrameShape(QFrame::NoFrame);
-    setWordWrap(true);
+    wrapRows(*this);
     setExpandsOnDoubleClick(false);
     header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     connect(this, &QTreeWidget::itemClicked, this, &FindingsView::follow);
@@ -41,7 +41,7 @@ FindingsView::FindingsView()
     });
     addRow(invisibleRootItem(), "Press Run (Ctrl+R), and whatever goes wrong is listed here.", {},
            false)
-        ->setForeground(1, colorOf(Tone::Dim));
+        ->setIcon(0, iconFor(Symbol::Run));
 }
 
 QTreeWidgetItem* FindingsView::addRow(QTreeWidgetItem* parent, const std::string& text,
