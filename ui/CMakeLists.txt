@@ -1,5 +1,6 @@
 clyde_library(ui
-    appearance.cpp file_commands.cpp file_menu.cpp icons.cpp job_thread.cpp main_window.cpp
+    appearance.cpp chart_view.cpp
+    file_commands.cpp file_menu.cpp icons.cpp job_thread.cpp main_window.cpp
     run_toolbar.cpp session_thread.cpp status_bar.cpp theme.cpp workbench.cpp
     buffers/buffer_viewer.cpp buffers/buffers_panel.cpp buffers/element_model.cpp
     buffers/element_table.cpp buffers/picture_canvas.cpp buffers/picture_view.cpp

@@ -1,11 +1,11 @@
 #include "ui/buffers/plot_view.h"
 
+#include "ui/chart_view.h"
 #include "ui/theme.h"
 
 #include <QAreaSeries>
 #include <QBoxLayout>
-#include <QChartView>
-#include <QGraphicsLayout>
+
 #include <QLineSeries>
 #include <QValueAxis>
 #include <cmath>
@@ -23,18 +23,11 @@ PlotView::PlotView() : chart_(new QChart), horizontal_(new QValueAxis), vertical
 {
     chart_->addAxis(horizontal_, Qt::AlignBottom);
     chart_->addAxis(vertical_, Qt::AlignLeft);
-    chart_->setMargins({2, 4, 8, 0});
-    chart_->layout()->setContentsMargins(0, 0, 0, 0);
-    chart_->setBackgroundRoundness(0);
     chart_->legend()->setAlignment(Qt::AlignRight);
     vertical_->setLabelFormat("%.4g");
     vertical_->setTickCount(3);
-    for (QValueAxis* axis : {horizontal_, vertical_})
-        axis->setTruncateLabels(false);
-
-    auto* view = new QChartView(chart_);
+    auto* view = new ChartView(chart_, tr("Plot"));
     view->setObjectName("plot");
-    view->setRenderHint(QPainter::Antialiasing);
     view->setRubberBand(QChartView::HorizontalRubberBand);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);

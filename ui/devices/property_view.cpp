@@ -33,6 +33,7 @@ PropertyView::PropertyView()
     tree_->setIndentation(8);
     tree_->setAlternatingRowColors(true);
     tree_->header()->setSectionResizeMode(QHeaderView::Stretch);
+    tree_->header()->setStretchLastSection(false);
     wrapRows(*tree_);
 
     auto* bar = new QHBoxLayout;
