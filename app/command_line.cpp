@@ -28,6 +28,17 @@ void addOptional(CLI::App& app, const std::string& names, std::optional<std::str
         ->type_name(form);
 }
 
+void addSeconds(CLI::App& app, const std::string& name, std::optional<double>& seconds,
+                const std::string& help)
+{
+    const auto take = [&seconds, name](const std::string& text) {
+        seconds = toDouble(parseNumber(text).value_or(0.0));
+        if (!(seconds > 0))
+            throw Refusal(fmt::format("{} takes seconds above 0, not `{}`", name, text));
+    };
+    app.add_option_function<std::string>(name, take, help)->type_name("SECONDS");
+}
+
 void addJsonFlag(CLI::App& app)
 {
     app.add_flag("--json")->description("Print one JSON document, and nothing else, on stdout");
@@ -58,15 +69,8 @@ void addLaunchFlags(CLI::App& app, LaunchFlags& flags)
         "Of assert,bounds,division,nan,races,deep; default: the first three. all: all but deep");
     addOptional(app, "--deep-groups", flags.deepGroups, "all|ends|auto",
                 "The deep check runs every work-group, or only the first and the last");
-    app.add_option_function<std::string>(
-           "--timeout",
-           [&flags](const std::string& text) {
-               flags.timeoutSeconds = toDouble(parseNumber(text).value_or(0.0));
-               if (!(flags.timeoutSeconds > 0))
-                   throw Refusal(fmt::format("--timeout takes seconds above 0, not `{}`", text));
-           },
-           "For the kernel's run, not its build; default 10, and 300 under deep")
-        ->type_name("SECONDS");
+    addSeconds(app, "--timeout", flags.timeoutSeconds,
+               "For the kernel's run, not its build; default 10, and 300 under deep");
     addJsonFlag(app);
 }
 
@@ -104,13 +108,75 @@ void addRunOnlyFlags(CLI::App& app, RunCommand& run)
         "Check even the accesses that are shown not to fail");
 }
 
+void addProfileFlags(CLI::App& app, ProfileFlags& flags)
+{
+    addSeconds(app, "--budget", flags.budgetSeconds,
+               "The most time for the timed launches; default 2");
+    app.add_flag("--times-only", flags.onlyTimes,
+                 "Leave out the resources, the counts and the peaks");
+    app.add_flag("--measure-peaks", flags.measuresPeaksAgain, "Measure the device's peaks again");
+    app.add_flag("--pin", flags.pins, "Make this profile the kernel file's baseline");
+    CLI::Option* baseline = app.add_option("--baseline", flags.baseline,
+                                           "Compare with this profile instead of the pinned one")
+                                ->type_name("FILE");
+    app.add_option("--max-slowdown", flags.maxSlowdown,
+                   "Fail if the median is more than this times the baseline's")
+        ->type_name("RATIO")
+        ->check(CLI::PositiveNumber)
+        ->needs(baseline);
+    app.add_option("--save-profile", flags.saveProfile, "Write this profile, for --baseline")
+        ->type_name("FILE");
+    app.add_option("--save-code", flags.saveCode, "Write the generated code: PTX, or LLVM's IR")
+        ->type_name("FILE");
+}
+
+void addTuneFlags(CLI::App& app, TuneFlags& flags)
+{
+    addRepeatable(app, "--vary", flags.vary, "NAME=V1,V2", "Try these values of a define");
+    addRepeatable(app, "--constraint", flags.constraints, "EXPR",
+                  "Try only what meets this, such as 'TILE % lx == 0'");
+    addSeconds(app, "--budget", flags.budgetSeconds,
+               "For a space of more than 64 configurations; default 60");
+    app.add_flag("--exhaustive", flags.isExhaustive, "Try everything, however long it takes");
+    app.add_flag("--fresh", flags.startsAfresh, "Do not resume an unfinished search");
+    app.add_option("--seed", flags.seed, "Of the search's random choices")->type_name("N");
+    app.add_option("--csv", flags.csv, "Write all results as CSV")->type_name("FILE");
+}
+
+void addKernelCommands(CLI::App& app, RunCommand& run)
+{
+    using enum RunCommand::Verb;
+    const auto add = [&](RunCommand::Verb verb, const char* name, const char* job,
+                         const std::string& examples) -> CLI::App& {
+        CLI::App& command = *app.add_subcommand(name, job)->group("Commands on a kernel");
+        addRunFlags(command, run);
+        command.footer("Examples:\n  " + examples);
+        command.callback([&run, verb] { run.verb = verb; });
+        return command;
+    };
+    add(Build, "build", "Build, and list the kernels and their parameters",
+        "clyde build blur.cl -D RADIUS=2 -I inc");
+    addRunOnlyFlags(add(Run, "run", "Run with checks",
+                        "clyde run add.cl -g 1024 -a 'a=iota[gx]' --print sum\n  clyde run blur.cl "
+                        "-a src=@photo.png --save dst=blurred.png"),
+                    run);
+    addProfileFlags(add(Profile, "profile", "Time a launch without checks, and say what limits it",
+                        "clyde profile blur.toml --save-profile base.json\n  clyde profile "
+                        "blur.toml --baseline base.json --max-slowdown 1.1"),
+                    run.profile);
+    addTuneFlags(add(Tune, "tune", "Search local sizes and defines for the fastest correct launch",
+                     "clyde tune blur.toml --vary UNROLL=1,2,4 --save-launch best.toml"),
+                 run.tune);
+}
+
 /// A mistyped command would otherwise open a window on a new file of that name.
 void checkWindowFile(const std::string& file)
 {
     if (file.empty() || contains(file, ".") || std::filesystem::exists(file))
         return;
-    throw Refusal(fmt::format("There is no command or file `{}`. {}", file,
-                              suggestName(file, {"devices", "build", "run", "test"})));
+    throw Refusal(
+        fmt::format("There is no command or file `{}`. {}", file,
+                    suggestName(file, {"devices", "build", "run", "test", "profile", "tune"})));
 }
 
 } // namespace
@@ -137,15 +203,7 @@ Command parseCommandLine(std::vector<std::string> words)
     devicesApp->footer("Example:\n  clyde devices --pick gpu");
 
     RunCommand run;
-    CLI::App* buildApp =
-        app.add_subcommand("build", "Build, and list the kernels and their parameters");
-    addRunFlags(*buildApp, run);
-    buildApp->footer("Example:\n  clyde build blur.cl -D RADIUS=2 -I inc");
-    CLI::App* runApp = app.add_subcommand("run", "Run with checks");
-    addRunFlags(*runApp, run);
-    addRunOnlyFlags(*runApp, run);
-    runApp->footer("Examples:\n  clyde run add.cl -g 1024 -a 'a=iota[gx]' --print sum\n"
-                   "  clyde run blur.cl -a src=@photo.png --save dst=blurred.png");
+    addKernelCommands(app, run);
 
     TestCommand test;
     CLI::App* testApp = app.add_subcommand("test", "Run launch files against their expectations");
@@ -169,13 +227,13 @@ Command parseCommandLine(std::vector<std::string> words)
         throw Refusal(fmt::format("{}. See `clyde {}--help`", error.what(),
                                   chosen.empty() ? "" : chosen[0]->get_name() + " "));
     }
-    run.onlyBuilds = buildApp->parsed();
+
     if (devicesApp->parsed())
         return devices;
-    if (buildApp->parsed() || runApp->parsed())
-        return run;
     if (testApp->parsed())
         return test;
+    if (!app.get_subcommands().empty())
+        return run;
     checkWindowFile(window.file);
     return window;
 }

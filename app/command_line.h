@@ -30,9 +30,34 @@ struct DevicesCommand {
     bool showsAll = false;
 };
 
-/// `clyde run`, and `clyde build`.
+struct ProfileFlags {
+    std::optional<double> budgetSeconds;
+    bool onlyTimes = false;
+    bool measuresPeaksAgain = false;
+    bool pins = false;
+    std::string baseline;
+    double maxSlowdown = 0;
+    std::string saveProfile;
+    std::string saveCode;
+};
+
+struct TuneFlags {
+    std::vector<std::string> vary;
+    std::vector<std::string> constraints;
+    std::optional<double> budgetSeconds;
+    bool isExhaustive = false;
+    bool startsAfresh = false;
+    unsigned seed = 0;
+    std::string csv;
+};
+
+/// Every command that takes one kernel file or launch file.
 struct RunCommand {
-    bool onlyBuilds = false;
+    enum class Verb { Build, Run, Profile, Tune };
+
+    Verb verb = Verb::Run;
+    ProfileFlags profile;
+    TuneFlags tune;
     std::string file;
     LaunchFlags flags;
     unsigned repeat = 0;

@@ -1,5 +1,6 @@
 #include "json_report.h"
 #include "data/device_json.h"
+#include "measure_report.h"
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -133,6 +134,10 @@ Json commonJson(const Report& report)
     for (const StepReport& step : report.steps)
         json["steps"].push_back(stepJson(step));
     json["buffers"] = Json::object();
+    if (report.profile)
+        json["profile"] = profileJson(*report.profile);
+    if (report.tuning)
+        json["results"] = resultsJson(*report.tuning);
     return json;
 }
 

@@ -3,6 +3,7 @@
 #include "ipc/files.h"
 #include "json_report.h"
 #include "launch_flags.h"
+#include "measure_commands.h"
 #include "model/text.h"
 #include "progress_line.h"
 #include "session/compare_devices.h"
@@ -15,20 +16,12 @@
 namespace clyde {
 namespace {
 
-/// One file that cannot be written does not cost the user the others, or the report.
-void writeOrReport(Report& report, const std::function<void()>& write)
-{
-    try {
-        write();
-    } catch (const Refusal& refusal) {
-        report.findings.push_back(refusal.finding);
-    }
-}
+using Verb = RunCommand::Verb;
 
 Report runOnce(Session& session, const RunCommand& command)
 {
     LoadedLaunch loaded = loadLaunch(command.file, command.flags);
-    const Launch& launch = loaded.launch;
+    Launch& launch = loaded.launch;
     ProgressLine progress;
     RunOptions options{.download = command.print,
                        .repeat = command.repeat,
@@ -40,9 +33,15 @@ Report runOnce(Session& session, const RunCommand& command)
         options.download.push_back(
             saves.emplace_back(splitAssignment(save, "--save", "NAME=FILE")).name);
 
+    if (command.verb == Verb::Tune && !options.download.empty())
+        throw Refusal("`tune` gives no buffers. Add --save-launch, and run that");
     Report report;
-    if (command.onlyBuilds)
+    if (command.verb == Verb::Build)
         report = session.build(launch);
+    else if (command.verb == Verb::Profile)
+        report = profileAsAsked(session, launch, options, command.profile);
+    else if (command.verb == Verb::Tune)
+        report = tuneAsAsked(session, launch, options, command.tune);
     else if (command.compareDevice.empty())
         report = session.run(launch, options);
     else
@@ -110,9 +109,9 @@ int execute(const RunCommand& command, Output output)
         watch(session, command);
     const Report report = runOnce(session, command);
     if (output == Output::Json)
-        fmt::print("{}\n",
-                   command.onlyBuilds ? buildJson(report) : reportJson(report, command.print));
-    else if (command.onlyBuilds)
+        fmt::print("{}\n", command.verb == Verb::Build ? buildJson(report)
+                                                       : reportJson(report, command.print));
+    else if (command.verb == Verb::Build)
         printBuild(report);
     else
         printRun(report, command.print);

@@ -1,6 +1,7 @@
 #include "text_report.h"
 
 #include "ipc/files.h"
+#include "measure_report.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -109,10 +110,15 @@ void printRun(const Report& report, const std::vector<std::string>& buffers)
     fmt::print("{}{}", report.printed,
                report.printed.empty() || report.printed.ends_with('\n') ? "" : "\n");
     printFindings(report);
+    if (report.tuning)
+        return fmt::print("{}{}", tuningText(*report.tuning),
+                          report.wasStopped ? "Stopped. The same command resumes.\n" : "");
     if (!report.timings)
         return;
     for (const std::string& name : buffers)
         printBuffer(name, *report.buffer(name)->after);
+    if (report.profile)
+        return fmt::print("{}", profileText(report));
     fmt::print("{}\n{}\n", outcomeText(report), timingsText(*report.timings));
 }
 

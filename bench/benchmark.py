@@ -3,7 +3,9 @@
 
 import argparse
 import filecmp
+import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -12,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent / "build"
@@ -92,6 +95,62 @@ def measure_oclgrind(device: str) -> None:
         (watched,) = numbers_from(command, OCL_ICD_VENDORS=OCLGRIND, OCLGRIND_DATA_RACES="1")
         slow = [f"{ratio:,.0f}" for ratio in (simulated / plain, watched / plain, watched / races)]
         print_row(name, checked / plain, slow[0], races / plain, *slow[1:])
+
+
+def report_of(*words: str | Path) -> Any:
+    with tempfile.TemporaryDirectory() as home:
+        # Neither a driver's cache nor the user's history may play a part.
+        own = {"XDG_DATA_HOME": home, "XDG_CACHE_HOME": home, "CUDA_CACHE_PATH": home}
+        return json.loads(
+            subprocess.check_output([BUILD / "clyde", *words, "--json"], env={**os.environ, **own})
+        )
+
+
+def measure_profile(device: str) -> None:
+    print_row("Kernel", "A bare program, us", "Clyde's median over it")
+    for name, sizes in PROVABLE.items():
+        size = str(sizes[device])
+        (bare,) = numbers_from([BUILD / "bench-bare-launch", HERE / "bench.cl", device, name, size])
+        report = report_of(
+            "profile", HERE / f"{name}.toml", "-d", device, "-a", f"S={size}", "--times-only"
+        )
+        print_row(name, 1000 * bare, f"{report['kernel_ms'] / bare:.3f}")
+
+
+def measure_peaks(device: str) -> None:
+    ratios = []
+    for _ in range(3):
+        report = report_of("profile", HERE / "saxpy.toml", "-d", device)
+        platform, index = report["device"]["id"].split(":")
+        row = []
+        for flag, key in (("--global-bandwidth", "bytes"), ("--compute-sp", "flops")):
+            command = ["clpeak", "-p", platform, "-d", index, "--use-event-timer", flag]
+            rates = re.findall(r"float\d* *: ([\d.]+)", subprocess.check_output(command, text=True))
+            ours = report["profile"]["peaks"][f"{key}_per_second"] / 1e9
+            row.append(ours / max(map(float, rates)))
+            print(f"{ours:.1f} G{key}/s, {row[-1]:.2f} of clpeak's", flush=True)
+        ratios.append(row)
+    print_row("Medians", *(statistics.median(column) for column in zip(*ratios)))
+
+
+def measure_tuning(device: str) -> None:
+    launch = HERE.parent / "kernels/tuned_multiply.toml"
+    command = ["tune", str(launch), "-d", device, "-a", f"n={2048 if device == 'gpu' else 256}"]
+    start = time.perf_counter()
+    results = report_of(*command, "--exhaustive")["results"]
+    whole = time.perf_counter() - start
+    times = {str(each["defines"]): each["kernel_ms"] for each in results}
+    best, first = results[0]["kernel_ms"], next(r["kernel_ms"] for r in results if r["is_start"])
+    print(f"All {len(results)} in {whole:.0f} s: {results[0]['defines']}, {best:.3f} ms")
+    print(f"That is {first / best:.2f} times as fast as the start", flush=True)
+    for seed in "012":
+        start = time.perf_counter()
+        found = report_of(*command, "--seed", seed, "--budget", str(whole / 6))["results"]
+        share, ratio = (time.perf_counter() - start) / whole, times[str(found[0]["defines"])] / best
+        print(
+            f"Seed {seed}: {len(found)} tried in {share:.2f} of the time; {ratio:.3f} of the best",
+            flush=True,
+        )
 
 
 def seconds_of(command: Command) -> float:
@@ -187,6 +246,9 @@ PARTS: dict[str, Callable[[str], None]] = {
     "races": measure_races,
     "failures": measure_failures,
     "oclgrind": measure_oclgrind,
+    "profile": measure_profile,
+    "peaks": measure_peaks,
+    "tuning": measure_tuning,
     "window": measure_window,
     "editor": measure_editor,
     "files": measure_files,

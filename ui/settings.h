@@ -1,7 +1,8 @@
 #pragma once
 
+#include "ipc/system.h"
+
 #include <QSettings>
-#include <QStandardPaths>
 
 // Where the window keeps what it remembers; docs/window.md lists it.
 
@@ -16,7 +17,7 @@ inline QSettings openSettings()
 
 inline QString dataFolder(const QString& name)
 {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/clyde/" + name;
+    return QString::fromStdString(ipc::userDataFolder(name.toStdString()));
 }
 
 } // namespace clyde::ui

@@ -309,4 +309,15 @@ void writeCsv(ipc::OutputFile& file, const std::string& name, const Array& array
     file.write(text);
 }
 
+std::string csvText(const std::vector<std::vector<std::string>>& rows)
+{
+    const auto cell = [](const std::string& text) {
+        return text.empty() || parseNumber(text) ? text : spreadsheetText(text);
+    };
+    std::string text;
+    for (const std::vector<std::string>& row : rows)
+        text += join(mapped(row, cell), ",") + "\n";
+    return text;
+}
+
 } // namespace clyde

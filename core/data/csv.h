@@ -19,4 +19,7 @@ void writeCsv(ipc::OutputFile& file, const std::string& name, const Array& array
 /// `text` as a cell that a spreadsheet takes for text, never for a formula or a number.
 std::string spreadsheetText(std::string_view text);
 
+/// A table of text under its headings. Numbers stay numbers, and no other cell can be a formula.
+std::string csvText(const std::vector<std::vector<std::string>>& rows);
+
 } // namespace clyde

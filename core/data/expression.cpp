@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 #include <fmt/core.h>
+#include <map>
 #include <numbers>
 
 namespace clyde {
@@ -66,6 +67,16 @@ private:
     Term apply(std::string_view op, Term a, Term b) const
     {
         const bool isWhole = a.isWhole && b.isWhole;
+        const std::map<std::string_view, bool> truths{{"||", a.value != 0 || b.value != 0},
+                                                      {"&&", a.value != 0 && b.value != 0},
+                                                      {"==", a.value == b.value},
+                                                      {"!=", a.value != b.value},
+                                                      {"<=", a.value <= b.value},
+                                                      {">=", a.value >= b.value},
+                                                      {"<", a.value < b.value},
+                                                      {">", a.value > b.value}};
+        if (truths.contains(op))
+            return {truths.at(op) ? 1.0L : 0.0L, true};
         if (op == "+" || op == "-")
             return checked(op == "+" ? a.value + b.value : a.value - b.value, isWhole);
         if (op == "*")
@@ -88,8 +99,13 @@ private:
 
     Term binary(std::size_t level)
     {
-        static const std::array<std::vector<std::string_view>, 3> levels{
-            {{"<<", ">>"}, {"+", "-"}, {"*", "/", "%"}}};
+        static const std::array<std::vector<std::string_view>, 7> levels{{{"||"},
+                                                                          {"&&"},
+                                                                          {"==", "!="},
+                                                                          {"<=", ">=", "<", ">"},
+                                                                          {"<<", ">>"},
+                                                                          {"+", "-"},
+                                                                          {"*", "/", "%"}}};
         if (level == levels.size())
             return unary();
         Term left = binary(level + 1);

@@ -13,7 +13,8 @@ using Scope = std::function<Number(const std::string& name)>;
 /// Whether `7 / 2` is 3 or 3.5. The type that the result is for decides.
 enum class Division { Whole, Real };
 
-/// Evaluates `+ - * / % << >>`, parentheses and a few functions. Refuses on overflow.
+/// Evaluates C's arithmetic, shifts and comparisons, `&&`, `||`, parentheses and a few functions.
+/// Refuses on overflow.
 Number evaluate(std::string_view text, const Scope& scope, Division division = Division::Whole);
 
 /// Refuses a result that is negative or not whole.

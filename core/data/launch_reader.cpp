@@ -69,7 +69,7 @@ public:
         Launch& launch = loaded_.launch;
         launch.unknownKeys = unknownKeysOf(
             root, {"format", "source", "include", "defines", "options", "checks", "timeout", "vars",
-                   "buffers", "step", "expect", "expect_finding", "ignore", "deep_groups"});
+                   "buffers", "step", "expect", "expect_finding", "ignore", "deep_groups", "tune"});
         if (!root.contains("source"))
             throw Refusal("The launch names no kernel file: add source = \"NAME.cl\" at the top",
                           {path_, 1, 1});
@@ -90,6 +90,8 @@ public:
             launch.expectedFindings.push_back(expectedFindingFrom(*table));
         for (const toml::table* table : tablesOf(root.get("ignore"), "ignore"))
             launch.ignoredFindings.push_back(expectedFindingFrom(*table));
+        if (const toml::node* tune = root.get("tune"))
+            launch.tune = tuneSettingsFrom(tableOf(*tune, "tune"));
         readComments(root);
         return std::move(loaded_);
     }
@@ -292,6 +294,28 @@ private:
         return step;
     }
 
+    Tolerance toleranceFrom(const toml::table& table) const
+    {
+        return {amountOf(table, "atol"), amountOf(table, "rtol"),
+                static_cast<std::uint64_t>(amountOf(table, "ulp"))};
+    }
+
+    TuneSettings tuneSettingsFrom(const toml::table& table)
+    {
+        TuneSettings tune{bindingsOf(table.get("vary"), "vary"),
+                          stringsOf(table.get("constraints"), "constraints")};
+        tune.unknownKeys =
+            unknownKeysOf(table, {"vary", "constraints", "budget", "atol", "rtol", "ulp"});
+        for (Binding& define : tune.vary)
+            if (define.text.starts_with('[') && define.text.ends_with(']'))
+                define.text = define.text.substr(1, define.text.size() - 2);
+        if (const double seconds = amountOf(table, "budget"); seconds > 0)
+            tune.budgetSeconds = seconds;
+        if (table.contains("atol") || table.contains("rtol") || table.contains("ulp"))
+            tune.tolerance = toleranceFrom(table);
+        return tune;
+    }
+
     ExpectedBuffer expectedBufferFrom(const toml::key& key, const toml::node& node)
     {
         const toml::table* table = node.as_table();
@@ -301,10 +325,7 @@ private:
         if (!table->contains("values"))
             throw Refusal(fmt::format("`{}` has no `values` to be compared with", key.str()),
                           at(key.source()));
-        return {bindingOf(key, *table->get("values")),
-                {amountOf(*table, "atol"), amountOf(*table, "rtol"),
-                 static_cast<std::uint64_t>(amountOf(*table, "ulp"))},
-                std::move(unknown)};
+        return {bindingOf(key, *table->get("values")), toleranceFrom(*table), std::move(unknown)};
     }
 
     ExpectedFinding expectedFindingFrom(const toml::table& table)
@@ -350,7 +371,8 @@ private:
             }
             anchors.try_emplace(key.source().begin.line,
                                 Anchor{path, node.is_table() ? 0 : node.source().end.line});
-            if (prefix.empty() && (path == "vars" || path == "buffers" || path == "expect"))
+            if (prefix.empty() &&
+                (path == "vars" || path == "buffers" || path == "expect" || path == "tune"))
                 collectAnchors(*node.as_table(), path + ".", anchors);
         }
     }

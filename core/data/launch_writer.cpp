@@ -1,6 +1,7 @@
 #include "data/buffer_spec.h"
 #include "data/launch_file.h"
 #include "data/toml_text.h"
+#include "data/value_spec.h"
 #include "ipc/files.h"
 #include "model/text.h"
 
@@ -34,6 +35,7 @@ public:
             writeFinding("expect_finding", launch_.expectedFindings[i], i);
         for (std::size_t i = 0; i < launch_.ignoredFindings.size(); ++i)
             writeFinding("ignore", launch_.ignoredFindings[i], i);
+        writeTuneSettings(launch_.tune);
         // Comments at the end, and those whose key has gone.
         for (const auto& [path, comment] : comments_)
             text_ += comment.above + comment.beside + (comment.beside.empty() ? "" : "\n");
@@ -124,6 +126,32 @@ private:
             writeKey("deep_groups", tomlString(deepGroupsNames().at(
                                         static_cast<std::size_t>(launch_.deepGroups))));
         writeUnknown(launch_.unknownKeys);
+    }
+
+    void writeTuneSettings(const TuneSettings& tune)
+    {
+        if (tune.vary.empty() && tune.constraints.empty() && !tune.budgetSeconds &&
+            !tune.tolerance && tune.unknownKeys.empty())
+            return;
+        openTable("[tune]", "tune");
+        const auto listOf = [this](const Binding& define) {
+            const auto value = [this](std::string_view text) {
+                return valueOf(std::string(trim(text)));
+            };
+            return fmt::format("{} = [{}]", tomlKey(define.name),
+                               join(mapped(splitItems(define.text), value), ", "));
+        };
+        if (!tune.vary.empty())
+            writeKey("vary", "{ " + join(mapped(tune.vary, listOf), ", ") + " }");
+        writeList("constraints", tune.constraints, tomlString);
+        if (tune.budgetSeconds)
+            writeKey("budget", toText(*tune.budgetSeconds));
+        if (tune.tolerance) {
+            writeKey("atol", toText(tune.tolerance->absolute));
+            writeKey("rtol", toText(tune.tolerance->relative));
+            writeKey("ulp", toText(tune.tolerance->ulps));
+        }
+        writeUnknown(tune.unknownKeys);
     }
 
     void writeBindings(const std::string& table, const Bindings& bindings)

@@ -1,5 +1,6 @@
 #include "frontend/frontend.h"
 
+#include "frontend/disassembly.h"
 #include "frontend/divergence.h"
 #include "frontend/driver_log.h"
 #include "frontend/name_index.h"
@@ -95,6 +96,11 @@ public:
     }
 
     static Builtins answer(const ipc::ListBuiltins& /*request*/) { return readBuiltins(); }
+
+    static ipc::Disassembly answer(const ipc::Disassemble& request)
+    {
+        return {disassemble(request.binary)};
+    }
 
     ipc::Rewritten answer(const ipc::Rewrite& request)
     {

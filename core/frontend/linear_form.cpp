@@ -10,7 +10,7 @@ using Kind = Node::Kind;
 /// Keeps every product below within 128 bits.
 constexpr Integer largestFactor = Integer{1} << 48U;
 
-Integer magnitude(Integer value)
+Integer distanceFromZero(Integer value)
 {
     return value < 0 ? -value : value;
 }
@@ -18,13 +18,14 @@ Integer magnitude(Integer value)
 /// `a + b * times`.
 std::optional<LinearForm> plus(std::optional<LinearForm> a, const LinearForm& b, Integer times)
 {
-    if (!a || magnitude(times) > largestFactor)
+    if (!a || distanceFromZero(times) > largestFactor)
         return std::nullopt;
     const auto scaled = apply("*", b.rest, Interval::only(times), 0);
     const auto rest = scaled ? apply("+", a->rest, *scaled, 0) : scaled;
     for (std::size_t i = 0; i < b.factors.size(); ++i)
         a->factors.at(i) += b.factors.at(i) * times;
-    if (!rest || magnitude(std::ranges::max(a->factors, {}, magnitude)) > largestFactor)
+    if (!rest ||
+        distanceFromZero(std::ranges::max(a->factors, {}, distanceFromZero)) > largestFactor)
         return std::nullopt;
     a->rest = *rest;
     for (std::size_t axis = 0; axis < 3; ++axis)
@@ -172,10 +173,11 @@ bool LinearForms::arePrivate(const std::vector<LinearForm>& accesses)
     }
     // As with the digits of a number: each id must step over all that the smaller ones span.
     std::array<std::size_t, 3> axes{0, 1, 2};
-    std::ranges::sort(axes, {}, [&](std::size_t axis) { return magnitude(all.factors.at(axis)); });
+    std::ranges::sort(axes, {},
+                      [&](std::size_t axis) { return distanceFromZero(all.factors.at(axis)); });
     Integer span = all.rest.high - all.rest.low;
     for (const std::size_t axis : axes) {
-        const Integer step = magnitude(all.factors.at(axis));
+        const Integer step = distanceFromZero(all.factors.at(axis));
         if (!all.ids.at(axis).isSingle() && step <= span)
             return false;
         span += step * (all.ids.at(axis).high - all.ids.at(axis).low);

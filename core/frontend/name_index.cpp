@@ -138,7 +138,7 @@ std::string withoutWidths(std::string signature)
             for (const std::string_view after : {" ", ",", ")"})
                 if (const std::string name = Type::of(scalar.scalar, lanes).name;
                     contains(signature, name))
-                    signature = replaceAll(signature, name + std::string(after),
+                    signature = replaceAll(signature, fmt::format("{}{}", name, after),
                                            fmt::format("{}n{}", scalar.name, after));
     return signature;
 }

@@ -6,6 +6,7 @@
 // that read an operand a second time come before the bounds check, which then guards that too.
 namespace clyde::frontend {
 
+void addCounts(Rewriting& rewriting);
 void addNanCheck(Rewriting& rewriting);
 void addDivisionCheck(Rewriting& rewriting);
 void addRaceCheck(Rewriting& rewriting);

@@ -13,6 +13,7 @@
 #include "embedded/raceTouchSource.h"
 #include "embedded/racesSource.h"
 #include "frontend/barriers.h"
+#include "frontend/item_state.h"
 #include "frontend/passes.h"
 #include "frontend/shadow_plan.h"
 #include "model/text.h"
@@ -63,7 +64,9 @@ public:
             return;
         addDeviceCode();
         for (const Function& function : rewriting_.program.functions)
-            passState(function);
+            placeGlobals(function);
+        passItemState(rewriting_, "__clyde_races", "__clyde_race",
+                      [this](const Function& kernel) { return frameOf(kernel); });
         rewriting_.forEachCheckedNode([this](const Node& node, const Function&) {
             if (isBarrier(node))
                 countBarrier(node);
@@ -74,7 +77,7 @@ public:
                 edits_.wrap(*declarator->parent, "", placeOf(object));
         for (const SharedAccess& shared : plan_.accesses)
             watch(shared);
-        rewriting_.setShadow(std::move(plan_.table));
+        rewriting_.result().shadow = std::move(plan_.table);
     }
 
 private:
@@ -119,8 +122,7 @@ private:
                            variable.isParameter ? "" : "&", variable.name);
     }
 
-    /// A kernel takes no private pointer, so one that is called gets the state as an integer.
-    void passState(const Function& function)
+    void placeGlobals(const Function& function)
     {
         // A program-scope variable may be declared below the kernel, which then cannot name it.
         for (unsigned object = 0; object < plan_.variables.size(); ++object) {
@@ -130,25 +132,13 @@ private:
                         [&](const Node& node) { return node.variable == variable; }))
                 edits_.beforeStatement(*function.body, placeOf(object));
         }
-        if (!function.kernel)
-            rewriting_.addParameter(function, "__private __clyde_races* __clyde_race");
-        else if (rewriting_.isCalled(function))
-            rewriting_.addParameter(function, "ulong __clyde_callers_race", {Hidden::Zero});
-        if (function.kernel)
-            beginKernel(function);
-        for (const Node* call : function.calls) {
-            edits_.addArguments(*call,
-                                call->callee->kernel ? "(ulong)__clyde_race" : "__clyde_race");
-            for (std::size_t i = 0; call->callee->kernel && i < layoutOf(*call->callee).size(); ++i)
-                edits_.addArguments(*call, "0");
-        }
     }
 
     /// The hidden parameters through which the host says where the shadow lies.
     std::vector<std::pair<std::string, ipc::HiddenArgument>> layoutOf(const Function& kernel) const
     {
         std::vector<std::pair<std::string, ipc::HiddenArgument>> parameters{
-            {"__global ulong* __clyde_far", {Hidden::FarWords}},
+            {"__global ulong* __clyde_far", {Hidden::Scratch}},
             {"__local uint* __clyde_near_words", {Hidden::NearWords}},
             {"ulong __clyde_near_count", {Hidden::NearCount}},
             {"__global ulong* __clyde_results", {Hidden::Results}},
@@ -174,10 +164,8 @@ private:
         return objects;
     }
 
-    void beginKernel(const Function& kernel)
+    KernelFrame frameOf(const Function& kernel) const
     {
-        for (const auto& [declaration, fromHost] : layoutOf(kernel))
-            rewriting_.addParameter(kernel, declaration, fromHost);
         std::string start =
             "__clyde_begin(__clyde_race, __clyde_far, __clyde_near_words, __clyde_near_count, "
             "__clyde_results, __clyde_window_first, __clyde_window_words, __clyde_group_words); ";
@@ -191,15 +179,7 @@ private:
             if (shadowed.parameter)
                 start += placeOf(object);
         }
-        if (rewriting_.isCalled(kernel))
-            start =
-                fmt::format("if (__clyde_callers_race) __clyde_race = (__private __clyde_races*)"
-                            "__clyde_callers_race; else {{ {} }} ",
-                            start);
-        edits_.beforeStatement(*kernel.body,
-                               "__clyde_races __clyde_own_race = {{{0}}}; __private __clyde_races* "
-                               "__clyde_race = (__private __clyde_races*)&__clyde_own_race; " +
-                                   start);
+        return {layoutOf(kernel), start};
     }
 
     void countBarrier(const Node& barrier)

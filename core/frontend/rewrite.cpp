@@ -54,6 +54,8 @@ std::pair<ipc::Rewritten, EditedSource> rewrite(const Program& program, const So
         {Check::Races, addRaceCheck},    {Check::Bounds, addImageCheck},
         {Check::Bounds, addBoundsCheck},
     };
+    if (request.counting != ipc::Rewrite::Counting::None)
+        addCounts(rewriting);
     for (const auto& [check, pass] : passes)
         if (request.checks.contains(check))
             pass(rewriting);

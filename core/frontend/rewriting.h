@@ -46,7 +46,8 @@ public:
     void addDeviceCode(std::string_view code) { deviceCode_ += code; }
     /// As `__CLYDE_NAME`, for the device code that is added after it.
     void defineOnDevice(std::string_view name, std::uint64_t value);
-    void setShadow(ShadowTable shadow) { result_.shadow = std::move(shadow); }
+    /// For the tables of a pass's own.
+    ipc::Rewritten& result() { return result_; }
     unsigned addObject(MemoryObject object);
     unsigned objectCount() const { return static_cast<unsigned>(result_.table.objects.size()); }
 

@@ -52,6 +52,12 @@ CLYDE_FIELDS(Occurrence, line, column, declaration)
 CLYDE_FIELDS(FileIndex, occurrences, skipped, includes)
 CLYDE_FIELDS(SourceIndex, declarations, files)
 CLYDE_FIELDS(Builtin, signatures, description)
+CLYDE_FIELDS(CommandTimes, queued, submitted, started, ended)
+CLYDE_FIELDS(KernelResources, kernel, localMemory, privateMemory, largestGroup, preferredMultiple,
+             registers, spilledBytes)
+CLYDE_FIELDS(Work, read, written, flops)
+CLYDE_FIELDS(StridedAccess, where, text, size, stride, isRegular)
+CLYDE_FIELDS(CountTable, regions, accesses, branches)
 CLYDE_FIELDS(Device, platformIndex, index, name, platform, type, isSimulator, globalMemory,
              largestAllocation, localMemory, constantMemory, maxGroupSize, maxItemSizes,
              addressBits, hasImages, extensions, properties, driverFile, loadedPlatformIndex)
@@ -78,9 +84,9 @@ CLYDE_FIELDS(Analysis, macrosToAsk, findings, kernels, plainSource, isAccepted, 
              sources, lineMacroUses)
 CLYDE_FIELDS(StepFacts, kernel, range, maxGroupSize, arguments, aliases)
 CLYDE_FIELDS(HiddenArgument, kind, parameter, object)
-CLYDE_FIELDS(Rewrite, checks, steps, useProofs, isFrugal, watchLoops, announcesGroups, racyObjects,
-             localMemory, runsGroupsSerially)
-CLYDE_FIELDS(Rewritten, source, table, unchecked, hiddenArguments, shadow)
+CLYDE_FIELDS(Rewrite, checks, steps, useProofs, isFrugal, watchLoops, announcesGroups, counting,
+             racyObjects, localMemory, runsGroupsSerially)
+CLYDE_FIELDS(Rewritten, source, table, unchecked, hiddenArguments, shadow, counts)
 CLYDE_FIELDS(Place, where, macros, copiesPadding)
 CLYDE_FIELDS(Places, places)
 CLYDE_FIELDS(LocatePlaces, places)
@@ -100,10 +106,15 @@ CLYDE_FIELDS(SetBuffers, buffers, keepInputs)
 CLYDE_FIELDS(MissingContents, buffers)
 CLYDE_FIELDS(Upload, buffer)
 CLYDE_FIELDS(Download, buffer)
-CLYDE_FIELDS(Transferred, ms)
+CLYDE_FIELDS(Transferred, ms, times)
+CLYDE_FIELDS(ResetBuffers, skipped)
+CLYDE_FIELDS(DescribeProgram, program)
+CLYDE_FIELDS(DescribedProgram, kernels, binary)
+CLYDE_FIELDS(Disassemble, binary)
+CLYDE_FIELDS(Disassembly, text)
 CLYDE_FIELDS(KernelArgument, kind, number, value)
 CLYDE_FIELDS(RunKernel, program, kernel, range, arguments, repeat, logHeaderWords, logPoolStart)
-CLYDE_FIELDS(Ran, kernelMs, logWords, resultWords, localSize)
+CLYDE_FIELDS(Ran, kernelMs, logWords, resultWords, localSize, times)
 
 template <typename Archive, typename Message>
     requires std::is_empty_v<Message>
@@ -143,6 +154,8 @@ CLYDE_MESSAGE(Answer<LogFindings>)
 CLYDE_MESSAGE(Answer<Places>)
 CLYDE_MESSAGE(Answer<SourceIndex>)
 CLYDE_MESSAGE(Answer<Builtins>)
+CLYDE_MESSAGE(Answer<Disassembly>)
+CLYDE_MESSAGE(Answer<DescribedProgram>)
 CLYDE_MESSAGE(Answer<Property>)
 
 CLYDE_MESSAGE(WorkerRequest)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/checks.h"
+#include "model/counts.h"
 #include "model/device.h"
 #include "model/launch.h"
 #include "model/shadow.h"
@@ -70,8 +71,9 @@ struct HiddenArgument {
         FlagsOf,
         /// Zeroed memory that the host reads after the step.
         Results,
+        /// Zeroed before each launch, and never read.
+        Scratch,
         // The race check's.
-        FarWords,
         NearWords,
         NearCount,
         WindowFirst,
@@ -91,6 +93,7 @@ struct Rewritten {
     std::vector<Note> unchecked;
     std::map<std::string, std::vector<HiddenArgument>> hiddenArguments;
     ShadowTable shadow;
+    CountTable counts;
 };
 
 constexpr char groupAnnouncement = 1;
@@ -107,6 +110,8 @@ struct Rewrite {
     bool watchLoops = false;
     /// Makes each work-group print `groupAnnouncement` as it starts.
     bool announcesGroups = false;
+    /// Counts for a profile, with the strides; or for coverage, with the branches.
+    enum class Counting { None, Work, Coverage } counting = Counting::None;
     /// For the race check's second run: the first run's `ShadowedObject`s that had a race.
     std::set<unsigned> racyObjects;
     /// Of the device. PoCL runs the work-items of a group one after another, on one thread.
@@ -162,7 +167,18 @@ struct ListBuiltins {
     using Reply = Builtins;
 };
 
+struct Disassembly {
+    /// Empty if the binary holds no code that can be shown.
+    std::string text;
+};
+
+/// Needs no program. It is the front end's job because that has LLVM.
+struct Disassemble {
+    using Reply = Disassembly;
+    std::string binary;
+};
+
 using FrontendRequest = std::variant<Analyse, Rewrite, MeasureExtents, LocateLog, LocatePlaces,
-                                     IndexSource, ListBuiltins>;
+                                     IndexSource, ListBuiltins, Disassemble>;
 
 } // namespace clyde::ipc

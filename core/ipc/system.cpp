@@ -1,6 +1,7 @@
 #include "ipc/system.h"
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -29,6 +30,43 @@ std::string environmentVariable(const char* name)
 {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
+}
+
+namespace {
+
+std::string userFolder(const char* variable, const std::string& inHome, const std::string& name)
+{
+    const std::string chosen = environmentVariable(variable);
+    return (chosen.starts_with('/') ? chosen : environmentVariable("HOME") + inHome) + "/clyde/" +
+           name;
+}
+
+std::function<void()> onInterrupt;
+
+} // namespace
+
+std::string userDataFolder(const std::string& name)
+{
+    return userFolder("XDG_DATA_HOME", "/.local/share", name);
+}
+
+std::string userCacheFolder(const std::string& name)
+{
+    return userFolder("XDG_CACHE_HOME", "/.cache", name);
+}
+
+InterruptHandler::InterruptHandler(std::function<void()> stop)
+{
+    onInterrupt = std::move(stop);
+    struct sigaction action {};
+    action.sa_handler = [](int) { onInterrupt(); };
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGINT, &action, nullptr);
+}
+
+InterruptHandler::~InterruptHandler()
+{
+    static_cast<void>(std::signal(SIGINT, SIG_DFL));
 }
 
 bool hasDisplay()

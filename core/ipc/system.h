@@ -2,6 +2,7 @@
 
 #include "model/array.h"
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,6 +18,19 @@ void replaceProcess(const std::string& program, std::vector<std::string> argumen
 
 /// Empty if it is not set.
 std::string environmentVariable(const char* name);
+
+/// Clyde's folder `name` among the user's data, or among what can be made again. Not created.
+std::string userDataFolder(const std::string& name);
+std::string userCacheFolder(const std::string& name);
+
+/// While it lives, Ctrl+C calls `stop`, which must be safe in a signal handler.
+class InterruptHandler {
+public:
+    explicit InterruptHandler(std::function<void()> stop);
+    InterruptHandler(const InterruptHandler&) = delete;
+    InterruptHandler& operator=(const InterruptHandler&) = delete;
+    ~InterruptHandler();
+};
 
 bool hasDisplay();
 bool errorsGoToTerminal();

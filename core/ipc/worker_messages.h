@@ -3,8 +3,10 @@
 #include "ipc/frontend_messages.h"
 #include "model/array.h"
 #include "model/device.h"
+#include "model/profile.h"
 
 #include <map>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -60,6 +62,16 @@ struct Build {
     std::string options;
 };
 
+struct DescribedProgram {
+    std::vector<KernelResources> kernels;
+    std::string binary;
+};
+
+struct DescribeProgram {
+    using Reply = DescribedProgram;
+    std::uint64_t program = 0;
+};
+
 struct BufferLayout {
     std::string name;
     /// Equal for equal contents, so that a warm worker need not be sent them again.
@@ -86,6 +98,8 @@ struct SetBuffers {
 
 struct Transferred {
     double ms = 0;
+    /// Of the command that moves the data.
+    CommandTimes times;
 };
 
 /// Answered with `Done` once there is room; then come the bytes, and then `Transferred`.
@@ -94,9 +108,11 @@ struct Upload {
     unsigned buffer = 0;
 };
 
-/// Puts every buffer in its state before the first step.
+/// Puts buffers in their state before the first step.
 struct ResetBuffers {
     using Reply = Transferred;
+    /// Those that no kernel has written since the last time.
+    std::set<unsigned> skipped;
 };
 
 /// The reply is followed by the bytes.
@@ -135,9 +151,12 @@ struct Ran {
     std::uint64_t resultWords = 0;
     /// If the kernel noted it.
     std::optional<Size3> localSize;
+    /// From the first launch to the end of the last.
+    CommandTimes times;
 };
 
-using WorkerRequest = std::variant<ListDevices, OpenDevice, ListImageFormats, ProbeMacros, Build,
-                                   SetBuffers, Upload, ResetBuffers, Download, RunKernel>;
+using WorkerRequest =
+    std::variant<ListDevices, OpenDevice, ListImageFormats, ProbeMacros, Build, DescribeProgram,
+                 SetBuffers, Upload, ResetBuffers, Download, RunKernel>;
 
 } // namespace clyde::ipc

@@ -81,6 +81,18 @@ const std::vector<std::string>& deepGroupsNames();
 /// Refuses any other name.
 DeepGroups deepGroupsNamed(std::string_view name);
 
+/// What `tune` searches, besides the local sizes.
+struct TuneSettings {
+    /// Each define with its values, parted by commas.
+    Bindings vary;
+    /// Expressions that must not be 0.
+    std::vector<std::string> constraints;
+    std::optional<double> budgetSeconds;
+    /// For the comparison with the starting configuration's output.
+    std::optional<Tolerance> tolerance;
+    UnknownKeys unknownKeys;
+};
+
 /// All that is needed to run, as the user gave it. Paths are relative to the working directory.
 struct Launch {
     std::string source;
@@ -93,6 +105,7 @@ struct Launch {
     std::vector<ExpectedBuffer> expectedBuffers;
     std::vector<ExpectedFinding> expectedFindings;
     std::vector<ExpectedFinding> ignoredFindings;
+    TuneSettings tune;
 
     /// As `--device` takes it. Never stored in a launch file.
     std::string device;

@@ -63,6 +63,8 @@ std::string rangeText(const StepReport& step)
 
 std::string outcomeText(const Report& report)
 {
+    if (report.tuning)
+        return (report.wasStopped ? "Stopped. " : "") + report.tuning->outcomeText();
     if (report.wasStopped)
         return "Stopped.";
     const auto errors = static_cast<std::uint64_t>(
@@ -70,6 +72,9 @@ std::string outcomeText(const Report& report)
     const std::string found = errors == 0 ? "No errors" : counted(errors, "error");
     if (report.status() == Status::Error && !report.timings)
         return fmt::format("Could not run: {}.", found);
+    if (report.profile && errors == 0)
+        return fmt::format("Profiled without checks: the median is {}.",
+                           durationText(report.profile->times.median()));
     if (report.checks.empty())
         return found + ". Nothing was checked.";
     return fmt::format(

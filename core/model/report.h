@@ -4,7 +4,9 @@
 #include "model/checks.h"
 #include "model/device.h"
 #include "model/finding.h"
+#include "model/profile.h"
 #include "model/signature.h"
+#include "model/tuning.h"
 
 #include <map>
 #include <optional>
@@ -88,6 +90,8 @@ struct Report {
     std::vector<Finding> expectedFindings;
     /// Findings that a comment or the launch file says to ignore.
     std::vector<Finding> silenced;
+    std::optional<Profile> profile;
+    std::optional<Tuning> tuning;
     bool wasStopped = false;
 
     Status status() const;

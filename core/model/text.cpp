@@ -209,4 +209,13 @@ std::string groupedDigits(std::uint64_t number)
                          : fmt::format("{},{:03}", groupedDigits(number / 1000), number % 1000);
 }
 
+std::string fingerprint(std::string_view text)
+{
+    // FNV-1a.
+    std::uint64_t hash = 0xCBF29CE484222325;
+    for (const unsigned char byte : text)
+        hash = (hash ^ byte) * 0x100000001B3;
+    return fmt::format("{:016x}", hash);
+}
+
 } // namespace clyde

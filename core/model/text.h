@@ -38,6 +38,9 @@ std::string listInWords(const std::vector<std::string>& items, std::string_view 
 /// "1 element", "1000 elements".
 std::string counted(std::uint64_t count, std::string_view noun);
 
+/// Sixteen hexadecimal digits that are the same for the same text in every version.
+std::string fingerprint(std::string_view text);
+
 /// "1,048,576".
 std::string groupedDigits(std::uint64_t number);
 

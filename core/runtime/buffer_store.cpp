@@ -49,18 +49,18 @@ public:
         cl::Event event;
         void* data = queue.enqueueMapBuffer(buffer_, CL_TRUE, flags, 0, size, nullptr, &event);
         bytes = {static_cast<std::byte*>(data), size};
-        ms = millisecondsOf(event);
+        times = timesOf(event);
     }
 
-    double unmap()
+    CommandTimes unmap()
     {
         cl::Event event;
         queue_.enqueueUnmapMemObject(buffer_, bytes.data(), nullptr, &event);
-        return millisecondsOf(event);
+        return timesOf(event);
     }
 
     std::span<std::byte> bytes;
-    double ms = 0;
+    CommandTimes times;
 
 private:
     const cl::CommandQueue& queue_;
@@ -137,12 +137,13 @@ void BufferStore::upload(unsigned index, ipc::Channel& channel)
                     CL_MAP_WRITE_INVALIDATE_REGION);
     ipc::sendReply(channel, ipc::Done());
     channel.receiveBytes(mapping.bytes);
-    const double ms = mapping.ms + mapping.unmap();
+    const CommandTimes times = mapping.unmap();
     slot.isUploaded = true;
-    ipc::sendReply(channel, ipc::Transferred{ms});
+    ipc::sendReply(channel,
+                   ipc::Transferred{millisecondsOf(mapping.times) + millisecondsOf(times), times});
 }
 
-double BufferStore::reset()
+double BufferStore::reset(const std::set<unsigned>& skipped)
 {
     std::vector<cl::Event> events;
     const auto clear = [&]<typename Pattern>(const cl::Buffer& buffer, std::size_t size, Pattern) {
@@ -150,6 +151,8 @@ double BufferStore::reset()
                                         &events.emplace_back());
     };
     for (const Slot& slot : slots_) {
+        if (skipped.contains(static_cast<unsigned>(&slot - slots_.data())))
+            continue;
         const std::size_t size = slot.layout.size;
         const bool isImage = slot.image() != nullptr;
         if (slot.layout.isZero && size % sizeof(cl_ulong) == 0)
@@ -179,12 +182,12 @@ void BufferStore::download(unsigned index, ipc::Channel& channel)
         cl::Event event;
         device_.queue.enqueueReadImage(slot.image, CL_TRUE, imageOrigin, regionOf(slot.layout), 0,
                                        0, pixels.data(), nullptr, &event);
-        ipc::sendReply(channel, ipc::Transferred{millisecondsOf(event)});
+        ipc::sendReply(channel, ipc::Transferred{millisecondsOf(event), timesOf(event)});
         channel.sendBytes(pixels.span());
         return;
     }
     Mapping mapping(device_.queue, slot.buffer, CL_MAP_READ);
-    ipc::sendReply(channel, ipc::Transferred{mapping.ms});
+    ipc::sendReply(channel, ipc::Transferred{millisecondsOf(mapping.times), mapping.times});
     channel.sendBytes(mapping.bytes);
     mapping.unmap();
 }

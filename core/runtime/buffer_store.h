@@ -15,7 +15,7 @@ public:
     /// Returns those whose contents must be uploaded.
     std::vector<unsigned> set(const ipc::SetBuffers& request);
     void upload(unsigned index, ipc::Channel& channel);
-    double reset();
+    double reset(const std::set<unsigned>& skipped);
     void download(unsigned index, ipc::Channel& channel);
 
     const cl::Memory& memory(std::uint64_t index) const;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/profile.h"
+
 #include <CL/opencl.hpp>
 
 // The one header with OpenCL's in it. Only this folder includes it.
@@ -19,13 +21,23 @@ struct OpenedDevice {
     std::string platformName;
 };
 
-/// Waits for the command, and gives its time on the device.
-inline double millisecondsOf(const cl::Event& event)
+/// Waits for the command.
+inline CommandTimes timesOf(const cl::Event& event)
 {
     event.wait();
-    const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-    const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
-    return end > start ? static_cast<double>(end - start) / 1e6 : 0;
+    return {event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>(),
+            event.getProfilingInfo<CL_PROFILING_COMMAND_SUBMIT>(),
+            event.getProfilingInfo<CL_PROFILING_COMMAND_START>(),
+            event.getProfilingInfo<CL_PROFILING_COMMAND_END>()};
 }
 
+inline double millisecondsOf(const CommandTimes& times)
+{
+    return times.ended > times.started ? static_cast<double>(times.ended - times.started) / 1e6 : 0;
+}
+
+inline double millisecondsOf(const cl::Event& event)
+{
+    return millisecondsOf(timesOf(event));
+}
 } // namespace clyde::runtime

@@ -5,12 +5,26 @@
 #include "runtime/error_names.h"
 
 #include <algorithm>
+#include <chrono>
 #include <fmt/core.h>
 
 namespace clyde::runtime {
 namespace {
 
 constexpr std::size_t programsKept = 16;
+
+/// From "Compiling entry function 'k' ... 8 bytes spill stores ... Used 32 registers".
+std::optional<std::uint64_t> ptxasFigure(std::string_view log, const std::string& kernel,
+                                         std::string_view unit)
+{
+    const std::size_t end =
+        log.find(unit, std::min(log.find(fmt::format("entry function '{}'", kernel)), log.size()));
+    if (end == std::string_view::npos)
+        return std::nullopt;
+    const std::size_t begin = log.find_last_not_of("0123456789", end - 1) + 1;
+    return begin < end ? std::optional(std::stoull(std::string(log.substr(begin, end - begin))))
+                       : std::nullopt;
+}
 
 } // namespace
 
@@ -67,6 +81,34 @@ cl::Kernel& ProgramCache::kernel(std::uint64_t program, const std::string& name)
         if (entry.built.program == program && entry.kernels.contains(name))
             return entry.kernels.at(name);
     throw cl::Error(CL_INVALID_KERNEL_NAME, "clCreateKernel");
+}
+
+ipc::DescribedProgram ProgramCache::describe(std::uint64_t program)
+{
+    const auto entry =
+        std::ranges::find(entries_, program, [](const Entry& each) { return each.built.program; });
+    if (entry == entries_.end() || entry->kernels.empty())
+        return {};
+    // NVIDIA tells the registers only while it compiles, so its cache must not know the program.
+    const auto nonce = std::chrono::system_clock::now().time_since_epoch().count();
+    const std::string log = !contains(device_.platformName, "NVIDIA")
+                                ? ""
+                                : compile({fmt::format("{}\n__kernel void clyde_{}() {{}}\n",
+                                                       entry->request.source, nonce),
+                                           entry->request.options + " -cl-nv-verbose"})
+                                      .built.log;
+    ipc::DescribedProgram described;
+    for (const auto& [name, kernel] : entry->kernels)
+        described.kernels.push_back(
+            {name, kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_.device),
+             kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device_.device),
+             kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.device),
+             kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device_.device),
+             ptxasFigure(log, name, " registers"), ptxasFigure(log, name, " bytes spill stores")});
+    for (const auto& binary :
+         entry->kernels.begin()->second.getInfo<CL_KERNEL_PROGRAM>().getInfo<CL_PROGRAM_BINARIES>())
+        described.binary.append(binary.begin(), binary.end());
+    return described;
 }
 
 DeviceMacros ProgramCache::probeMacros(const ipc::ProbeMacros& request)

@@ -14,6 +14,7 @@ public:
 
     ipc::Built build(const ipc::Build& request);
     cl::Kernel& kernel(std::uint64_t program, const std::string& name);
+    ipc::DescribedProgram describe(std::uint64_t program);
     DeviceMacros probeMacros(const ipc::ProbeMacros& request);
 
 private:

@@ -64,6 +64,11 @@ public:
 
     void handle(const ipc::Build& request) { ipc::sendReply(channel_, programs_.build(request)); }
 
+    void handle(const ipc::DescribeProgram& request)
+    {
+        ipc::sendReply(channel_, programs_.describe(request.program));
+    }
+
     void handle(const ipc::SetBuffers& request)
     {
         ipc::sendReply(channel_, ipc::MissingContents{buffers_.set(request)});
@@ -71,9 +76,9 @@ public:
 
     void handle(const ipc::Upload& request) { buffers_.upload(request.buffer, channel_); }
 
-    void handle(const ipc::ResetBuffers& /*request*/)
+    void handle(const ipc::ResetBuffers& request)
     {
-        ipc::sendReply(channel_, ipc::Transferred{buffers_.reset()});
+        ipc::sendReply(channel_, ipc::Transferred{buffers_.reset(request.skipped)});
     }
 
     void handle(const ipc::Download& request) { buffers_.download(request.buffer, channel_); }
@@ -98,6 +103,9 @@ public:
                 announceStart(events.back());
             if (events.size() >= 256 || turn + 1 == request.repeat) {
                 device_.queue.finish();
+                if (ran.times.ended == 0)
+                    ran.times = timesOf(events.front());
+                ran.times.ended = timesOf(events.back()).ended;
                 for (const cl::Event& event : std::exchange(events, {}))
                     ran.kernelMs += millisecondsOf(event);
             }

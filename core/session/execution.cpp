@@ -12,12 +12,6 @@ namespace {
 
 using ArgumentKind = ipc::KernelArgument::Kind;
 
-double medianOf(std::vector<double> values)
-{
-    std::ranges::sort(values);
-    return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
-}
-
 } // namespace
 
 double timeLimitOf(const Launch& launch)
@@ -26,15 +20,15 @@ double timeLimitOf(const Launch& launch)
     return launch.timeoutSeconds.value_or(isDeep ? 300 : 10);
 }
 
-Execution::Execution(DevicePool& pool, Builder& builder, const PlanInputs& inputs, const Plan& plan,
-                     const RunOptions& options, Report& report)
-    : pool_(pool), builder_(builder), launch_(inputs.launch), device_(inputs.device), plan_(plan),
-      options_(options), report_(report),
-      launcher_(pool, inputs.device, plan, options.staysWarm || options.repeat > 0,
+Execution::Execution(PreparedLaunch& prepared)
+    : pool_(prepared.pool), builder_(prepared.builder), launch_(prepared.launch),
+      device_(prepared.device), analysis_(prepared.analysis), plan_(prepared.plan),
+      options_(prepared.options), report_(prepared.report),
+      launcher_(pool_, device_, plan_, options_.staysWarm || options_.repeat > 0,
                 timeLimitOf(launch_)),
-      rewrite_(rewriteRequestFor(plan, device_, launch_.checks.value_or(defaultChecks())))
+      rewrite_(rewriteRequestFor(plan_, device_, launch_.checks.value_or(defaultChecks())))
 {
-    rewrite_.useProofs = options.usesProofs;
+    rewrite_.useProofs = options_.usesProofs;
 }
 
 std::vector<bool> Execution::wantedBuffers() const
@@ -120,7 +114,7 @@ bool Execution::retreatFromOptimiser()
     return true;
 }
 
-void Execution::run(const std::vector<Location>& lineMacroUses)
+void Execution::run()
 {
     const std::vector<bool> wanted = wantedBuffers();
     if (launch_.debug && !device_.hasExtension("cl_khr_int64_base_atomics") &&
@@ -170,7 +164,7 @@ void Execution::run(const std::vector<Location>& lineMacroUses)
     for (std::size_t step = 0; step < plan_.steps.size(); ++step)
         if (plan_.steps[step].kernel->usesAssertParameters &&
             rewrite_.checks.contains(Check::Assert))
-            addAssertParameterFinding(lineMacroUses, step);
+            addAssertParameterFinding(step);
     fetchResults(wanted);
     timings_.downloadMs = launcher_.downloadMs();
     timings_.kernelMs += races_->finish(builder_, rewrite_, options_);
@@ -181,30 +175,30 @@ void Execution::run(const std::vector<Location>& lineMacroUses)
 void Execution::runAllTurns()
 {
     step_ = 0;
-    std::vector<std::vector<double>> times(plan_.steps.size() + 1);
+    std::vector<Distribution> times(plan_.steps.size() + 1);
     for (unsigned turn = 0; turn <= options_.repeat; ++turn) {
         const double uploadMs = launcher_.start();
         timings_.uploadMs = turn == 0 ? uploadMs : timings_.uploadMs;
         races_.emplace(launcher_, program_, report_);
         report_.printed.clear();
         failures_.clear();
+        // The first of several turns only warms up.
+        if (turn == 1)
+            times.assign(times.size(), {});
         double total = 0;
         for (step_ = 0; step_ < plan_.steps.size(); ++step_) {
             const WorkerClient::KernelResult result = races_->runStep(step_);
             report_.steps[step_].chosenLocal = result.localSize;
             report_.printed += launcher_.takePrinted();
             addFailures(result.log);
-            times[step_].push_back(result.ms);
+            times[step_].add(result.ms);
             total += result.ms;
         }
-        times.back().push_back(total);
+        times.back().add(total);
     }
-    const auto medianAfterWarmUp = [&](const std::vector<double>& all) {
-        return medianOf({all.begin() + (options_.repeat > 0 ? 1 : 0), all.end()});
-    };
     for (std::size_t step = 0; step < plan_.steps.size(); ++step)
-        report_.steps[step].kernelMs = medianAfterWarmUp(times[step]);
-    timings_.kernelMs = medianAfterWarmUp(times.back());
+        report_.steps[step].kernelMs = times[step].median();
+    timings_.kernelMs = times.back().median();
 }
 
 void Execution::addFailures(std::span<const std::uint64_t> log)
@@ -224,8 +218,7 @@ void Execution::addFailures(std::span<const std::uint64_t> log)
     failures_.insert(failures_.end(), findings.begin(), findings.end());
 }
 
-void Execution::addAssertParameterFinding(const std::vector<Location>& lineMacroUses,
-                                          std::size_t step)
+void Execution::addAssertParameterFinding(std::size_t step)
 {
     const PlannedStep& planned = plan_.steps[step];
     const Array integers = launcher_.fetch(planned.arguments[planned.arguments.size() - 2].number);
@@ -236,7 +229,7 @@ void Execution::addAssertParameterFinding(const std::vector<Location>& lineMacro
     // The convention stores no file, so take the one that has a __LINE__ on that line.
     Location where{planned.kernel->where.file, line, 1};
     std::set<std::string> files;
-    for (const Location& use : lineMacroUses)
+    for (const Location& use : analysis_.lineMacroUses)
         if (use.line == line)
             files.insert(use.file);
     if (!files.empty() && !files.contains(where.file))

@@ -2,6 +2,7 @@
 
 #include "session/builder.h"
 #include "session/plan.h"
+#include "session/prepared_launch.h"
 #include "session/race_search.h"
 #include "session/run_options.h"
 
@@ -13,10 +14,9 @@ double timeLimitOf(const Launch& launch);
 /// Builds and runs one planned launch, and puts what happens into the report.
 class Execution {
 public:
-    Execution(DevicePool& pool, Builder& builder, const PlanInputs& inputs, const Plan& plan,
-              const RunOptions& options, Report& report);
+    explicit Execution(PreparedLaunch& prepared);
 
-    void run(const std::vector<Location>& lineMacroUses);
+    void run();
 
 private:
     std::vector<bool> wantedBuffers() const;
@@ -26,7 +26,7 @@ private:
     void runAllTurns();
 
     void addFailures(std::span<const std::uint64_t> log);
-    void addAssertParameterFinding(const std::vector<Location>& lineMacroUses, std::size_t step);
+    void addAssertParameterFinding(std::size_t step);
 
     void fetchResults(const std::vector<bool>& wanted);
     void addCrash(const std::string& cause);
@@ -37,6 +37,7 @@ private:
     Builder& builder_;
     const Launch& launch_;
     const Device& device_;
+    const ipc::Analysis& analysis_;
     const Plan& plan_;
     const RunOptions& options_;
     Report& report_;

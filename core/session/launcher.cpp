@@ -47,10 +47,20 @@ double Launcher::start()
     }
     double ms = 0;
     for (const unsigned missing : worker_->call(request).buffers)
-        ms += worker_->upload(missing, plan.buffers.at(missing).contents.array->bytes.span());
+        ms += worker_->upload(missing, plan.buffers.at(missing).contents.array->bytes.span()).ms;
     ms += worker_->call(ipc::ResetBuffers()).ms;
     worker_->takePrinted();
     return ms;
+}
+
+void Launcher::restart()
+{
+    ipc::ResetBuffers request;
+    for (unsigned buffer = 0; buffer < plan.buffers.size(); ++buffer)
+        if (!plan.buffers[buffer].mayBeWritten)
+            request.skipped.insert(buffer);
+    worker_->call(request);
+    worker_->takePrinted();
 }
 
 WorkerClient::KernelResult Launcher::run(const BuiltProgram& program, std::size_t step,
@@ -74,7 +84,10 @@ Array Launcher::fetch(std::size_t buffer)
     const Array& before = *plan.buffers[buffer].contents.array;
     Array after{before.element, before.shape, ipc::allocateForFilling(before.bytes.size()),
                 before.format};
-    downloadMs_ += worker_->download(static_cast<unsigned>(buffer), after.bytes.span());
+    const ipc::Transferred done =
+        worker_->download(static_cast<unsigned>(buffer), after.bytes.span());
+    downloadMs_ += done.ms;
+    downloadTimes_ = done.times;
     return after;
 }
 

@@ -31,6 +31,8 @@ public:
     /// Puts every buffer in its state before the first step, on a new worker if the last is spent.
     /// Returns the device's milliseconds.
     double start();
+    /// Again after `start`, for the buffers that the steps can write.
+    void restart();
     WorkerClient::KernelResult run(const BuiltProgram& program, std::size_t step,
                                    const Supply& supply = {});
     Array fetch(std::size_t buffer);
@@ -38,6 +40,8 @@ public:
     /// Only after `start`.
     WorkerClient& worker() const { return *worker_; }
     std::string takePrinted() const { return worker_ != nullptr ? worker_->takePrinted() : ""; }
+    /// Of the last `fetch`.
+    const CommandTimes& downloadTimes() const { return downloadTimes_; }
     double downloadMs() const { return downloadMs_; }
 
     const Device& device;
@@ -50,6 +54,7 @@ private:
     bool keepsInputs_;
     WorkerClient* worker_ = nullptr;
     double downloadMs_ = 0;
+    CommandTimes downloadTimes_;
 };
 
 /// Of the plan's steps, on this device.

@@ -87,7 +87,7 @@ WorkerClient::KernelResult RaceSearch::runWindow(const BuiltProgram& program, st
     const auto supply = [&](const ipc::HiddenArgument& hidden) -> ipc::KernelArgument {
         using Kind = ipc::HiddenArgument::Kind;
         switch (hidden.kind) {
-        case Kind::FarWords:
+        case Kind::Scratch:
             return {ArgumentKind::Scratch, words == 0 ? 0 : (words + layout.overhang) * 8};
         case Kind::Results:
             return {ArgumentKind::Results, shadow.slots.empty()

@@ -10,7 +10,7 @@
 namespace clyde {
 namespace {
 
-enum class Goal { Plan, Build, Run };
+enum class Goal { Plan, Build, Run, Task };
 
 /// Runs `work`, and turns whatever ends it early into a finding.
 void reportFailures(Report& report, const std::function<void()>& work)
@@ -42,10 +42,11 @@ struct Session::State {
     DevicePool pool{stop};
     ArrayCache arrays;
 
-    Report attempt(Goal goal, const Launch& launch, const RunOptions& options)
+    Report attempt(Goal goal, const Launch& launch, const RunOptions& options,
+                   const Task& task = {})
     {
         Report report;
-        reportFailures(report, [&] { pursue(goal, launch, options, report); });
+        reportFailures(report, [&] { pursue(goal, launch, options, task, report); });
         pool.dropSpent();
         silenceFindings(report, launch);
         mergeRaces(report.findings);
@@ -53,7 +54,8 @@ struct Session::State {
     }
 
     /// One run reads from top to bottom.
-    void pursue(Goal goal, const Launch& launch, const RunOptions& options, Report& report)
+    void pursue(Goal goal, const Launch& launch, const RunOptions& options, const Task& task,
+                Report& report)
     {
         frontend.start();
         const Device& device = chooseDevice(pool.list(), launch.device);
@@ -85,8 +87,12 @@ struct Session::State {
         if (report.status() != Status::Ok)
             return;
         arrays.dropUnused();
+        PreparedLaunch prepared{frontend, pool, builder, fitted, device,
+                                analysis, plan, options, report};
+        if (goal == Goal::Task)
+            task(prepared);
         if (goal == Goal::Run)
-            Execution(pool, builder, inputs, plan, options, report).run(analysis.lineMacroUses);
+            Execution(prepared).run();
         if (isDeep && report.status() != Status::Error)
             runDeepCheck(frontend, stop, fitted, plan, options, report);
     }
@@ -132,6 +138,11 @@ Report Session::build(const Launch& launch)
 Report Session::run(const Launch& launch, const RunOptions& options)
 {
     return state_->attempt(Goal::Run, launch, options);
+}
+
+Report Session::perform(const Launch& launch, const RunOptions& options, const Task& task)
+{
+    return state_->attempt(Goal::Task, launch, options, task);
 }
 
 void Session::stop()

@@ -8,6 +8,8 @@
 
 namespace clyde {
 
+struct PreparedLaunch;
+
 /// A launch in, a report out. Owns the helper processes, keeps them warm, and replaces one that
 /// has failed. No call throws: whatever goes wrong is a finding. One thread makes all calls but
 /// `stop`.
@@ -27,6 +29,10 @@ public:
     /// Builds every kernel with the launch's checks.
     Report build(const Launch& launch);
     Report run(const Launch& launch, const RunOptions& options = {});
+
+    /// For a task of another kind than a run. Whatever it throws becomes a finding.
+    using Task = std::function<void(PreparedLaunch&)>;
+    Report perform(const Launch& launch, const RunOptions& options, const Task& task);
 
     /// Ends the call in progress, and every later one, until `resume`. From any thread.
     void stop();

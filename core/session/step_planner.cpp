@@ -90,6 +90,10 @@ Number StepPlanner::lookUp(const std::string& name)
                           parameter->type.scalar);
     if (isSizeName)
         return sizeNamed(name);
+    if (const Binding* define = findBinding(launch_.defines, name)) {
+        const InProgress guard(*this, fmt::format("the define `{}`", name));
+        return evaluate(define->text, scope_);
+    }
     if (contains(name, "."))
         return bufferProperty(name);
 

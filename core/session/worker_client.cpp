@@ -46,26 +46,27 @@ WorkerClient::KernelResult WorkerClient::runKernel(ipc::RunKernel request, doubl
         result.results.resize(ran.resultWords);
         channel.receiveBytes(std::as_writable_bytes(std::span(result.results)));
         result.localSize = ran.localSize;
+        result.times = ran.times;
     });
     return result;
 }
 
-double WorkerClient::upload(unsigned buffer, std::span<const std::byte> bytes)
+ipc::Transferred WorkerClient::upload(unsigned buffer, std::span<const std::byte> bytes)
 {
     call(ipc::Upload{buffer});
-    double ms = 0;
+    ipc::Transferred done;
     exchange(std::nullopt, [&](ipc::Channel& channel) {
         channel.sendBytes(bytes);
-        ms = ipc::receiveReply<ipc::Transferred>(channel).ms;
+        done = ipc::receiveReply<ipc::Transferred>(channel);
     });
-    return ms;
+    return done;
 }
 
-double WorkerClient::download(unsigned buffer, std::span<std::byte> bytes)
+ipc::Transferred WorkerClient::download(unsigned buffer, std::span<std::byte> bytes)
 {
-    const double ms = call(ipc::Download{buffer}).ms;
+    const ipc::Transferred done = call(ipc::Download{buffer});
     exchange(std::nullopt, [&](ipc::Channel& channel) { channel.receiveBytes(bytes); });
-    return ms;
+    return done;
 }
 
 } // namespace clyde

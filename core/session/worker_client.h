@@ -35,13 +35,13 @@ public:
         std::vector<std::uint64_t> log;
         std::vector<std::uint64_t> results;
         std::optional<Size3> localSize;
+        CommandTimes times;
     };
 
     /// The time limit starts when the kernel does.
     KernelResult runKernel(ipc::RunKernel request, double timeLimit);
-    /// Both return the device's time in milliseconds.
-    double upload(unsigned buffer, std::span<const std::byte> bytes);
-    double download(unsigned buffer, std::span<std::byte> bytes);
+    ipc::Transferred upload(unsigned buffer, std::span<const std::byte> bytes);
+    ipc::Transferred download(unsigned buffer, std::span<std::byte> bytes);
 
     std::string takePrinted() { return process_.takeOutput(); }
     /// What the driver has written to stderr during the last call.

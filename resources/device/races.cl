@@ -41,23 +41,6 @@ typedef struct {
     ulong failed_at;
 } __clyde_races;
 
-__CLYDE_INLINE uint __clyde_group_size(void)
-{
-    return get_local_size(0) * get_local_size(1) * get_local_size(2);
-}
-
-__CLYDE_INLINE uint __clyde_item(void)
-{
-    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
-           get_local_id(0);
-}
-
-__CLYDE_INLINE ulong __clyde_group(void)
-{
-    return (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) +
-           get_group_id(0);
-}
-
 // The lowest bit of each field. The item whose bits are all set is the group's asynchronous copy.
 __CLYDE_INLINE ulong __clyde_one_group(void)
 {

@@ -2,10 +2,28 @@
 // constants of that layout above this text.
 
 #pragma clang diagnostic ignored "-Wunused-value"
+#pragma clang diagnostic ignored "-Wmissing-braces"
 
 #define __CLYDE_INLINE __attribute__((always_inline))
 #define __CLYDE_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define __CLYDE_COUNTER(index) ((volatile __global uint*)__clyde_log + (index))
+
+__CLYDE_INLINE uint __clyde_group_size(void)
+{
+    return get_local_size(0) * get_local_size(1) * get_local_size(2);
+}
+
+__CLYDE_INLINE uint __clyde_item(void)
+{
+    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
+           get_local_id(0);
+}
+
+__CLYDE_INLINE ulong __clyde_group(void)
+{
+    return (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) +
+           get_group_id(0);
+}
 
 // Counts one failure. Returns where its values go, or null if there is no room for a record.
 __CLYDE_INLINE __global ulong* __clyde_claim(__global ulong* __clyde_log, ulong path, uint site,
