@@ -2,7 +2,8 @@
 set(test_environment
     CLYDE_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1 QTEST_DISABLE_STACK_DUMP=1
     POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/pocl
-    XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
+    XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache
+    XDG_DATA_HOME=${PROJECT_BINARY_DIR}/test-cache/data)
 
 # clyde_qt_test(FOLDER NAME LIBRARY [LAUNCHER...]): the Qt Test in FOLDER/NAME_test.cpp.
 function(clyde_qt_test folder name library)
@@ -28,7 +29,7 @@ if(CLYDE_GUI)
     target_link_libraries(clyde_window_driver PUBLIC clyde_ui Qt6::Test Qt6::DBus)
     
     target_compile_options(clyde_window_driver PRIVATE -O0)
-    foreach(name window window_data editor workbench)
+    foreach(name window window_data editor workbench profile)
         clyde_qt_test(ui ${name} clyde_window_driver
                       xvfb-run -a -s "-screen 0 2560x1600x24 -dpi 96" dbus-run-session --config-file
                       ${CMAKE_CURRENT_SOURCE_DIR}/ui/bus.conf env QT_QPA_PLATFORM=xcb)

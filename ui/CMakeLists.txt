@@ -14,6 +14,9 @@ clyde_library(ui
     launch/argument_model.cpp launch/argument_table.cpp launch/bindings_model.cpp
     launch/launch_document.cpp launch/launch_panel.cpp launch/options_form.cpp
     launch/work_size_form.cpp
+    editor/report_marks.cpp
+    profile/history_view.cpp profile/profile_charts.cpp profile/profile_panel.cpp
+    profile/tune_panel.cpp
     output/findings_view.cpp output/results_panel.cpp)
 set_target_properties(clyde_ui PROPERTIES AUTOMOC ON)
 target_compile_definitions(clyde_ui PUBLIC QSCINTILLA_DLL)

@@ -143,6 +143,34 @@ void FileCommands::openEmpty()
     activate({{.source = tabs_.openUnsaved("untitled", "").path(), .followsSource = true}});
 }
 
+void FileCommands::restore(const KeptProfile& profile)
+{
+    try {
+        Launch old = profile.launch();
+        old.source = canonicalPath(old.source);
+        for (const auto& [path, text] : profile.sources) {
+            const bool wasOpen =
+                std::ranges::any_of(tabs_.editors(), [&path = path](const SourceEditor* editor) {
+                    return editor->path() == path;
+                });
+            SourceEditor& editor = tabs_.openEvenIfMissing(path);
+            const std::string own =
+                replaceAll(text, "\n",
+                           editor.eolMode() == QsciScintilla::EolUnix
+                               ? "\n"
+                               : (editor.eolMode() == QsciScintilla::EolWindows ? "\r\n" : "\r"));
+            if (own != editor.utf8())
+                editor.replaceText(own);
+            else if (!wasOpen)
+                tabs_.closeTab(tabs_.indexOf(&editor));
+        }
+        tabs_.openEvenIfMissing(old.source);
+        document_.edit([&](Launch& launch) { launch = old; });
+    } catch (const Refusal& refusal) {
+        showProblem(&window_, tr("Not restored"), refusal.what());
+    }
+}
+
 void FileCommands::activate(LaunchDocument::Contents contents)
 {
     if (!document_.launch().source.empty())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "data/profile_history.h"
 #include "ui/launch/launch_document.h"
 
 #include <QObject>
@@ -21,6 +22,8 @@ public:
     void openExample(const QString& name);
     void openEmpty();
 
+    /// Puts the sources and the launch of a profile back, as unsaved changes.
+    void restore(const KeptProfile& profile);
     bool saveLaunch(bool asksForName);
     void saveBuffer(const std::string& name, const SharedArray& array);
     void keepAsExpected(const std::string& name, const SharedArray& array);

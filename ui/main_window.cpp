@@ -19,6 +19,9 @@
 #include "ui/launch/launch_panel.h"
 #include "ui/output/findings_view.h"
 #include "ui/output/results_panel.h"
+#include "ui/profile/history_view.h"
+#include "ui/profile/profile_panel.h"
+#include "ui/profile/tune_panel.h"
 #include "ui/run_toolbar.h"
 #include "ui/settings.h"
 #include "ui/status_bar.h"
@@ -173,7 +176,7 @@ void MainWindow::addMenus()
         tabs_->current()->setFocus();
     });
 
-    QMenu* run = menuBar()->addMenu(tr("&Run"));
+    QMenu* run = runMenu_ = menuBar()->addMenu(tr("&Run"));
     auto* toolBar = new RunToolBar(*workbench_, *run);
     QAction* first = toolBar->actions().front();
     toolBar->insertActions(first, file->mainActions());
@@ -221,6 +224,12 @@ void MainWindow::addPanels()
     addWayTo(tr("&Devices"), Qt::ALT | Qt::Key_1, devices);
     addWayTo(tr("Laun&ch"), Qt::ALT | Qt::Key_2, launch);
     addResultsPanel();
+    addProfilePanels();
+    for (int page = 0; page < results_->count(); ++page)
+        addWayTo(results_->tabText(page),
+                 page < 7 ? QKeySequence(QString("Alt+%1").arg(page + 3))
+                          : QKeySequence(QString("Alt+Shift+F%1").arg(page - 6)),
+                 results_->widget(page));
     viewMenu_->addAction(tr("Co&mpare all devices…"), devices, &DevicePanel::compare)
         ->setObjectName("compareDevices");
 
@@ -239,10 +248,6 @@ void MainWindow::addResultsPanel()
     auto* explorer = new RangeExplorer(workbench_->document());
     results_ = new ResultsPanel(findings_, buffers);
     results_->addTab(explorer, tr("Work-items"));
-    for (int page = 0; page < results_->count(); ++page)
-        addWayTo(results_->tabText(page),
-                 page < 7 ? QKeySequence(QString("Alt+%1").arg(page + 3)) : QKeySequence(),
-                 results_->widget(page));
 
     const Workbench* workbench = workbench_.get();
     connect(workbench, &Workbench::finished, tabs_, &EditorTabs::showReport);
@@ -265,6 +270,36 @@ void MainWindow::addResultsPanel()
             });
     connect(buffers, &BuffersPanel::saveRequested, files_.get(), &FileCommands::saveBuffer);
     connect(buffers, &BuffersPanel::keepRequested, files_.get(), &FileCommands::keepAsExpected);
+}
+
+void MainWindow::addProfilePanels()
+{
+    auto* profile = new ProfilePanel;
+    auto* tune = new TunePanel(workbench_->document());
+    results_->addTab(profile, tr("Profile"));
+    results_->addTab(tune, tr("Tune"));
+    Workbench* workbench = workbench_.get();
+    const auto followSource = [=] {
+        profile->history().setSource(workbench->document().launch().source);
+    };
+    connect(workbench, &Workbench::finished, profile, &ProfilePanel::showReport);
+    connect(workbench, &Workbench::finished, profile, followSource);
+    connect(workbench, &Workbench::finished, tune, &TunePanel::showReport);
+    connect(files_.get(), &FileCommands::launchSwitched, profile, followSource);
+    connect(files_.get(), &FileCommands::launchSwitched, tune, &TunePanel::forgetResults);
+    connect(profile, &ProfilePanel::profileRequested, workbench, &Workbench::profile);
+    connect(tune, &TunePanel::tuneRequested, workbench, &Workbench::tune);
+    connect(&profile->history(), &HistoryView::restoreRequested, files_.get(),
+            &FileCommands::restore);
+    runMenu_->addSeparator();
+    runMenu_->addAction(tr("Pro&file"), Qt::CTRL | Qt::Key_P, profile, [=] {
+        bringIntoView(profile);
+        workbench->profile();
+    });
+    runMenu_->addAction(tr("T&une"), Qt::CTRL | Qt::Key_T, tune, [=] {
+        bringIntoView(tune);
+        workbench->tune(false);
+    });
 }
 
 void MainWindow::paintEvent(QPaintEvent* /*event*/)

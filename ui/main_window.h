@@ -40,6 +40,7 @@ private:
     void addPanels();
     QDockWidget* addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
     void addResultsPanel();
+    void addProfilePanels();
     /// Adds a command to the View menu that shows `widget`, and gives it the focus.
     void addWayTo(const QString& title, const QKeySequence& keys, QWidget* widget);
     void showWelcome();
@@ -53,6 +54,7 @@ private:
     WelcomePage* welcome_ = nullptr;
     QMenu* viewMenu_ = nullptr;
     QMenu* panelMenu_ = nullptr;
+    QMenu* runMenu_ = nullptr;
     std::unique_ptr<Workbench> workbench_;
     std::unique_ptr<FileCommands> files_;
     std::unique_ptr<RecoveryStore> recovery_;

@@ -66,8 +66,11 @@ void StatusBar::addProgress(Workbench& workbench)
                 busy->setValue(static_cast<int>(100 * done));
                 say(QString("%1: %2%").arg(activity).arg(busy->value()));
             });
-    connect(&workbench, &Workbench::finished, this,
-            [this](const SharedReport& report) { say(toQt(outcomeText(*report))); });
+    connect(&workbench, &Workbench::finished, this, [this](const SharedReport& report) {
+        say(toQt(outcomeText(*report) + (report->timings && !report->tuning
+                                             ? "   " + timingsText(*report->timings)
+                                             : "")));
+    });
 }
 
 void StatusBar::addPlace(EditorTabs& tabs)

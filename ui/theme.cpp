@@ -7,10 +7,12 @@
 #include <QLabel>
 #include <QMenu>
 #include <QMessageBox>
+#include <QPlainTextEdit>
 #include <QStyledItemDelegate>
 #include <QTimer>
 #include <QToolButton>
 #include <QTreeView>
+#include <cmath>
 
 namespace clyde::ui {
 
@@ -137,6 +139,33 @@ void wrapRows(QTreeView& tree)
     QObject::connect(relayout, &QTimer::timeout, &tree, &QTreeView::doItemsLayout);
     QObject::connect(tree.header(), &QHeaderView::sectionResized, relayout,
                      [relayout] { relayout->start(50); });
+}
+
+unsigned heatColor(double level)
+{
+    constexpr std::array<std::array<double, 3>, 5> stops{
+        {{40, 10, 90}, {50, 80, 150}, {30, 150, 145}, {110, 205, 90}, {255, 235, 50}}};
+    const double position = level * (stops.size() - 1);
+    const std::size_t below = std::min(static_cast<std::size_t>(position), stops.size() - 2);
+    const auto part = [&](std::size_t i) {
+        return static_cast<int>(std::lerp(stops.at(below).at(i), stops.at(below + 1).at(i),
+                                          position - static_cast<double>(below)));
+    };
+    return qRgb(part(0), part(1), part(2));
+}
+
+QPlainTextEdit* makeTextPage(const char* name, const QString& title, const QString& placeholder)
+{
+    auto* page = new QPlainTextEdit;
+    page->setObjectName(name);
+    page->setAccessibleName(title);
+    page->setReadOnly(true);
+    page->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    page->setFont(codeFont());
+    page->setFrameShape(QFrame::NoFrame);
+    page->setLineWrapMode(QPlainTextEdit::NoWrap);
+    page->setPlaceholderText(placeholder);
+    return page;
 }
 
 QToolButton* makeMenuButton(const QString& text)

@@ -2,6 +2,7 @@
 
 #include "ui/icons.h"
 
+#include <QPushButton>
 #include <functional>
 #include <string>
 
@@ -10,6 +11,7 @@ class QFont;
 
 class QLabel;
 class QPalette;
+class QPlainTextEdit;
 class QString;
 class QToolButton;
 class QTreeView;
@@ -33,6 +35,20 @@ QFont codeFont();
 QLabel* makePlainLabel(const QString& text, QWidget* parent = nullptr);
 /// Makes each row as tall as its text needs in its column's width.
 void wrapRows(QTreeView& tree);
+/// For text that is read and copied, such as a log.
+QPlainTextEdit* makeTextPage(const char* name, const QString& title,
+                             const QString& placeholder = {});
+/// Dark blue at 0 through teal to yellow at 1: it brightens all the way, so it reads in grey too.
+unsigned heatColor(double level);
+template <typename Action>
+QPushButton* makeButton(const char* name, const QString& text, Action action)
+{
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    QObject::connect(button, &QPushButton::clicked, button, action);
+    return button;
+}
+
 /// It has an empty menu.
 QToolButton* makeMenuButton(const QString& text);
 QString plainToolTip(const QString& text);

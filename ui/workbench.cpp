@@ -1,5 +1,8 @@
 #include "ui/workbench.h"
 
+#include "session/launch_edits.h"
+#include "session/profiler.h"
+#include "session/tuner.h"
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
 #include "ui/theme.h"
@@ -135,6 +138,23 @@ void Workbench::run()
     });
 }
 
+void Workbench::profile()
+{
+    start([](Session& session, const Launch& launch, const RunOptions& options) {
+        Report report = profileLaunch(session, launch, options);
+        if (report.profile)
+            keepProfile(fittedToSource(launch, report.kernels), report);
+        return report;
+    });
+}
+
+void Workbench::tune(bool startsAfresh)
+{
+    start([=](Session& session, const Launch& launch, const RunOptions& options) {
+        return tuneLaunch(session, launch, options, {.startsAfresh = startsAfresh});
+    });
+}
+
 void Workbench::start(const std::function<Report(Session&, const Launch&, const RunOptions&)>& work)
 {
     // A table's editor gives up its text when it loses the focus.
@@ -165,7 +185,7 @@ void Workbench::finish(const SharedReport& report)
 {
     emit runningChanged(isRunning_ = false);
     takeMacros(*report);
-    if (!hasChangedSinceRun_)
+    if (!hasChangedSinceRun_ && !report->tuning)
         document_.setPlan(report);
     emit finished(report);
     if (hasChangedSinceRun_)

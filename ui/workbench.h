@@ -32,6 +32,8 @@ public:
     void chooseDevice(const std::string& id);
     void setDebug(bool isDebug);
     void run();
+    void profile();
+    void tune(bool startsAfresh);
     void setRunsOnSave(bool isOn) { runsOnSave_ = isOn; }
     void setRunsAsTyped(bool isOn) { runsAsTyped_ = isOn; }
     void listDevicesInFull() { session_.listDevicesInFull(); }

@@ -180,11 +180,11 @@ void WindowDriver::activate() const
     await([this] { return window_->isActiveWindow(); }, "the window");
 }
 
-void WindowDriver::beginRun()
+void WindowDriver::beginRun(Qt::Key key)
 {
     report_.reset();
     activate();
-    press(Qt::Key_R, Qt::ControlModifier);
+    press(key, Qt::ControlModifier);
 }
 
 const Report& WindowDriver::awaitReport()
@@ -194,9 +194,9 @@ const Report& WindowDriver::awaitReport()
     return *report_;
 }
 
-const Report& WindowDriver::run()
+const Report& WindowDriver::run(Qt::Key key)
 {
-    beginRun();
+    beginRun(key);
     return awaitReport();
 }
 

@@ -48,10 +48,10 @@ public:
     /// Clicks this button of the next message box, whenever that opens.
     void answerNextQuestion(const QString& button) const;
 
-    /// Presses Ctrl+R.
-    void beginRun();
+    /// Presses Ctrl and the key.
+    void beginRun(Qt::Key key = Qt::Key_R);
     const Report& awaitReport();
-    const Report& run();
+    const Report& run(Qt::Key key = Qt::Key_R);
     void activate() const;
     /// Leaves a picture in the folder that CLYDE_SCREENSHOTS names, if it is set.
     void photograph(const QString& name) const;

@@ -9,20 +9,6 @@
 namespace clyde::ui {
 namespace {
 
-/// Dark blue through teal to yellow: brightness rises all the way, so it reads in grey too.
-QRgb heatColor(double level)
-{
-    constexpr std::array<std::array<double, 3>, 5> stops{
-        {{40, 10, 90}, {50, 80, 150}, {30, 150, 145}, {110, 205, 90}, {255, 235, 50}}};
-    const double position = level * (stops.size() - 1);
-    const std::size_t below = std::min(static_cast<std::size_t>(position), stops.size() - 2);
-    const auto part = [&](std::size_t i) {
-        return static_cast<int>(std::lerp(stops.at(below).at(i), stops.at(below + 1).at(i),
-                                          position - static_cast<double>(below)));
-    };
-    return qRgb(part(0), part(1), part(2));
-}
-
 QRgb colorOf(const Picture& picture, std::uint64_t pixel)
 {
     const std::size_t leaves = picture.series.leaves().size();

@@ -148,9 +148,10 @@ bool CodeAssistant::eventFilter(QObject* /*watched*/, QEvent* event)
                                      static_cast<long>(point.y()));
     };
     if (event->type() == QEvent::ToolTip) {
-        if (const long position = positionAt(static_cast<QHelpEvent*>(event)->pos()); position >= 0)
+        const long position = positionAt(static_cast<QHelpEvent*>(event)->pos());
+        if (position >= 0)
             describe(position);
-        return true;
+        return position >= 0;
     }
     if (event->type() != QEvent::MouseButtonPress)
         return false;

@@ -1,5 +1,6 @@
 #include "ui/editor/editor_tabs.h"
 
+#include "ui/editor/report_marks.h"
 #include "ui/editor/source_editor.h"
 #include "ui/theme.h"
 
@@ -13,24 +14,6 @@
 #include <fmt/core.h>
 
 namespace clyde::ui {
-
-namespace {
-
-SourceEditor::Remark remarkFor(const Finding& finding)
-{
-    constexpr std::size_t samplesShown = 3;
-    SourceEditor::Remark remark{finding.where.line, finding.severity, {headline(finding)}};
-    if (finding.otherAccesses > 0) {
-        remark.partner = finding.related[0].where;
-        return remark;
-    }
-    for (std::size_t i = 0; i < std::min(finding.samples.size(), samplesShown); ++i)
-        if (!finding.samples[i].values.empty())
-            remark.paragraphs.push_back(sampleText(finding.samples[i], finding.dimensions));
-    return remark;
-}
-
-} // namespace
 
 std::string canonicalPath(const std::string& path)
 {
@@ -150,26 +133,8 @@ void EditorTabs::markStale() const
 
 void EditorTabs::showFindingsIn(SourceEditor& editor) const
 {
-    if (!report_)
-        return editor.showRemarks({});
-    const auto isHere = [&](const Location& where) {
-        return where.line > 0 && canonicalPath(where.file) == editor.path();
-    };
-    std::vector<SourceEditor::Remark> own;
-    std::vector<Note> notes = report_->unchecked;
-    for (const Finding& finding : report_->findings) {
-        if (isHere(finding.where))
-            own.push_back(remarkFor(finding));
-        for (const Note& other : std::span(finding.related).first(finding.otherAccesses))
-            if (isHere(other.where) &&
-                !(isHere(finding.where) && other.where.line == finding.where.line))
-                own.push_back({other.where.line, finding.severity, {other.message}, finding.where});
-        notes.insert(notes.end(), finding.related.begin(), finding.related.end());
-    }
-    editor.showRemarks(own);
-    for (const Note& note : notes)
-        if (isHere(note.where))
-            editor.trackLine(note.where.line);
+    if (report_)
+        markReport(editor, *report_);
 }
 
 void EditorTabs::goTo(const Location& where)

@@ -7,6 +7,8 @@
 
 #include <QCryptographicHash>
 #include <QFileInfo>
+#include <QHelpEvent>
+#include <QToolTip>
 #include <fmt/core.h>
 
 namespace clyde::ui {
@@ -116,6 +118,7 @@ void SourceEditor::showRemarks(const std::vector<Remark>& remarks)
     for (const Marker marker : {ErrorLine, ErrorSign, WarningSign, Tracked})
         markerDeleteAll(marker);
     clearAnnotations();
+    showCounts({});
     handles_.clear();
     partners_.clear();
     isStale_ = false;
@@ -141,6 +144,36 @@ void SourceEditor::showRemarks(const std::vector<Remark>& remarks)
     }
 }
 
+void SourceEditor::showCounts(const std::map<unsigned, Count>& counts)
+{
+    if (counts.empty() && counts_.empty())
+        return;
+    counts_ = counts;
+    clearMarginText();
+    QString widest;
+    for (const auto& [line, count] : counts) {
+        setMarginText(static_cast<int>(line) - 1, count.text,
+                      count.isNotable ? NotableCount : PlainCount);
+        widest = count.text.size() > widest.size() ? count.text : widest;
+        trackLine(line);
+    }
+    setMarginWidth(Counts, counts.empty() ? QString() : widest + "00");
+}
+
+bool SourceEditor::viewportEvent(QEvent* event)
+{
+    if (event->type() != QEvent::ToolTip)
+        return CodeView::viewportEvent(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const unsigned line =
+        placeOf(SendScintilla(SCI_POSITIONFROMPOINT, 0UL, static_cast<long>(help->y()))).first;
+    for (const auto& [original, count] : counts_)
+        if (help->x() < marginWidth(Numbers) + marginWidth(Counts) &&
+            markerLine(handles_.at(original)) + 1 == static_cast<int>(line))
+            QToolTip::showText(help->globalPos(), plainToolTip(count.toolTip), this);
+    return true;
+}
+
 void SourceEditor::followSign(int line)
 {
     for (const auto& [original, partner] : partners_)
@@ -158,6 +191,7 @@ void SourceEditor::markStale()
 {
     if (std::exchange(isStale_, true))
         return;
+    showCounts({});
     colorErrorLines();
     for (const auto& [original, handle] : handles_)
         if (const int line = markerLine(handle); line >= 0 && !annotation(line).isEmpty())

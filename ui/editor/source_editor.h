@@ -42,6 +42,13 @@ public:
     /// "UTF-8, CRLF".
     QString formatText() const;
 
+    /// What stands in the margin beside one line, and in full under the pointer.
+    struct Count {
+        QString text;
+        QString toolTip;
+        bool isNotable = false;
+    };
+    void showCounts(const std::map<unsigned, Count>& counts);
     void showRemarks(const std::vector<Remark>& remarks);
     /// Greys the findings: they belong to an older text or launch.
     void markStale();
@@ -56,6 +63,7 @@ signals:
 
 protected:
     void takeTheme() override;
+    bool viewportEvent(QEvent* event) override;
 
 private:
     void followSign(int line);
@@ -69,6 +77,7 @@ private:
     /// Scintilla's handle for each line of the text that was run.
     std::map<unsigned, int> handles_;
     std::map<unsigned, Location> partners_;
+    std::map<unsigned, Count> counts_;
     bool isStale_ = false;
 };
 

@@ -9,20 +9,6 @@
 namespace clyde::ui {
 namespace {
 
-QPlainTextEdit* makeTextPage(const char* name, const QString& title, const QString& placeholder)
-{
-    auto* page = new QPlainTextEdit;
-    page->setObjectName(name);
-    page->setAccessibleName(title);
-    page->setReadOnly(true);
-    page->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
-    page->setFont(codeFont());
-    page->setFrameShape(QFrame::NoFrame);
-    page->setLineWrapMode(QPlainTextEdit::NoWrap);
-    page->setPlaceholderText(placeholder);
-    return page;
-}
-
 /// Laying out megabytes of text would stall the window for seconds.
 QString shownPart(const std::string& text)
 {
@@ -58,14 +44,17 @@ void ResultsPanel::showReport(const SharedReport& report)
     hasReport_ = true;
     printed_->setPlainText(shownPart(report->printed));
     buildLog_->setPlainText(shownPart(report->buildLog));
-    timings_->setText(report->timings ? toQt(timingsText(*report->timings)) : QString());
+    timings_->setToolTip(report->timings ? toQt(timingsText(*report->timings)) : QString());
+    timings_->setText(report->timings
+                          ? tr("Kernel %1").arg(toQt(durationText(report->timings->kernelMs)))
+                          : QString());
     setTone(*timings_, Tone::Dim);
     const std::size_t listed = report->findings.size() + report->unchecked.size();
     setTabText(indexOf(findings_), listed == 0 ? tr("Findings") : tr("Findings (%1)").arg(listed));
 
-    if (report->status() != Status::Ok)
+    if (report->status() != Status::Ok && !report->tuning)
         setCurrentWidget(findings_);
-    else if (currentWidget() == findings_ && listed == 0)
+    else if (currentWidget() == findings_ && listed == 0 && !report->profile && !report->tuning)
         setCurrentWidget(report->printed.empty() ? buffers_ : printed_);
 }
 
@@ -73,7 +62,7 @@ void ResultsPanel::markStale()
 {
     if (!std::exchange(hasReport_, false))
         return;
-    timings_->setText(tr("These results are from before your last change. Run again (Ctrl+R)."));
+    timings_->setText(tr("From before your last change"));
     setTone(*timings_, Tone::Warning);
 }
 

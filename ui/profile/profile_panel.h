@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/session_thread.h"
+
+#include <QWidget>
+
+class QListWidget;
+class QPlainTextEdit;
+class QScrollArea;
+class QStackedWidget;
+
+namespace clyde::ui {
+
+class HistoryView;
+
+/// The last profile, one page for each way to look at it, and the history.
+class ProfilePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    ProfilePanel();
+
+    /// Takes only a report that has a profile.
+    void showReport(const SharedReport& report);
+    HistoryView& history() { return *history_; }
+
+signals:
+    void profileRequested();
+
+private:
+    enum Page { Summary, Histogram, Timeline, Roofline, Code, History };
+
+    /// A chart is made only once it is looked at.
+    void showPage();
+
+    SharedReport report_;
+    QListWidget* choice_;
+    QStackedWidget* pages_;
+    QPlainTextEdit* text_;
+    QScrollArea* chart_;
+    HistoryView* history_;
+};
+
+} // namespace clyde::ui

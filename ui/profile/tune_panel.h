@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/session_thread.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QTableView;
+class QTableWidget;
+class QStandardItemModel;
+
+namespace clyde::ui {
+
+class LaunchDocument;
+
+/// What to search, and the results as a table and as a heat map.
+class TunePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit TunePanel(LaunchDocument& document);
+
+    /// Takes only a report that has a tuning.
+    void showReport(const SharedReport& report);
+    void forgetResults();
+
+signals:
+    void tuneRequested(bool startsAfresh);
+
+private:
+    QLayout* makeSettings();
+    QWidget* makeHeatMap();
+    void showTuning();
+    /// Each cell has the best time among the candidates with its two values.
+    void fillHeatMap();
+    void saveCsv();
+
+    LaunchDocument& document_;
+    Tuning tuning_;
+    QStandardItemModel* model_;
+    QTableView* table_;
+    QComboBox* rows_;
+    QComboBox* columns_;
+    QTableWidget* heatMap_;
+    QLabel* outcome_;
+    QList<QWidget*> needResults_;
+};
+
+} // namespace clyde::ui
