@@ -6,7 +6,7 @@ target_link_libraries(clyde-frontend PRIVATE clyde_frontend)
 
 add_executable(clyde
     cli_main.cpp command_line.cpp devices_command.cpp json_report.cpp junit_report.cpp
-    launch_flags.cpp measure_commands.cpp measure_report.cpp
+    launch_flags.cpp look_commands.cpp measure_commands.cpp measure_report.cpp
     progress_line.cpp run_command.cpp test_command.cpp text_report.cpp)
 target_compile_definitions(clyde PRIVATE CLYDE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clyde PRIVATE clyde_session CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -143,6 +143,39 @@ void addTuneFlags(CLI::App& app, TuneFlags& flags)
     app.add_option("--csv", flags.csv, "Write all results as CSV")->type_name("FILE");
 }
 
+void addLookFlags(CLI::App& app, LookFlags& flags)
+{
+    addRepeatable(app, "--probe", flags.probes, "LINE:EXPR",
+                  "The expression's value just after that line, in every work-item");
+    app.add_option("--visit", flags.visit, "Which visit of the line a probe takes; default last")
+        ->type_name("first|last|N");
+    app.add_option("--who-wrote", flags.whoWrote,
+                   "The lines and work-items that write this element")
+        ->type_name("NAME[I]");
+    app.add_flag("--coverage", flags.wantsCoverage, "How many work-items reach each line");
+    app.add_option_function<unsigned>(
+           "--step", [&flags](unsigned step) { flags.step = step - 1; },
+           "The step to trace or probe; default the last")
+        ->type_name("N")
+        ->check(CLI::PositiveNumber);
+}
+
+void addTraceFlags(CLI::App& app, LookFlags& flags)
+{
+    app.add_option("--item", flags.item, "The work-item's global id")
+        ->type_name("X[,Y[,Z]]")
+        ->required();
+    app.add_option("--versus", flags.versus, "Another work-item, to see where their paths part")
+        ->type_name("X[,Y[,Z]]");
+    app.add_option("--around", flags.around,
+                   "Of a trace that is too long, the part around this line's first visit")
+        ->type_name("[FILE:]LINE");
+    app.add_option("--from", flags.from, "Or the part from this step of it")
+        ->type_name("N")
+        ->check(CLI::PositiveNumber);
+    addLookFlags(app, flags);
+}
+
 void addKernelCommands(CLI::App& app, RunCommand& run)
 {
     using enum RunCommand::Verb;
@@ -160,6 +193,10 @@ void addKernelCommands(CLI::App& app, RunCommand& run)
                         "clyde run add.cl -g 1024 -a 'a=iota[gx]' --print sum\n  clyde run blur.cl "
                         "-a src=@photo.png --save dst=blurred.png"),
                     run);
+    addLookFlags(*app.get_subcommand("run"), run.look);
+    addTraceFlags(add(Trace, "trace", "One work-item's path and values",
+                      "clyde trace add.cl --item 1000 --versus 999"),
+                  run.look);
     addProfileFlags(add(Profile, "profile", "Time a launch without checks, and say what limits it",
                         "clyde profile blur.toml --save-profile base.json\n  clyde profile "
                         "blur.toml --baseline base.json --max-slowdown 1.1"),
@@ -174,9 +211,9 @@ void checkWindowFile(const std::string& file)
 {
     if (file.empty() || contains(file, ".") || std::filesystem::exists(file))
         return;
-    throw Refusal(
-        fmt::format("There is no command or file `{}`. {}", file,
-                    suggestName(file, {"devices", "build", "run", "test", "profile", "tune"})));
+    throw Refusal(fmt::format(
+        "There is no command or file `{}`. {}", file,
+        suggestName(file, {"devices", "build", "run", "test", "profile", "tune", "trace"})));
 }
 
 } // namespace

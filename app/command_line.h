@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -51,13 +52,26 @@ struct TuneFlags {
     std::string csv;
 };
 
+struct LookFlags {
+    std::optional<unsigned> step;
+    std::string item;
+    std::string versus;
+    std::string around;
+    std::uint64_t from = 1;
+    std::vector<std::string> probes;
+    std::string visit = "last";
+    std::string whoWrote;
+    bool wantsCoverage = false;
+};
+
 /// Every command that takes one kernel file or launch file.
 struct RunCommand {
-    enum class Verb { Build, Run, Profile, Tune };
+    enum class Verb { Build, Run, Profile, Tune, Trace };
 
     Verb verb = Verb::Run;
     ProfileFlags profile;
     TuneFlags tune;
+    LookFlags look;
     std::string file;
     LaunchFlags flags;
     unsigned repeat = 0;

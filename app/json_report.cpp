@@ -1,5 +1,6 @@
 #include "json_report.h"
 #include "data/device_json.h"
+#include "look_commands.h"
 #include "measure_report.h"
 
 #include <cmath>
@@ -48,12 +49,8 @@ Json sampleJson(const Sample& sample)
 {
     const auto id = [&](const Size3& value) { return sample.hasIds ? Json(value) : Json(); };
     Json values = Json::object();
-    for (const NamedValue& value : sample.values) {
-        Json lanes = Json::array();
-        for (const Number& lane : value.lanes)
-            lanes.push_back(numberJson(lane));
-        values[value.name] = lanes.size() == 1 ? lanes[0] : lanes;
-    }
+    for (const NamedValue& value : sample.values)
+        values[value.name] = lanesJson(value.lanes);
     return {{"global_id", id(sample.globalId)},
             {"local_id", id(sample.localId)},
             {"group_id", id(sample.groupId)},
@@ -68,30 +65,6 @@ Json rangeJson(const NDRange& range)
     return {{"global", sizes(range.global)},
             {"local", range.local ? sizes(*range.local) : Json()},
             {"offset", sizes(range.offset)}};
-}
-
-Json findingsJson(const std::vector<Finding>& findings)
-{
-    Json list = Json::array();
-    for (const Finding& finding : findings) {
-        Json json{{"kind", nameOf(finding.kind)},
-                  {"severity", finding.severity == Severity::Error ? "error" : "warning"},
-                  {"message", finding.message}};
-        addPlace(json, finding.where);
-        json["buffer"] = textOrNull(finding.buffer);
-        json["count"] = finding.count;
-        json["count_is_exact"] = finding.countIsExact;
-        json["related"] = notesJson(finding.related, "message");
-        json["samples"] = Json::array();
-        for (const Sample& sample : finding.samples)
-            json["samples"].push_back(sampleJson(sample));
-        json["advice"] = textOrNull(finding.advice);
-        json["step"] = finding.step ? Json(*finding.step + 1) : Json();
-        for (const NDRange& fix : finding.fixes)
-            json["fixes"].push_back(rangeJson(fix));
-        list.push_back(std::move(json));
-    }
-    return list;
 }
 
 Json stepJson(const StepReport& step)
@@ -134,6 +107,7 @@ Json commonJson(const Report& report)
     for (const StepReport& step : report.steps)
         json["steps"].push_back(stepJson(step));
     json["buffers"] = Json::object();
+    addLooksJson(report, json);
     if (report.profile)
         json["profile"] = profileJson(*report.profile);
     if (report.tuning)
@@ -148,6 +122,38 @@ std::string textOf(const Json& json)
 }
 
 } // namespace
+
+Json lanesJson(const std::vector<Number>& lanes)
+{
+    Json list = Json::array();
+    for (const Number& lane : lanes)
+        list.push_back(numberJson(lane));
+    return list.size() == 1 ? list[0] : list;
+}
+
+Json findingsJson(const std::vector<Finding>& findings)
+{
+    Json list = Json::array();
+    for (const Finding& finding : findings) {
+        Json json{{"kind", nameOf(finding.kind)},
+                  {"severity", finding.severity == Severity::Error ? "error" : "warning"},
+                  {"message", finding.message}};
+        addPlace(json, finding.where);
+        json["buffer"] = textOrNull(finding.buffer);
+        json["count"] = finding.count;
+        json["count_is_exact"] = finding.countIsExact;
+        json["related"] = notesJson(finding.related, "message");
+        json["samples"] = Json::array();
+        for (const Sample& sample : finding.samples)
+            json["samples"].push_back(sampleJson(sample));
+        json["advice"] = textOrNull(finding.advice);
+        json["step"] = finding.step ? Json(*finding.step + 1) : Json();
+        for (const NDRange& fix : finding.fixes)
+            json["fixes"].push_back(rangeJson(fix));
+        list.push_back(std::move(json));
+    }
+    return list;
+}
 
 std::string reportJson(const Report& report, const std::vector<std::string>& buffers)
 {

@@ -2,6 +2,8 @@
 
 #include "model/report.h"
 
+#include <nlohmann/json_fwd.hpp>
+
 namespace clyde {
 
 /// One launch file on one device.
@@ -10,6 +12,10 @@ struct TestResult {
     Report report;
     double seconds = 0;
 };
+
+/// One number by itself, and several as a list.
+nlohmann::ordered_json lanesJson(const std::vector<Number>& lanes);
+nlohmann::ordered_json findingsJson(const std::vector<Finding>& findings);
 
 /// `buffers` are the names of those to include.
 std::string reportJson(const Report& report, const std::vector<std::string>& buffers);

@@ -3,6 +3,7 @@
 #include "ipc/files.h"
 #include "json_report.h"
 #include "launch_flags.h"
+#include "look_commands.h"
 #include "measure_commands.h"
 #include "model/text.h"
 #include "progress_line.h"
@@ -35,6 +36,9 @@ Report runOnce(Session& session, const RunCommand& command)
 
     if (command.verb == Verb::Tune && !options.download.empty())
         throw Refusal("`tune` gives no buffers. Add --save-launch, and run that");
+    if (!command.compareDevice.empty() && questionsOf(command.look))
+        throw Refusal(
+            "--compare does not go with --probe, --who-wrote or --coverage: run them apart");
     Report report;
     if (command.verb == Verb::Build)
         report = session.build(launch);
@@ -42,6 +46,8 @@ Report runOnce(Session& session, const RunCommand& command)
         report = profileAsAsked(session, launch, options, command.profile);
     else if (command.verb == Verb::Tune)
         report = tuneAsAsked(session, launch, options, command.tune);
+    else if (const std::optional<Questions> questions = questionsOf(command.look))
+        report = lookInto(session, launch, options, *questions);
     else if (command.compareDevice.empty())
         report = session.run(launch, options);
     else

@@ -1,6 +1,7 @@
 #include "text_report.h"
 
 #include "ipc/files.h"
+#include "look_commands.h"
 #include "measure_report.h"
 #include "model/text.h"
 
@@ -109,6 +110,7 @@ void printRun(const Report& report, const std::vector<std::string>& buffers)
     }
     fmt::print("{}{}", report.printed,
                report.printed.empty() || report.printed.ends_with('\n') ? "" : "\n");
+    printLooks(report);
     printFindings(report);
     if (report.tuning)
         return fmt::print("{}{}", tuningText(*report.tuning),

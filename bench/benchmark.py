@@ -117,6 +117,18 @@ def measure_profile(device: str) -> None:
         print_row(name, 1000 * bare, f"{report['kernel_ms'] / bare:.3f}")
 
 
+def measure_trace(device: str) -> None:
+    ratios = []
+    for name, sizes in PROVABLE.items():
+        launch = [str(HERE / f"{name}.toml"), "-d", device, "-a", f"S={sizes[device]}"]
+        plain = report_of("run", *launch, "--ndebug", "--repeat", "9")["kernel_ms"]
+        item = "17,17" if name in ("stencil", "matmul") else "17"
+        traced = [report_of("trace", *launch, "--item", item)["kernel_ms"] for _ in range(3)]
+        ratios.append(statistics.median(traced) / plain)
+        print_row(name, ratios[-1])
+    print_row("**Geometric mean**", statistics.geometric_mean(ratios))
+
+
 def measure_peaks(device: str) -> None:
     ratios = []
     for _ in range(3):
@@ -248,6 +260,7 @@ PARTS: dict[str, Callable[[str], None]] = {
     "oclgrind": measure_oclgrind,
     "profile": measure_profile,
     "peaks": measure_peaks,
+    "trace": measure_trace,
     "tuning": measure_tuning,
     "window": measure_window,
     "editor": measure_editor,

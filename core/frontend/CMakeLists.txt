@@ -9,7 +9,8 @@ clyde_library(frontend ${clang_sources}
     access.cpp assertion_check.cpp bounds_check.cpp division_check.cpp driver_log.cpp edits.cpp
     frontend.cpp image_check.cpp interval.cpp loop_check.cpp loop_facts.cpp nan_check.cpp
     operands.cpp plain_source.cpp proofs.cpp provenance.cpp rewrite.cpp rewriting.cpp
-    signatures.cpp syntax.cpp count_pass.cpp item_state.cpp work_of.cpp)
+    signatures.cpp syntax.cpp 
+    look_pass.cpp probed_program.cpp trace_pass.cpp count_pass.cpp item_state.cpp work_of.cpp)
 target_include_directories(clyde_frontend SYSTEM PRIVATE ${CLYDE_LLVM_DIR}/include)
 target_compile_definitions(clyde_frontend PRIVATE
     CLYDE_CLANG_HEADERS="${CLANG_OPENCL_HEADER_DIR}")
@@ -24,6 +25,7 @@ clyde_embed(clyde_frontend recordSource resources/device/record.cl)
 clyde_embed(clyde_frontend boundsSource resources/device/bounds.cl)
 clyde_embed(clyde_frontend escapesSource resources/device/escapes.cl)
 clyde_embed(clyde_frontend countsSource resources/device/counts.cl)
+clyde_embed(clyde_frontend lookSource resources/device/look.cl)
 clyde_embed(clyde_frontend racesSource resources/device/races.cl)
 clyde_embed(clyde_frontend racePairsSource resources/device/race_pairs.cl)
 clyde_embed(clyde_frontend raceTouchSource resources/device/race_touch.cl)

@@ -198,4 +198,16 @@ bool narrowsBounds(const Node& decay)
            (user == nullptr || !user->is(Kind::Cast, "(cast)"));
 }
 
+std::vector<unsigned> lanesChosenBy(const Node& lvalue)
+{
+    const Node& node = withoutParens(lvalue);
+    if (node.kind != Kind::Lanes)
+        return {};
+    std::vector<unsigned> lanes = node.lanes;
+    if (const std::vector<unsigned> outer = lanesChosenBy(node.child(0)); !outer.empty())
+        for (unsigned& lane : lanes)
+            lane = outer.at(std::min<std::size_t>(lane, outer.size() - 1));
+    return lanes;
+}
+
 } // namespace clyde::frontend

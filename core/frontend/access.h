@@ -58,4 +58,7 @@ bool isUnderstoodBuiltin(const Node& call);
 /// Whether a pointer made from this array keeps the array's own bounds, not its struct's.
 bool narrowsBounds(const Node& decay);
 
+/// The lanes of the whole vector that `node` chooses, in order; empty if it is no choice of lanes.
+std::vector<unsigned> lanesChosenBy(const Node& lvalue);
+
 } // namespace clyde::frontend

@@ -63,6 +63,8 @@ const ExpressionType* TypeTable::of(clang::QualType type)
         known = &result;
         classify(type, result);
         spell(type, result);
+        if (result.kind == TypeKind::Struct || result.kind == TypeKind::Array)
+            result.layout = layoutOf(type);
     }
     return known;
 }

@@ -11,6 +11,9 @@ namespace clyde::frontend {
 std::string disassemble(std::string_view binary)
 {
     const std::string_view asText = binary.substr(0, binary.find('\0'));
+    // NVIDIA puts a few bytes of its own around the PTX.
+    if (const std::size_t version = binary.find("\n.version "); version != std::string_view::npos)
+        return std::string(binary.substr(version + 1, binary.find('\0', version) - version - 1));
     if (asText.size() + 1 >= binary.size())
         return std::string(asText);
     const std::size_t start = binary.find("BC\xC0\xDE");

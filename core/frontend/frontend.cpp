@@ -6,6 +6,7 @@
 #include "frontend/name_index.h"
 #include "frontend/parse.h"
 #include "frontend/preprocess.h"
+#include "frontend/probed_program.h"
 #include "frontend/proofs.h"
 #include "frontend/rewrite.h"
 #include "frontend/signatures.h"
@@ -104,7 +105,12 @@ public:
 
     ipc::Rewritten answer(const ipc::Rewrite& request)
     {
-        auto [rewritten, edited] = rewrite(program(), *preprocessed_.map, request);
+        const ProbedProgram probed =
+            request.look == ipc::Rewrite::Look::Probe
+                ? withProbe(program(), preprocessed_, request_, request.probe)
+                : ProbedProgram();
+        auto [rewritten, edited] = probed.program ? rewrite(*probed.program, *probed.map, request)
+                                                  : rewrite(program(), *preprocessed_.map, request);
         edited_ = std::move(edited);
         return std::move(rewritten);
     }

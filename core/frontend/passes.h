@@ -7,6 +7,8 @@
 namespace clyde::frontend {
 
 void addCounts(Rewriting& rewriting);
+void addLook(Rewriting& rewriting);
+void addTrace(Rewriting& rewriting);
 void addNanCheck(Rewriting& rewriting);
 void addDivisionCheck(Rewriting& rewriting);
 void addRaceCheck(Rewriting& rewriting);

@@ -18,21 +18,6 @@ std::string bitsOf(const std::string& expression, Scalar scalar)
                        expression);
 }
 
-std::vector<std::string> wordsOf(const std::vector<Recorded>& values)
-{
-    std::vector<std::string> words;
-    for (const Recorded& recorded : values) {
-        if (!recorded.evaluatedFlag.empty())
-            words.push_back(recorded.evaluatedFlag);
-        for (unsigned lane = 0; lane < recorded.value.lanes; ++lane)
-            words.push_back(bitsOf(recorded.value.lanes == 1
-                                       ? recorded.expression
-                                       : fmt::format("{}.s{:x}", recorded.expression, lane),
-                                   recorded.value.scalar));
-    }
-    return words;
-}
-
 std::string logLayout(const SiteTable& table)
 {
     using namespace failure_log;
@@ -60,6 +45,21 @@ const Node* productIn(const Node& operand)
 }
 
 } // namespace
+
+std::vector<std::string> wordsOf(const std::vector<Recorded>& values)
+{
+    std::vector<std::string> words;
+    for (const Recorded& recorded : values) {
+        if (!recorded.evaluatedFlag.empty())
+            words.push_back(recorded.evaluatedFlag);
+        for (unsigned lane = 0; lane < recorded.value.lanes; ++lane)
+            words.push_back(bitsOf(recorded.value.lanes == 1
+                                       ? recorded.expression
+                                       : fmt::format("{}.s{:x}", recorded.expression, lane),
+                                   recorded.value.scalar));
+    }
+    return words;
+}
 
 Recorded Recorded::number(std::string name, const ExpressionType& type, std::string expression)
 {
@@ -159,8 +159,9 @@ std::string Rewriting::report(Site site, Offset focus, const Node& user, const F
                     result_.table.sites.size(), site.firstWord, site.recordWords);
     for (std::size_t i = 0; i < words.size(); ++i)
         text += fmt::format("{}[{}] = {}, ", record, i, words[i]);
+    const std::string hook = onFailure ? onFailure(site, user) : "0";
     result_.table.sites.push_back(std::move(site));
-    return text + "0) : 0)";
+    return fmt::format("({}, {}0) : 0))", hook, text);
 }
 
 void Rewriting::leaveUnchecked(const Node& node, const std::string& reason)
@@ -208,8 +209,11 @@ std::pair<ipc::Rewritten, EditedSource> Rewriting::finish()
     table.headerWords =
         (failure_log::firstSiteCounter + static_cast<std::uint32_t>(table.sites.size()) + 1) / 2;
     table.poolStart = table.headerWords + ownWords_;
-    EditedSource source =
-        edits.render(logLayout(table) + std::string(embedded::recordSource) + deviceCode_);
+    // Known only now, since each check adds its failures to the trace.
+    const std::string traceLayout =
+        fmt::format("#define __CLYDE_FIRST_EVENT {}u\n", result_.trace.firstEvent);
+    EditedSource source = edits.render(logLayout(table) + traceLayout +
+                                       std::string(embedded::recordSource) + deviceCode_);
     result_.source = source.text;
     std::ranges::sort(result_.unchecked);
     return {std::move(result_), std::move(source)};

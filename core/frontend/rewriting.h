@@ -21,6 +21,9 @@ struct Recorded {
     static Recorded word(std::string expression, bool isSigned = false);
 };
 
+/// A `ulong` expression for each lane of each value.
+std::vector<std::string> wordsOf(const std::vector<Recorded>& values);
+
 /// One rewriting of a program: all that a check reads, and all that it adds to.
 class Rewriting {
 public:
@@ -59,6 +62,8 @@ public:
     const ipc::Rewrite& request;
     const Proofs proofs;
     Edits edits;
+    /// If set, it gives an expression to evaluate at each failure of a new site.
+    std::function<std::string(const Site&, const Node& user)> onFailure;
 
 private:
     std::uint64_t numberPaths(const Function& function,

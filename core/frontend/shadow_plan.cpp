@@ -26,19 +26,6 @@ bool isShared(Space space)
     return space == Space::Global || space == Space::Local || space == Space::Generic;
 }
 
-/// The lanes of the whole vector that `node` chooses, in order; empty if it is no choice of lanes.
-std::vector<unsigned> lanesChosenBy(const Node& lvalue)
-{
-    const Node& node = withoutParens(lvalue);
-    if (node.kind != Kind::Lanes)
-        return {};
-    std::vector<unsigned> lanes = node.lanes;
-    if (const std::vector<unsigned> outer = lanesChosenBy(node.child(0)); !outer.empty())
-        for (unsigned& lane : lanes)
-            lane = outer.at(std::min<std::size_t>(lane, outer.size() - 1));
-    return lanes;
-}
-
 void findPieces(SharedAccess& shared)
 {
     const Access& access = shared.access;

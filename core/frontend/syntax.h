@@ -40,6 +40,8 @@ struct ExpressionType {
     std::uint64_t length = 0;
     unsigned imageDimensions = 0;
     bool isImageArray = false;
+    /// Of a struct or an array.
+    Type layout;
     /// The text around the name in a declaration of this type, without its own qualifiers.
     std::string prefix;
     std::string suffix;

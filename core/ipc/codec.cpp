@@ -56,6 +56,12 @@ CLYDE_FIELDS(CommandTimes, queued, submitted, started, ended)
 CLYDE_FIELDS(KernelResources, kernel, localMemory, privateMemory, largestGroup, preferredMultiple,
              registers, spilledBytes)
 CLYDE_FIELDS(Work, read, written, flops)
+CLYDE_FIELDS(Probe, line, expression, visit, name)
+CLYDE_FIELDS(TracedType, type, isPointer, space)
+CLYDE_FIELDS(TracedVariable, name, type, scopeBegin, scopeEnd, isOwn)
+CLYDE_FIELDS(TracePoint, kind, where, offset, function, variable, parameter, type, text, slot,
+             words)
+CLYDE_FIELDS(TraceTable, variables, points, firstEvent)
 CLYDE_FIELDS(StridedAccess, where, text, size, stride, isRegular)
 CLYDE_FIELDS(CountTable, regions, accesses, branches)
 CLYDE_FIELDS(Device, platformIndex, index, name, platform, type, isSimulator, globalMemory,
@@ -85,8 +91,9 @@ CLYDE_FIELDS(Analysis, macrosToAsk, findings, kernels, plainSource, isAccepted, 
 CLYDE_FIELDS(StepFacts, kernel, range, maxGroupSize, arguments, aliases)
 CLYDE_FIELDS(HiddenArgument, kind, parameter, object)
 CLYDE_FIELDS(Rewrite, checks, steps, useProofs, isFrugal, watchLoops, announcesGroups, counting,
-             racyObjects, localMemory, runsGroupsSerially)
-CLYDE_FIELDS(Rewritten, source, table, unchecked, hiddenArguments, shadow, counts)
+             look, probe, racyObjects, localMemory, runsGroupsSerially)
+CLYDE_FIELDS(Rewritten, source, table, unchecked, hiddenArguments, shadow, counts, trace,
+             probedType)
 CLYDE_FIELDS(Place, where, macros, copiesPadding)
 CLYDE_FIELDS(Places, places)
 CLYDE_FIELDS(LocatePlaces, places)
@@ -113,7 +120,8 @@ CLYDE_FIELDS(DescribedProgram, kernels, binary)
 CLYDE_FIELDS(Disassemble, binary)
 CLYDE_FIELDS(Disassembly, text)
 CLYDE_FIELDS(KernelArgument, kind, number, value)
-CLYDE_FIELDS(RunKernel, program, kernel, range, arguments, repeat, logHeaderWords, logPoolStart)
+CLYDE_FIELDS(RunKernel, program, kernel, range, arguments, repeat, logHeaderWords, logPoolStart,
+             resultsTellLength)
 CLYDE_FIELDS(Ran, kernelMs, logWords, resultWords, localSize, times)
 
 template <typename Archive, typename Message>

@@ -3,11 +3,13 @@
 #include "model/checks.h"
 #include "model/counts.h"
 #include "model/device.h"
+#include "model/item_values.h"
 #include "model/launch.h"
 #include "model/shadow.h"
 #include "model/signature.h"
 #include "model/site.h"
 #include "model/source_index.h"
+#include "model/trace_table.h"
 
 #include <map>
 #include <optional>
@@ -73,6 +75,8 @@ struct HiddenArgument {
         Results,
         /// Zeroed before each launch, and never read.
         Scratch,
+        /// What is asked of a `Rewrite::Look`, as number `parameter` of its `lookNumbers`.
+        Question,
         // The race check's.
         NearWords,
         NearCount,
@@ -94,9 +98,19 @@ struct Rewritten {
     std::map<std::string, std::vector<HiddenArgument>> hiddenArguments;
     ShadowTable shadow;
     CountTable counts;
+    TraceTable trace;
+    Type probedType;
 };
 
 constexpr char groupAnnouncement = 1;
+
+/// The numbers that a look takes at run time, so that another question needs no new build:
+///
+///     Trace     the work-item's number, or none for another step; the statements to skip
+///     Writers   the parameter; the first byte, or pixel; the number of bytes
+///     Probe     the visit, or 0 for the last; whether this step is the one
+///     Failures  0; whether this step is the one
+constexpr unsigned lookNumbers = 3;
 
 struct Rewrite {
     using Reply = Rewritten;
@@ -112,6 +126,9 @@ struct Rewrite {
     bool announcesGroups = false;
     /// Counts for a profile, with the strides; or for coverage, with the branches.
     enum class Counting { None, Work, Coverage } counting = Counting::None;
+    /// What an extra run looks at. `Failures` marks the work-items in which `probe.line` fails.
+    enum class Look { None, Trace, Writers, Probe, Failures } look = Look::None;
+    Probe probe;
     /// For the race check's second run: the first run's `ShadowedObject`s that had a race.
     std::set<unsigned> racyObjects;
     /// Of the device. PoCL runs the work-items of a group one after another, on one thread.

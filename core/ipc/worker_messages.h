@@ -142,6 +142,8 @@ struct RunKernel {
     std::uint64_t repeat = 1;
     std::uint32_t logHeaderWords = 0;
     std::uint32_t logPoolStart = 0;
+    /// The first word of the results says how many of them are worth reading.
+    bool resultsTellLength = false;
 };
 
 /// Followed by `logWords` words of the failure log: none if nothing failed. Then come the results.

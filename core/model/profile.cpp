@@ -26,7 +26,7 @@ std::string limitText(const Peaks& rates, const Peaks& peaks)
     const std::string shares = fmt::format(
         "That is {:.0f}% of the device's {}B/s, and {:.0f}% of its {}flop/s.\n", 100 * memory,
         scaledText(peaks.bytes), 100 * arithmetic, scaledText(peaks.flops));
-    if (std::max(memory, arithmetic) < 0.3)
+    if (std::max(memory, arithmetic) < 0.6)
         return shares + "Neither is near its peak: look at strides, local memory, barriers and the "
                         "amount of work.\n";
     if (arithmetic > memory || (memory > 1.1 && arithmetic > 0.5))

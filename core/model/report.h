@@ -4,6 +4,7 @@
 #include "model/checks.h"
 #include "model/device.h"
 #include "model/finding.h"
+#include "model/item_values.h"
 #include "model/profile.h"
 #include "model/signature.h"
 #include "model/tuning.h"
@@ -14,6 +15,8 @@
 #include <vector>
 
 namespace clyde {
+
+class Trace;
 
 /// An argument as it was used, given or guessed.
 struct ArgumentReport {
@@ -90,6 +93,15 @@ struct Report {
     std::vector<Finding> expectedFindings;
     /// Findings that a comment or the launch file says to ignore.
     std::vector<Finding> silenced;
+    /// From extra runs. A trace has a second one if two work-items are compared.
+    std::vector<std::shared_ptr<const Trace>> traces;
+    /// The step of the first trace that was asked for.
+    std::size_t traceStart = 0;
+    std::vector<std::shared_ptr<const ProbedValues>> probes;
+    std::optional<Counts> coverage;
+    /// One for each place that wrote the element asked about, with its work-items as samples.
+    std::optional<std::vector<Finding>> writers;
+    std::shared_ptr<const FailingItems> failingItems;
     std::optional<Profile> profile;
     std::optional<Tuning> tuning;
     bool wasStopped = false;

@@ -69,6 +69,8 @@ struct Site {
         /// The values are a `ShadowedObject`, the byte in it, and the barriers passed so far.
         Race,
         UnsetRead,
+        /// No failure: a write to the element that is watched. It has no values.
+        WatchedWrite,
     };
 
     Kind kind = Kind::Assertion;
@@ -128,5 +130,8 @@ struct SiteTable {
     std::uint32_t headerWords = 0;
     std::uint32_t poolStart = 0;
 };
+
+/// The calls that led to `function` on this path, innermost first.
+std::vector<CallSite> callsTo(const SiteTable& table, unsigned function, std::uint64_t path);
 
 } // namespace clyde

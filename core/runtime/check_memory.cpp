@@ -70,6 +70,8 @@ void CheckMemory::reply(const ipc::RunKernel& request, ipc::Ran ran, ipc::Channe
                     [](std::uint32_t count) { return count != 0; }))
         ran.logWords = std::size_t{request.logPoolStart} + std::min(counters[0], poolWords);
     ran.resultWords = results_.size / 8;
+    if (request.resultsTellLength && ran.resultWords > 0)
+        ran.resultWords = std::min(ran.resultWords, read(results_, 1)[0]);
 
     const std::vector<std::uint64_t> log = read(log_, ran.logWords);
     const std::vector<std::uint64_t> results = read(results_, ran.resultWords);

@@ -176,6 +176,9 @@ std::optional<BuiltProgram> Builder::tryRewritten(const ipc::Rewrite& request)
         const Stopwatch stopwatch(elapsedMs_);
         program.rewritten = frontend_.call(request);
     } catch (const Refusal& refusal) {
+        // A mistake in a probe is the user's to hear of.
+        if (refusal.finding.kind == FindingKind::Input)
+            throw;
         rewriteFailure_ = {{}, refusal.what()};
         frontend_.call(request_);
         return std::nullopt;

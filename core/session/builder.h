@@ -39,6 +39,8 @@ public:
     /// `reason` is why a debug launch runs without its checks.
     BuiltProgram buildUnchecked(const std::string& reason, const Location& where = {});
 
+    /// Why `tryRewritten` gave nothing.
+    const std::string& rewriteFailure() const { return rewriteFailure_.message; }
     /// For all later builds. False if it is off already.
     bool turnOptimiserOff();
 

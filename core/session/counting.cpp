@@ -1,6 +1,7 @@
 #include "session/counting.h"
 
 #include "session/execution.h"
+#include "session/extra_run.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -59,45 +60,11 @@ void addStep(const CountTable& table, std::span<const std::uint64_t> results, st
 
 } // namespace
 
-ipc::Rewrite guardedRequestFor(const PreparedLaunch& prepared)
-{
-    Checks guards =
-        prepared.launch.debug ? prepared.launch.checks.value_or(defaultChecks()) : Checks();
-    std::erase_if(guards, [](Check check) { return !defaultChecks().contains(check); });
-    return rewriteRequestFor(prepared.plan, prepared.device, guards);
-}
-
-bool tryExtraRun(PreparedLaunch& prepared, const std::string& what, const ipc::Rewrite& request,
-                 const std::function<void(const BuiltProgram&)>& work)
-{
-    std::string failure =
-        "Clang cannot read the source, or the driver cannot build it with that added";
-    try {
-        if (const auto program = prepared.analysis.isAccepted
-                                     ? prepared.builder.tryRewritten(request)
-                                     : std::nullopt) {
-            work(*program);
-            return true;
-        }
-    } catch (const ipc::Stopped&) {
-        throw;
-    } catch (const std::exception& error) {
-        failure = error.what();
-    }
-    const Location& where = prepared.plan.steps.at(0).kernel->where;
-    prepared.report.unchecked.push_back({where, what});
-    prepared.report.findings.push_back({FindingKind::Launch,
-                                        fmt::format("The run for {} failed: {}", what, failure),
-                                        where, Severity::Warning});
-    return false;
-}
-
 std::optional<Counts> countLaunch(PreparedLaunch& prepared, ipc::Rewrite::Counting counting)
 {
     ipc::Rewrite request = guardedRequestFor(prepared);
     request.counting = counting;
-    // Its counters take many registers, and the local size must stay the user's.
-    request.isFrugal = true;
+
     Counts counts;
     const bool hasCounted =
         tryExtraRun(prepared, "the counts", request, [&](const BuiltProgram& program) {
@@ -115,10 +82,6 @@ std::optional<Counts> countLaunch(PreparedLaunch& prepared, ipc::Rewrite::Counti
             for (std::size_t step = 0; step < prepared.plan.steps.size(); ++step)
                 addStep(table, launcher.run(program, step, supply).results,
                         prepared.plan.steps[step].repeat, counts);
-            for (const Note& note : program.rewritten->unchecked)
-                if (std::ranges::find(prepared.report.unchecked, note) ==
-                    prepared.report.unchecked.end())
-                    prepared.report.unchecked.push_back(note);
         });
     std::ranges::sort(counts.strided, {}, &StridedAccess::where);
     return hasCounted ? std::optional(counts) : std::nullopt;

@@ -7,12 +7,4 @@ namespace clyde {
 /// Runs the launch once with the counting pass. If that fails, the report lists it as not checked.
 std::optional<Counts> countLaunch(PreparedLaunch& prepared, ipc::Rewrite::Counting counting);
 
-/// Runs `work` on a rewritten program that is an extra to the run. If it fails, `what` is listed
-/// as not checked, with a warning.
-bool tryExtraRun(PreparedLaunch& prepared, const std::string& what, const ipc::Rewrite& request,
-                 const std::function<void(const BuiltProgram&)>& work);
-
-/// The guards that keep an extra run of a debug launch on the same path as its own.
-ipc::Rewrite guardedRequestFor(const PreparedLaunch& prepared);
-
 } // namespace clyde

@@ -226,11 +226,16 @@ std::string oclgrindDriverFile()
                                     "of its liboclgrind-rt-icd.so."});
 }
 
-void runDeepCheck(FrontendClient& frontend, const ipc::StopSignal& stop, const Launch& launch,
-                  const Plan& plan, const RunOptions& options, Report& report)
+void runDeepCheckIfAsked(PreparedLaunch& prepared)
 {
+    const Launch& launch = prepared.launch;
+    const Plan& plan = prepared.plan;
+    Report& report = prepared.report;
+    if (!launch.debug || !launch.checks.value_or(Checks()).contains(Check::Deep) ||
+        report.status() == Status::Error)
+        return;
     try {
-        DeepCheck(frontend, launch, plan, options, report).run(stop);
+        DeepCheck(prepared.frontend, launch, plan, prepared.options, report).run(prepared.stop);
     } catch (const ipc::Stopped&) {
         throw;
     } catch (const std::exception& error) {

@@ -225,6 +225,7 @@ Finding findingFor(const SiteFailures& failures, const SiteTable& table, const S
 
     switch (site.kind) {
     case Site::Kind::Assertion:
+    case Site::Kind::WatchedWrite:
         break;
     case Site::Kind::Access:
         describeAccesses(finding, site, table, step);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fmt/core.h>
 #include <tuple>
+#include <utility>
 
 namespace clyde {
 namespace {
@@ -85,17 +86,11 @@ std::vector<SiteFailures> readFailureLog(const SiteTable& table, Words words, co
 std::vector<Note> callersOf(const SiteTable& table, unsigned function, std::uint64_t path)
 {
     std::vector<Note> callers;
-    while (callers.size() < table.functions.size()) {
-        const FunctionEntry& entry = table.functions.at(function);
-        const auto after = std::ranges::upper_bound(entry.calls, path, {}, &CallSite::firstPath);
-        if (after == entry.calls.begin())
-            break;
-        const CallSite& call = *std::prev(after);
-        callers.push_back({call.where, fmt::format("`{}` is called here, from `{}`", entry.name,
-                                                   table.functions.at(call.caller).name)});
-        path -= call.firstPath;
-        function = call.caller;
-    }
+    for (const CallSite& call : callsTo(table, function, path))
+        callers.push_back(
+            {call.where, fmt::format("`{}` is called here, from `{}`",
+                                     table.functions.at(std::exchange(function, call.caller)).name,
+                                     table.functions.at(call.caller).name)});
     return callers;
 }
 

@@ -75,6 +75,7 @@ WorkerClient::KernelResult Launcher::run(const BuiltProgram& program, std::size_
             request.arguments.push_back(hiddenArgument(hidden, planned.facts, supply));
         request.logHeaderWords = program.rewritten->table.headerWords;
         request.logPoolStart = program.rewritten->table.poolStart;
+        request.resultsTellLength = !program.rewritten->trace.points.empty();
     }
     return worker_->runKernel(std::move(request), timeLimit);
 }

@@ -8,6 +8,7 @@ namespace clyde {
 
 /// A launch that has been read and planned without error, as `Session::perform` hands it to a task.
 struct PreparedLaunch {
+    const ipc::StopSignal& stop;
     FrontendClient& frontend;
     DevicePool& pool;
     Builder& builder;

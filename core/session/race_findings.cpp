@@ -1,5 +1,6 @@
 #include "session/race_findings.h"
 
+#include "model/item_values.h"
 #include "model/text.h"
 #include "session/failure_findings.h"
 
@@ -10,11 +11,6 @@
 namespace clyde {
 namespace {
 
-Size3 unflattened(std::uint64_t index, const Size3& size)
-{
-    return {index % size[0], index / size[0] % size[1], index / size[0] / size[1]};
-}
-
 /// An asynchronous copy is made by a whole group, which its first work-item stands for.
 Sample itemOf(std::uint64_t group, std::uint64_t item, const NDRange& range)
 {
@@ -22,8 +18,8 @@ Sample itemOf(std::uint64_t group, std::uint64_t item, const NDRange& range)
     Size3 groups{};
     for (std::size_t axis = 0; axis < 3; ++axis)
         groups.at(axis) = std::max<std::uint64_t>(range.global.at(axis) / local.at(axis), 1);
-    Sample sample{.localId = unflattened(item < local[0] * local[1] * local[2] ? item : 0, local),
-                  .groupId = unflattened(group, groups)};
+    Sample sample{.localId = itemNumbered(item < local[0] * local[1] * local[2] ? item : 0, local),
+                  .groupId = itemNumbered(group, groups)};
     for (std::size_t axis = 0; axis < 3; ++axis)
         sample.globalId.at(axis) = range.offset.at(axis) +
                                    sample.groupId.at(axis) * local.at(axis) +

@@ -65,8 +65,7 @@ struct Session::State {
                 report.findings.push_back(problem);
 
         const Checks checks = launch.checks.value_or(defaultChecks());
-        const bool isDeep = goal == Goal::Run && launch.debug && checks.contains(Check::Deep);
-        if (isDeep)
+        if (goal >= Goal::Run && launch.debug && checks.contains(Check::Deep))
             oclgrindDriverFile();
         Builder builder(frontend, pool, device, launch, report);
         const ipc::Analysis& analysis = builder.analyse();
@@ -87,14 +86,14 @@ struct Session::State {
         if (report.status() != Status::Ok)
             return;
         arrays.dropUnused();
-        PreparedLaunch prepared{frontend, pool, builder, fitted, device,
-                                analysis, plan, options, report};
+        PreparedLaunch prepared{stop,   frontend, pool, builder, fitted,
+                                device, analysis, plan, options, report};
         if (goal == Goal::Task)
             task(prepared);
-        if (goal == Goal::Run)
-            Execution(prepared).run();
-        if (isDeep && report.status() != Status::Error)
-            runDeepCheck(frontend, stop, fitted, plan, options, report);
+        if (goal != Goal::Run)
+            return;
+        Execution(prepared).run();
+        runDeepCheckIfAsked(prepared);
     }
 };
 

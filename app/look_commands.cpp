@@ -1,0 +1,195 @@
+#include "look_commands.h"
+
+#include "json_report.h"
+#include "model/text.h"
+#include "model/trace.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace clyde {
+namespace {
+
+std::uint64_t wholeNumber(std::string_view text, std::string_view flag, std::string_view form)
+{
+    const std::optional<Number> number = parseNumber(trim(text));
+    if (!number || toDouble(*number) < 0 || number->index() > 1)
+        throw Refusal(
+            fmt::format("{} takes {}, and `{}` is no whole number", flag, form, excerpt(text)));
+    return static_cast<std::uint64_t>(exactValue(*number));
+}
+
+Size3 itemOf(const std::string& text, std::string_view flag)
+{
+    const std::vector<std::string> parts = split(text, ',');
+    if (parts.size() > 3)
+        throw Refusal(fmt::format("{} takes at most three numbers", flag));
+    Size3 item{};
+    std::ranges::transform(parts, item.begin(), [&](const std::string& part) {
+        return wholeNumber(part, flag, "X[,Y[,Z]]");
+    });
+    return item;
+}
+
+/// Takes "12" or "a.h:12" off the front of `parts`.
+Location takeLine(std::vector<std::string>& parts, std::string_view flag, std::string_view form)
+{
+    const bool hasFile =
+        parts.size() > 1 && !parseNumber(trim(parts[0])) && parseNumber(trim(parts[1]));
+    Location where{hasFile ? parts[0] : "",
+                   static_cast<unsigned>(wholeNumber(parts[hasFile ? 1 : 0], flag, form)), 1};
+    parts.erase(parts.begin(), parts.begin() + (hasFile ? 2 : 1));
+    return where;
+}
+
+std::string valuesLine(const std::vector<TracedValue>& values)
+{
+    return join(
+        mapped(values, [](const TracedValue& value) { return value.name + " = " + value.text; }),
+        ", ");
+}
+
+void printTrace(const Report& report, const Trace& trace)
+{
+    fmt::print("Work-item {}:\n", idText(trace.origin().item, trace.origin().dimensions));
+    for (std::size_t step = 0; step < trace.size(); ++step) {
+        const Location& where = trace.pointOf(step).where;
+        const auto source = report.sources.find(where.file);
+        const std::string text =
+            std::string(2 * trace.depthOf(step), ' ') +
+            excerpt(source != report.sources.end() ? lineOf(source->second, where.line) : "", 56);
+        const std::string line =
+            fmt::format("{}:{:<4} {:<60} {}{}", where.file, where.line, text,
+                        valuesLine(trace.assignedBy(step)), trace.fails(step) ? " FAILS" : "");
+        fmt::print("{}\n", trim(line));
+    }
+    if (!trace.limitText().empty())
+        fmt::print("{} --around and --from choose another part.\n", trace.limitText());
+}
+
+void printProbe(const ProbedValues& values)
+{
+    fmt::print("{}\n", values.probe.name);
+    const Size3& global = values.range.global;
+    for (std::uint64_t item = 0; item < values.range.items(); ++item) {
+        Size3 id = itemNumbered(item, global);
+        const bool endsLine = id[0] % 8 == 7 || id[0] + 1 == global[0];
+        const bool startsLine = id[0] % 8 == 0;
+        std::ranges::transform(id, values.range.offset, id.begin(), std::plus());
+        fmt::print("{} {}{}", startsLine ? "  " + idText(id, values.range.dimensions) + ":" : "",
+                   values.has(item) ? values.textAt(item) : "-", endsLine ? "\n" : "");
+    }
+}
+
+nlohmann::ordered_json traceJson(const Trace& trace)
+{
+    auto entries = nlohmann::ordered_json::array();
+    for (std::size_t step = 0; step < trace.size(); ++step) {
+        const TracePoint& point = trace.pointOf(step);
+        if (point.kind == TracePoint::Kind::Entry)
+            continue;
+        auto values = nlohmann::ordered_json::object();
+        for (const TracedValue& value : trace.assignedBy(step))
+            values[value.name] = value.numbers.empty() ? nlohmann::ordered_json(value.text)
+                                                       : lanesJson(value.numbers);
+        entries.push_back({{"file", point.where.file},
+                           {"line", point.where.line},
+                           {"values", values},
+                           {"depth", trace.depthOf(step)},
+                           {"fails", trace.fails(step)}});
+    }
+    return entries;
+}
+
+} // namespace
+
+std::optional<Questions> questionsOf(const LookFlags& flags)
+{
+    Questions questions{.step = flags.step, .wantsCoverage = flags.wantsCoverage};
+    if (!flags.item.empty()) {
+        questions.trace = {.items = {itemOf(flags.item, "--item")}, .skipped = flags.from - 1};
+        if (!flags.versus.empty())
+            questions.trace->items.push_back(itemOf(flags.versus, "--versus"));
+        if (std::vector<std::string> parts = split(flags.around, ':'); !flags.around.empty())
+            questions.trace->around = takeLine(parts, "--around", "[FILE:]LINE");
+    }
+    for (const std::string& text : flags.probes) {
+        std::vector<std::string> parts = split(text, ':');
+        const Location line = takeLine(parts, "--probe", "LINE:EXPR");
+        questions.probes.push_back({line, join(parts, ":"), visitNamed(flags.visit), text});
+    }
+    if (const std::size_t open = flags.whoWrote.find('[');
+        open != std::string::npos && flags.whoWrote.ends_with(']'))
+        questions.writers = {
+            flags.whoWrote.substr(0, open),
+            wholeNumber(flags.whoWrote.substr(open + 1, flags.whoWrote.size() - open - 2),
+                        "--who-wrote", "NAME[INDEX]")};
+    else if (!flags.whoWrote.empty())
+        throw Refusal("--who-wrote takes NAME[INDEX], such as out[17]");
+    return questions.trace || !questions.probes.empty() || questions.writers ||
+                   questions.wantsCoverage
+               ? std::optional(questions)
+               : std::nullopt;
+}
+
+void printLooks(const Report& report)
+{
+    for (const auto& trace : report.traces)
+        printTrace(report, *trace);
+    if (report.traces.size() == 2)
+        fmt::print("{}\n", report.traces[0]->partingText(*report.traces[1]));
+    for (const auto& values : report.probes)
+        printProbe(*values);
+    if (report.writers && report.writers->empty())
+        fmt::print("Nothing wrote that element.\n");
+    for (const Finding& writer : report.writers.value_or(std::vector<Finding>())) {
+        fmt::print("{}:{}:{}: note: `{}` wrote it {} [{}]\n", writer.where.file, writer.where.line,
+                   writer.where.column, writer.message, counted(writer.count, "time"),
+                   stepTitle(report, *writer.step));
+        for (const Sample& sample : writer.samples)
+            fmt::print("  {}\n", sampleText(sample, writer.dimensions));
+    }
+    for (const auto& [where, line] : report.coverage.value_or(Counts()).lines)
+        fmt::print("{}:{}: {}{}\n", where.file, where.line,
+                   line.items == 0 ? "never reached" : counted(line.items, "work-item"),
+                   line.diverges ? "; a group parts ways here" : "");
+}
+
+void addLooksJson(const Report& report, nlohmann::ordered_json& json)
+{
+    if (!report.traces.empty()) {
+        const Trace& trace = *report.traces[0];
+        json["trace"] = traceJson(trace);
+        json["trace_is_whole"] = trace.limitText().empty();
+    }
+    if (report.traces.size() == 2) {
+        json["other_trace"] = traceJson(*report.traces[1]);
+        const std::optional<std::size_t> parting = report.traces[0]->partingFrom(*report.traces[1]);
+        const Location* last =
+            parting > 0U ? &report.traces[0]->pointOf(*parting - 1).where : nullptr;
+        json["paths_part_after"] =
+            last != nullptr ? nlohmann::ordered_json{{"file", last->file}, {"line", last->line}}
+                            : nlohmann::ordered_json();
+    }
+    for (const auto& values : report.probes) {
+        nlohmann::ordered_json& list = json["probes"][values->probe.name] =
+            nlohmann::ordered_json::array();
+        for (std::uint64_t item = 0; item < values->range.items(); ++item)
+            list.push_back(values->has(item) ? lanesJson(values->lanesAt(item))
+                                             : nlohmann::ordered_json());
+    }
+    if (report.writers) {
+        json["writers"] = findingsJson(*report.writers);
+        for (nlohmann::ordered_json& writer : json["writers"])
+            for (const char* key : {"kind", "severity", "buffer", "advice"})
+                writer.erase(key);
+    }
+    for (const auto& [where, line] : report.coverage.value_or(Counts()).lines)
+        json["coverage"].push_back({{"file", where.file},
+                                    {"line", where.line},
+                                    {"work_items", line.items},
+                                    {"diverges", line.diverges}});
+}
+
+} // namespace clyde

@@ -1,0 +1,326 @@
+// Makes one work-item record each statement that it comes to, and each value that it assigns.
+//
+// A variable that no pointer can reach is recorded by name. All else is recorded by address, which
+// the host looks up among the objects whose places have been recorded; so a store through a
+// pointer shows in the variable that it lands in.
+
+#include "frontend/item_state.h"
+#include "frontend/passes.h"
+#include "model/text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace clyde::frontend {
+namespace {
+
+using Kind = Node::Kind;
+using Point = TracePoint::Kind;
+using TypeKind = ExpressionType::Kind;
+
+unsigned codeOf(Space space)
+{
+    return space == Space::Generic ? 0 : static_cast<unsigned>(space);
+}
+
+bool isRecordable(const ExpressionType& type)
+{
+    return type.size > 0 && (type.kind == TypeKind::Number || type.isPointer() ||
+                             type.kind == TypeKind::Struct || type.kind == TypeKind::Array);
+}
+
+TracedType tracedType(const ExpressionType& type)
+{
+    const ExpressionType& shown = type.isPointer() ? *type.element : type;
+    Type layout =
+        shown.kind == TypeKind::Number ? Type::of(shown.scalar, shown.lanes) : shown.layout;
+    layout.size = shown.size;
+    return {layout, type.isPointer(), codeOf(shown.space)};
+}
+
+/// NVIDIA has another address for a private variable when its pointer is generic.
+std::string asWord(const std::string& pointer, Space space)
+{
+    return fmt::format("(ulong){}({})",
+                       space == Space::Private ? "(__private const volatile void*)" : "", pointer);
+}
+
+/// Adds a point, and returns an expression that records one event of it. `value` must be an lvalue
+/// if it is a struct or an array.
+std::string addEvent(Rewriting& rewriting, TracePoint point, const Node& user,
+                     std::vector<std::string> words, const ExpressionType* type = nullptr,
+                     const std::string& value = "")
+{
+    const std::string record = rewriting.edits.declare(user, "__global ulong* {}");
+    std::uint64_t bytes = 0;
+    if (type != nullptr && type->isPointer())
+        words.push_back(asWord(value, type->element->space));
+    else if (type != nullptr && type->kind == TypeKind::Number)
+        std::ranges::copy(wordsOf({Recorded::number("", *type, value)}), std::back_inserter(words));
+    else if (type != nullptr)
+        bytes = std::min(type->size, trace_log::largestValue + 8);
+
+    TraceTable& table = rewriting.result().trace;
+    point.words = static_cast<std::uint32_t>(words.size() + (bytes + 7) / 8);
+    point.slot = table.firstEvent;
+    table.firstEvent += trace_log::slotHeadWords + point.words;
+    std::string text =
+        fmt::format("(__CLYDE_UNLIKELY(__clyde_look->is_traced) ? ({} = "
+                    "__clyde_event(__clyde_look, {}, {}, {}, {}), ",
+                    record, table.points.size(), point.slot, point.words,
+                    point.kind == Point::Statement || point.kind == Point::Entry ? 1 : 0);
+    for (std::size_t i = 0; i < words.size(); ++i)
+        text += fmt::format("{}[{}] = {}, ", record, i, words[i]);
+    if (bytes > 0)
+        text +=
+            fmt::format("__clyde_copy_bytes({} + {}, (__private const volatile void*)&{}, {}), ",
+                        record, words.size(), value, bytes);
+    table.points.push_back(std::move(point));
+    return text + "0) : 0)";
+}
+
+class TracePass {
+public:
+    TracePass(Rewriting& rewriting, const Function& function)
+        : rewriting_(rewriting), edits_(rewriting.edits), function_(function)
+    {
+    }
+
+    void run()
+    {
+        enter();
+        forEachNode(*function_.body, [this](const Node& node) {
+            if (isStatement(node))
+                arriveAt(node);
+            if (node.kind == Kind::Declarator)
+                declare(node);
+            else if (node.isWrite())
+                assign(node);
+            else if (node.isBuiltinCall())
+                followBuiltin(node);
+        });
+    }
+
+private:
+    TracePoint pointAt(Point kind, Offset offset) const
+    {
+        return {kind, rewriting_.map.locate(offset), offset, function_.index};
+    }
+
+    std::string step(const Node& user, Offset offset)
+    {
+        return addEvent(rewriting_, pointAt(Point::Statement, offset), user, {"__clyde_path"});
+    }
+
+    void addVariable(const Variable& variable, Offset begin, Offset end)
+    {
+        std::vector<TracedVariable>& all = rewriting_.result().trace.variables;
+        numbers_[&variable] = static_cast<unsigned>(all.size());
+        all.push_back({variable.name, tracedType(*variable.type), begin, end,
+                       variable.type->space == Space::Private});
+    }
+
+    TracePoint pointFor(Point kind, const Variable& variable) const
+    {
+        return {.kind = kind,
+                .function = function_.index,
+                .variable = numbers_.at(&variable),
+                .type = tracedType(*variable.type)};
+    }
+
+    std::string set(const Variable& variable, const Node& user, const std::string& value)
+    {
+        return addEvent(rewriting_, pointFor(Point::Set, variable), user, {},
+                        value.empty() ? nullptr : variable.type, value);
+    }
+
+    /// Statements that record the variable's place if it has one, and its value.
+    std::string introduce(const Variable& variable, const Node& user, bool hasValue)
+    {
+        std::string text;
+        if (!variable.isRegister) {
+            TracePoint place = pointFor(Point::Place, variable);
+            place.type.space = codeOf(variable.type->space);
+            place.type.type.size = variable.type->size;
+            text = addEvent(rewriting_, place, user,
+                            {asWord("&" + variable.name, variable.type->space)}) +
+                   "; ";
+        }
+        return variable.type->space != Space::Private
+                   ? text
+                   : text + set(variable, user, hasValue ? variable.name : "") + "; ";
+    }
+
+    void enter()
+    {
+        if (function_.body->children.empty())
+            return;
+        // Temporaries must come before the text that uses them, which goes to the very front.
+        const Node& first = function_.body->child(0);
+        std::string text = addEvent(rewriting_, pointAt(Point::Entry, function_.nameOffset), first,
+                                    {"__clyde_path"}) +
+                           "; ";
+        const bool isLaunched =
+            std::ranges::find(rewriting_.launched(), &function_) != rewriting_.launched().end();
+        for (const Variable* parameter : function_.parameters) {
+            if (!isRecordable(*parameter->type) || parameter->name.empty())
+                continue;
+            addVariable(*parameter, function_.nameOffset, function_.body->end);
+            if (isLaunched && parameter->type->isPointer()) {
+                TracePoint place = pointFor(Point::Place, *parameter);
+                place.parameter = parameter->index;
+                text +=
+                    fmt::format("__clyde_path == 0 ? {} : 0; ",
+                                addEvent(rewriting_, place, first, {"(ulong)" + parameter->name}));
+            }
+            text += introduce(*parameter, first, true);
+        }
+        forEachNode(*function_.body, [&](const Node& node) {
+            const Variable* outer = node.variable;
+            if (outer == nullptr || outer->function != nullptr || !isRecordable(*outer->type) ||
+                numbers_.contains(outer))
+                return;
+            addVariable(*outer, 0, 0);
+            text += introduce(*outer, first, false);
+        });
+        edits_.beforeStatement(first, text);
+    }
+
+    /// A loop's head is one step for each turn: its start or its increment, with the test after it.
+    void arriveAt(const Node& statement)
+    {
+        const Node& node = statement.kind == Kind::Attributed ? statement.child(0) : statement;
+        const Node* again =
+            !node.isLoop()
+                ? nullptr
+                : (node.kind == Kind::For && node.child(2).kind != Kind::Empty ? &node.child(2)
+                                                                               : conditionOf(node));
+        const bool testStandsForIt = again != nullptr && again == conditionOf(node) &&
+                                     (node.kind != Kind::For || node.child(0).kind == Kind::Empty);
+        if (!testStandsForIt && node.kind != Kind::Do)
+            atStatement(edits_, statement, step(statement, node.begin));
+        if (again != nullptr)
+            edits_.wrap(*again, fmt::format("({}, ", step(*again, again->begin)), ")");
+    }
+
+    void declare(const Node& declarator)
+    {
+        const Variable& variable = *declarator.variable;
+        const Node& declaration = *declarator.parent;
+        if (!isRecordable(*variable.type))
+            return;
+        const bool isInLoopHead = declaration.parent->kind == Kind::For;
+        addVariable(variable, isInLoopHead ? declaration.parent->begin : declaration.begin,
+                    declaration.parent->end);
+        const bool hasValue = !declarator.children.empty();
+        if (!isInLoopHead)
+            edits_.wrap(declaration, "", " " + introduce(variable, declaration, hasValue));
+        else if (hasValue && declarator.child(0).kind != Kind::InitList &&
+                 variable.type->kind != TypeKind::Array)
+            edits_.capture(declarator.child(0), [&](const std::string& value) {
+                return set(variable, declarator, value);
+            });
+    }
+
+    std::string store(const Node& node, const Node& target, Space space, const std::string& address,
+                      const ExpressionType& type, const std::string& value)
+    {
+        const TracePoint point{.kind = Point::Store,
+                               .function = function_.index,
+                               .variable = codeOf(space),
+                               .type = tracedType(type),
+                               .text = rewriting_.spelling(target)};
+        return addEvent(rewriting_, point, node, {address}, &type, value);
+    }
+
+    void assign(const Node& node)
+    {
+        const Node& target = node.child(0);
+        const Access path = pathTo(target);
+        const Variable* root = path.pointer == nullptr ? rootVariableOf(target) : nullptr;
+        if (!isRecordable(*node.type) || (path.pointer == nullptr && !numbers_.contains(root)))
+            return;
+        // One that is declared in a loop's head has no recorded place.
+        if (root != nullptr &&
+            (root->isRegister || (root->declarator != nullptr &&
+                                  root->declarator->parent->parent->kind == Kind::For))) {
+            edits_.capture(node, [&](const std::string&) { return set(*root, node, root->name); });
+            return;
+        }
+        Access access = path;
+        access.node = &node;
+        hoistOperands(edits_, access);
+        const Space space =
+            root != nullptr ? root->type->space : path.pointer->type->element->space;
+        std::string address =
+            asWord(path.addressed != nullptr ? "&(" + edits_.stableText(*path.addressed) + ")"
+                                             : edits_.hoist(*path.pointer, node),
+                   space);
+        if (!path.indices.empty() && path.indices.back().stride == 0)
+            address += fmt::format(" + {} * {}", edits_.hoist(*path.indices.back().value, node),
+                                   node.type->size);
+        const std::string adjust = node.op == "x++" ? "+ 1" : (node.op == "x--" ? "- 1" : "");
+        edits_.capture(node, [&](const std::string& old) {
+            const std::string value =
+                adjust.empty() ? old
+                               : fmt::format("(({})({} {}))", node.type->spelling(), old, adjust);
+            const std::vector<unsigned> lanes = lanesChosenBy(target);
+            if (lanes.empty())
+                return store(node, target, space, address, *node.type, value);
+            ExpressionType lane = *node.type;
+            lane.lanes = 1;
+            lane.size = infoOf(lane.scalar).size;
+            std::string text;
+            for (std::size_t i = 0; i < lanes.size(); ++i)
+                text += store(node, target, space,
+                              fmt::format("{} + {}", address, lanes[i] * lane.size), lane,
+                              lanes.size() == 1 ? value : fmt::format("{}.s{:x}", value, i)) +
+                        ", ";
+            return text + "0";
+        });
+    }
+
+    /// `vstoren`, and a second result such as that of `sincos`. What an atomic leaves is not its
+    /// own.
+    void followBuiltin(const Node& call)
+    {
+        for (const Access& access : accessesOf(call)) {
+            const bool storesVector =
+                call.name.starts_with("vstore") && !contains(call.name, "half");
+            if (!storesVector && !access.isResult)
+                continue;
+            hoistOperands(edits_, access);
+            const Space space = access.pointer->type->element->space;
+            const std::string pointer = edits_.hoist(*access.pointer, call);
+            if (access.isResult)
+                edits_.capture(call, [&](const std::string&) {
+                    return store(call, *access.pointer, space, asWord(pointer, space),
+                                 *access.pointer->type->element, "(*" + pointer + ")");
+                });
+            else
+                edits_.wrap(
+                    call, "(",
+                    fmt::format(", (void){})",
+                                store(call, call, space, addressOf(edits_, access),
+                                      *call.child(0).type, edits_.hoist(call.child(0), call))));
+        }
+    }
+
+    Rewriting& rewriting_;
+    Edits& edits_;
+    const Function& function_;
+    std::map<const Variable*, unsigned> numbers_;
+};
+
+} // namespace
+
+void addTrace(Rewriting& rewriting)
+{
+    for (const Function* function : reachableFrom(rewriting.launched()))
+        TracePass(rewriting, *function).run();
+    rewriting.onFailure = [&rewriting](const Site& site, const Node& user) {
+        return addEvent(rewriting, {Point::Failure, site.where, 0, site.function}, user, {});
+    };
+}
+
+} // namespace clyde::frontend

@@ -1,0 +1,96 @@
+// The device's side of the extra runs that look inside a kernel. core/model/trace_table.h has the
+// layout of a trace, and core/frontend/look_pass.cpp defines the __CLYDE_ constants above this text.
+
+typedef struct {
+    __global ulong* results;
+    // See `lookNumbers`.
+    ulong asked[3];
+    int is_traced;
+    // Words of the results, steps of the trace, and events before its recorded part, so far.
+    uint used;
+    ulong steps;
+    ulong earlier;
+    ulong last_step;
+    // The address of the element whose writers are wanted.
+    ulong watched;
+} __clyde_looks;
+
+__CLYDE_INLINE ulong __clyde_item_number(void)
+{
+    return ((ulong)(get_global_id(2) - get_global_offset(2)) * get_global_size(1) +
+            (get_global_id(1) - get_global_offset(1))) * get_global_size(0) +
+           (get_global_id(0) - get_global_offset(0));
+}
+
+// A step that repeats goes on where its last launch ended.
+__CLYDE_INLINE void __clyde_begin_trace(__private __clyde_looks* look)
+{
+    look->is_traced = __clyde_item_number() == look->asked[0];
+    if (look->is_traced) {
+        look->used = max((uint)look->results[0], __CLYDE_FIRST_EVENT);
+        look->steps = look->results[1];
+        look->earlier = look->steps << 16;
+        look->last_step = look->asked[1] + __CLYDE_MOST_STEPS;
+    }
+}
+
+__CLYDE_INLINE void __clyde_end_trace(__private __clyde_looks* look)
+{
+    if (look->is_traced) {
+        look->results[0] = look->used;
+        look->results[1] = look->steps;
+    }
+}
+
+// Returns where the event's words go. Outside the recorded part, that is its point's slot.
+__CLYDE_INLINE __global ulong* __clyde_event(__private __clyde_looks* look, uint point, uint slot,
+                                             uint words, uint is_step)
+{
+    look->steps += is_step;
+    __global ulong* own = look->results + slot;
+    if (look->used + 1 + words > __CLYDE_FIRST_EVENT + __CLYDE_EVENT_WORDS)
+        look->last_step = 0;
+    if (look->steps > look->last_step) {
+        own[0] = own[0] != 0 ? own[0] : look->steps;
+        return look->results + __CLYDE_FIRST_EVENT + __CLYDE_EVENT_WORDS;
+    }
+    if (look->steps <= look->asked[1]) {
+        own[1] = ++look->earlier;
+        return own + 2;
+    }
+    __global ulong* event = look->results + look->used;
+    look->used += 1 + words;
+    event[0] = point;
+    return event + 1;
+}
+
+__CLYDE_INLINE void __clyde_copy_bytes(__global ulong* to, __private const volatile void* from, uint size)
+{
+    for (uint i = 0; i < size; i++)
+        ((__global uchar*)to)[i] = ((__private const volatile uchar*)from)[i];
+}
+
+// Counts a visit, and returns where the value goes if this visit is the one.
+__CLYDE_INLINE __global ulong* __clyde_probe(__private __clyde_looks* look, uint lanes)
+{
+    if (!look->asked[1])
+        return 0;
+    __global ulong* own = look->results + __clyde_item_number() * (1 + lanes);
+    return ++own[0] == look->asked[0] || look->asked[0] == 0 ? own + 1 : 0;
+}
+
+__CLYDE_INLINE int __clyde_mark_failure(__private __clyde_looks* look)
+{
+    ulong item = __clyde_item_number();
+    return look->asked[1] ? atomic_or((__global uint*)look->results + item / 32, 1u << item % 32) : 0;
+}
+
+// Whether any of `count` elements of `size` bytes, `stride` apart, overlaps the watched one.
+__CLYDE_INLINE bool __clyde_hits(__private __clyde_looks* look, ulong address, ulong size,
+                                 ulong count, ulong stride)
+{
+    ulong end = look->watched + look->asked[2];
+    if (count == 0 || address >= end || look->watched == 0)
+        return false;
+    return address + min((end - 1 - address) / max(stride, (ulong)1), count - 1) * stride + size > look->watched;
+}

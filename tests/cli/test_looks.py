@@ -1,0 +1,199 @@
+"""Traces, probes, writers and coverage, against values worked out here in Python."""
+
+import json
+import shlex
+
+from support import ROOT, FolderTest, argument_flags
+from test_checks import comments
+
+HEADER = """#define TWICE(x) (2 * (x))
+int bump(int* counter, int by) {
+    *counter += by;
+    return *counter;
+}
+"""
+SOURCE = """#include "h.h"
+typedef struct { float2 at; int ids[2]; } Dot;
+kernel void k(global int* out, global Dot* dots, int n) {
+    local int tile[4];
+    int i = get_global_id(0), total = 0;
+    tile[i % 4] = TWICE(i);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (i >= n)
+        return;
+    for (int a = 0; a < i % 3; a++)
+        for (int b = 0; b < 2; b++)
+            bump(&total, tile[3 - i % 4] + b);
+    Dot dot = {(float2)(i, 0.5f), {0, 0}};
+    switch (i % 2) {
+    case 0: dot.at.yx = (float2)(7, 8);
+    case 1: dot.ids[i % 2]++; break;
+    }
+    global Dot* own = dots + i;
+    *own = dot;
+    out[i] = total;
+}
+"""
+LAUNCH = ["k.cl", "-g", "8", "-l", "4", *argument_flags({"n": 7, "out": "zeros[8]"})]
+
+
+def path_of(i):
+    """(line, what it assigns) of each statement of work-item i."""
+    yield from [
+        (4, {}),
+        (5, {"i": i, "total": 0}),
+        (6, {f"tile[{i % 4}]": 2 * i}),
+        (7, {}),
+        (8, {}),
+    ]
+    if i >= 7:
+        yield 9, {}
+        return
+    total = 0
+    for a in range(i % 3 + 1):
+        yield 10, {"a": a}
+        for b in range(3 if a < i % 3 else 0):
+            yield 11, {"b": b}
+            if b < 2:
+                total += 2 * (i // 4 * 4 + 3 - i % 4) + b
+                yield from [(12, {}), (3, {"total": total}), (4, {})]
+    yield from [(13, {"dot": [i, 0.5, 0, 0]}), (14, {})]
+    if i % 2 == 0:
+        yield 15, {"dot.at.y": 7, "dot.at.x": 8}
+    yield from [(16, {f"dot.ids[{i % 2}]": 1}), (16, {}), (18, {"own": f"dots + {i}"})]
+    yield 19, {f"dots[{i}]": [i, 0.5, 0, 1] if i % 2 else [8, 7, 1, 0]}
+    yield 20, {f"out[{i}]": total}
+
+
+def assigned(i, line, name):
+    return [values[name] for at, values in path_of(i) if at == line and name in values]
+
+
+class Looks(FolderTest):
+    def setUp(self):
+        super().setUp()
+        self.write("h.h", HEADER)
+        self.write("k.cl", SOURCE)
+
+    def test_a_trace_is_the_models_and_changes_no_output(self):
+        shown = ["--print", "out", "--print", "dots"]
+        plain = self.report("run", *LAUNCH, *shown, "--ndebug")["buffers"]
+        for i, flags in ((2, []), (5, ["--ndebug"]), (7, ["--check", "all"])):
+            document = self.assert_clean(self.report("trace", *LAUNCH, *shown, "--item", i, *flags))
+            self.assertEqual(
+                [(e["line"], e["values"]) for e in document["trace"]], list(path_of(i))
+            )
+            self.assertEqual(document["buffers"], plain)
+        self.assert_refused(self.report("trace", *LAUNCH, "--item", "8"), "no work-item 8")
+
+    def test_two_paths_part(self):
+        for other, line in ((7, 8), (2, 10)):
+            document = self.report("trace", *LAUNCH, "--item", "1", "--versus", other)
+            self.assertEqual(document["paths_part_after"]["line"], line)
+        self.assertIsNone(
+            self.report("trace", *LAUNCH, "--item", "0", "--versus", "6")["paths_part_after"]
+        )
+
+    def test_a_long_trace_moves_to_a_line(self):
+        self.write(
+            "l.cl",
+            "kernel void k(global int* a) {\nint s = 0;\nwhile (s < 600000)\ns++;\nassert(s < 0); }",
+        )
+        launch = ["trace", "l.cl", "-g", "1", "--item", "0"]
+        document = self.report(*launch, "--from", "1200003")
+        self.assertEqual(
+            [(e["line"], e["fails"]) for e in document["trace"]], [(3, False), (5, True)]
+        )
+        self.assertFalse(document["trace_is_whole"])
+        self.assertEqual(
+            self.report(*launch, "--around", "5")["trace"][-3]["values"], {"s": 600000}
+        )
+
+    def probe(self, text, *flags):
+        return self.assert_clean(self.report("run", *LAUNCH, "--probe", text, *flags))["probes"][
+            text
+        ]
+
+    def test_probes(self):
+        totals = [assigned(i, 3, "total") for i in range(8)]
+        self.assertEqual(self.probe("12:total"), [each[-1] if each else None for each in totals])
+        self.assertEqual(
+            self.probe("12:total", "--visit", "3"),
+            [each[2] if len(each) > 2 else None for each in totals],
+        )
+        self.assertEqual(
+            self.probe("h.h:4:*counter", "--visit", "first"),
+            [each[0] if each else None for each in totals],
+        )
+        self.assertEqual(self.probe("9:i > 3 ? TWICE(i) : 0"), [None] * 7 + [14])
+        self.assertEqual(
+            self.probe("10:a"), [i % 3 - 1 if i % 3 and i < 7 else None for i in range(8)]
+        )
+        self.assertEqual(self.probe("15:dot.at"), [[8, 7], None] * 4)
+        for text, cause in (
+            ("12:total++", "side effect"),
+            ("12:bump(&total, 1)", "side effect"),
+            ("12:atomic_inc(out)", "side effect"),
+            ("5:dot", "undeclared|overload|reference"),
+            ("2:n", "no statement"),
+            ("5:i); out[0] = (1", "not one expression"),
+            ("18:own", "no number"),
+        ):
+            self.assertRegex(
+                self.assert_refused(self.report("run", *LAUNCH, "--probe", text))["message"], cause
+            )
+
+    def test_who_wrote(self):
+        def writers(*words):
+            found = self.report("run", *words)["writers"]
+            return [
+                (w["line"], [sample["global_id"][:2] for sample in w["samples"]]) for w in found
+            ]
+
+        self.assertEqual(writers(*LAUNCH, "--who-wrote", "dots[3]"), [(19, [[3, 0]])])
+        self.assertEqual(writers(*LAUNCH, "--who-wrote", "out[7]"), [])
+        self.write(
+            "w.cl",
+            """kernel void k(global int* a, write_only image2d_t picture) {
+            int2 at = (int2)(get_global_id(0), get_global_id(1));
+            atomic_inc(a + at.x);
+            if (at.y == 1) vstore2(at, at.x, a);
+            write_imagef(picture, at.yx, (float4)(1)); }""",
+        )
+        launch = ["w.cl", "-g", "2,2", "-a", "a=zeros[4]", "--who-wrote"]
+        self.assertEqual(writers(*launch, "a[1]"), [(3, [[1, 0], [1, 1]]), (4, [[0, 1]])])
+        self.assertEqual(writers(*launch, "picture[1]"), [(5, [[0, 1]])])
+
+    def test_coverage(self):
+        lines = [
+            e for e in self.report("run", *LAUNCH, "--coverage")["coverage"] if e["file"] == "k.cl"
+        ]
+        reached = [{line for line, _ in path_of(i)} for i in range(8)]
+        for entry in lines:
+            self.assertEqual(
+                entry["work_items"], sum(entry["line"] in each for each in reached), entry
+            )
+        self.assertEqual([e["line"] for e in lines if e["diverges"]], [8, 10, 14])
+        lines = self.report("run", *LAUNCH, "-a", "n=4", "--coverage")["coverage"]
+        self.assertEqual([e["line"] for e in lines if e["diverges"]], [10, 14])
+
+    def test_every_checked_kernel_can_be_traced_and_counted(self):
+        for path in sorted((ROOT / "tests/checks").glob("[abdn]*/*.cl")):
+            if path.parent.name in ("build", "deep") or path.stem == "assembly":
+                continue
+            with self.subTest(path.name):
+                flags = [w for _, _, text in comments(path, "run") for w in shlex.split(text)]
+                results = dict(text.split(" = ") for _, _, text in comments(path, "result"))
+                flags += [word for name in results for word in ("--print", name)]
+                document = self.report("trace", path, *flags, "--item", "0", "--coverage")
+                self.assertEqual(
+                    [
+                        f["message"]
+                        for f in document["findings"]
+                        if f["kind"] in ("launch", "input")
+                    ],
+                    [],
+                )
+                self.assertEqual(
+                    document["buffers"], {n: json.loads(v) for n, v in results.items()}
+                )
