@@ -208,6 +208,13 @@ def measure_editor(_device: str) -> None:
     source = long_source(folder / "long.cl", 20000)
     own, bare = (numbers_from([program, source, "keys"])[0] for program in programs)
     print(f"A key in 20,000 lines: {own:.2f} ms, {own / bare:.2f} of {bare:.2f} ms")
+    steps = []
+    for count in (1000, 1_000_000):
+        loop = f"int s = 0;\nfor (int i = 0; i < {count // 2}; i++)\ns += i;\nout[0] = s;"
+        (folder / "loop.cl").write_text(f"kernel void k(global int* out) {{\n{loop}\n}}")
+        steps.append(numbers_from([programs[0], folder / "loop.cl", "steps"]))
+    for way, few, many in zip(("forwards", "back"), *steps):
+        print(f"A step {way} among a million: {many:.2f} ms, {many / few:.2f} of a thousand's")
     source = long_source(folder / "medium.cl", 2000)
     (own,) = numbers_from([programs[0], source, "diagnostics"])
     clang: Command = ["clang-16", "-fsyntax-only", source]

@@ -1,12 +1,14 @@
-// bench-window-times FILE ROUNDS|start|keys|diagnostics
+// bench-window-times FILE ROUNDS|start|keys|diagnostics|steps
 //
 // Opens the real window, and prints the median milliseconds from Ctrl+R to the painted result:
 // first for unchanged text, then after an edit that changes the program each time. `diagnostics`
-// prints those from the end of the pause in typing to the squiggles; typing.h has the other two.
+// prints those from the end of the pause in typing to the squiggles; `steps` those of a step
+// forwards and of one back, in the middle of work-item 0's trace. typing.h has the other two.
 
 #include "typing.h"
 #include "ui/editor/source_editor.h"
 #include "ui/main_window.h"
+#include "ui/trace/trace_panel.h"
 #include "ui/workbench.h"
 
 #include <QApplication>
@@ -48,6 +50,29 @@ double medianTime(clyde::ui::MainWindow& window, int rounds,
     return times.at(times.size() / 2);
 }
 
+int printStepTimes(clyde::ui::MainWindow& window)
+{
+    auto* cursor = window.findChild<clyde::ui::TraceCursor*>();
+    QTest::qWait(1000);
+    window.findChild<clyde::ui::TracePanel*>()->requestTrace(0, {});
+    if (!QTest::qWaitFor([&] { return cursor->trace() != nullptr; }, 60'000))
+        return 2;
+    cursor->goTo(cursor->trace()->size() / 2);
+    for (const Qt::KeyboardModifier back : {Qt::NoModifier, Qt::ControlModifier}) {
+        clyde::Distribution times;
+        for (int turn = 0; turn < 200; ++turn) {
+            QTest::qWait(5);
+            QElapsedTimer timer;
+            timer.start();
+            QTest::keyClick(window.windowHandle(), Qt::Key_F10, back);
+            QCoreApplication::sendPostedEvents();
+            times.add(static_cast<double>(timer.nsecsElapsed()) / 1e6);
+        }
+        fmt::print("{}\n", times.median());
+    }
+    return 0;
+}
+
 double medianTimeToDiagnosis(clyde::ui::MainWindow& window, QsciScintilla& editor)
 {
     QEventLoop loop;
@@ -83,6 +108,8 @@ int main(int argc, char** argv)
     window.activateWindow();
     if (!QTest::qWaitForWindowActive(&window))
         return 2;
+    if (arguments.value(2) == "steps")
+        return printStepTimes(window);
     if (arguments.value(2) == "diagnostics") {
         fmt::print("{}\n", medianTimeToDiagnosis(window, *editor));
         return 0;

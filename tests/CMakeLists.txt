@@ -29,7 +29,7 @@ if(CLYDE_GUI)
     target_link_libraries(clyde_window_driver PUBLIC clyde_ui Qt6::Test Qt6::DBus)
     
     target_compile_options(clyde_window_driver PRIVATE -O0)
-    foreach(name window window_data editor workbench profile)
+    foreach(name window window_data editor workbench profile trace)
         clyde_qt_test(ui ${name} clyde_window_driver
                       xvfb-run -a -s "-screen 0 2560x1600x24 -dpi 96" dbus-run-session --config-file
                       ${CMAKE_CURRENT_SOURCE_DIR}/ui/bus.conf env QT_QPA_PLATFORM=xcb)

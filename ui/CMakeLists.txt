@@ -17,6 +17,7 @@ clyde_library(ui
     editor/report_marks.cpp
     profile/history_view.cpp profile/profile_charts.cpp profile/profile_panel.cpp
     profile/tune_panel.cpp
+    trace/probe_panel.cpp trace/trace_cursor.cpp trace/trace_panel.cpp
     output/findings_view.cpp output/results_panel.cpp)
 set_target_properties(clyde_ui PROPERTIES AUTOMOC ON)
 target_compile_definitions(clyde_ui PUBLIC QSCINTILLA_DLL)

@@ -26,6 +26,8 @@
 #include "ui/settings.h"
 #include "ui/status_bar.h"
 #include "ui/theme.h"
+#include "ui/trace/probe_panel.h"
+#include "ui/trace/trace_panel.h"
 #include "ui/workbench.h"
 
 #include <QBoxLayout>
@@ -225,10 +227,9 @@ void MainWindow::addPanels()
     addWayTo(tr("Laun&ch"), Qt::ALT | Qt::Key_2, launch);
     addResultsPanel();
     addProfilePanels();
+    addDebugPanels();
     for (int page = 0; page < results_->count(); ++page)
-        addWayTo(results_->tabText(page),
-                 page < 7 ? QKeySequence(QString("Alt+%1").arg(page + 3))
-                          : QKeySequence(QString("Alt+Shift+F%1").arg(page - 6)),
+        addWayTo(results_->tabText(page), QKeySequence(QString("Alt+") + "3456789TP"[page]),
                  results_->widget(page));
     viewMenu_->addAction(tr("Co&mpare all devices…"), devices, &DevicePanel::compare)
         ->setObjectName("compareDevices");
@@ -244,8 +245,8 @@ void MainWindow::addPanels()
 
 void MainWindow::addResultsPanel()
 {
-    auto* buffers = new BuffersPanel;
-    auto* explorer = new RangeExplorer(workbench_->document());
+    auto* buffers = buffers_ = new BuffersPanel;
+    auto* explorer = explorer_ = new RangeExplorer(workbench_->document());
     results_ = new ResultsPanel(findings_, buffers);
     results_->addTab(explorer, tr("Work-items"));
 
@@ -300,6 +301,72 @@ void MainWindow::addProfilePanels()
         bringIntoView(tune);
         workbench->tune(false);
     });
+}
+
+void MainWindow::addDebugPanels()
+{
+    Workbench* workbench = workbench_.get();
+    QMenu* menu = menuBar()->addMenu(tr("&Debug"));
+    auto* cursor = new TraceCursor(*tabs_);
+    auto* trace = new TracePanel(*cursor, *menu);
+    auto* probe = new ProbePanel;
+    cursor->setParent(trace);
+    results_->addTab(trace, tr("Trace"));
+    results_->addTab(probe, tr("Probe"));
+    const auto look = [=](QWidget* panel, Questions questions) {
+        questions.step = questions.step.value_or(workbench->document().stepIndex());
+        bringIntoView(panel);
+        workbench->look(questions);
+    };
+    connect(trace, &TracePanel::asked, this,
+            [=](const Questions& questions) { look(trace, questions); });
+    connect(probe, &ProbePanel::asked, this,
+            [=](const Questions& questions) { look(probe, questions); });
+    connect(workbench, &Workbench::looked, cursor, &TraceCursor::showReport);
+    connect(workbench, &Workbench::looked, trace, &TracePanel::showWriters);
+    connect(workbench, &Workbench::looked, probe, &ProbePanel::showReport);
+    connect(workbench, &Workbench::looked, explorer_, &RangeExplorer::markFailingItems);
+    connect(workbench, &Workbench::looked, tabs_, &EditorTabs::showCoverage);
+    connect(workbench, &Workbench::resultsWentStale, cursor, &TraceCursor::forget);
+    connect(findings_, &FindingsView::debugRequested, trace,
+            [=](const Finding& finding, const Size3& item) {
+                trace->setItem(item);
+                trace->requestTrace(finding.step, finding.where, finding.kind <= FindingKind::Nan);
+            });
+    connect(findings_, &FindingsView::failingItemsRequested, this,
+            [=, this](const Finding& finding) {
+                explorer_->markFinding(&finding);
+                look(explorer_, {.step = finding.step, .failuresAt = finding.where});
+            });
+    connect(explorer_, &RangeExplorer::itemActivated, trace, [=](unsigned step, const Size3& item) {
+        trace->setItem(item);
+        trace->requestTrace(step, {});
+    });
+    connect(buffers_, &BuffersPanel::writersRequested, this,
+            [=](const std::string& name, std::uint64_t element, std::uint64_t count) {
+                look(trace, {.writers = {{name, element, count}}});
+            });
+
+    const auto addAtCursor = [&](const QString& title, const QKeySequence& keys, auto command) {
+        menu->addAction(title, keys, this, [this, command] {
+            if (SourceEditor* editor = tabs_->current())
+                command(*editor,
+                        Location{editor->path(), editor->placeOf(editor->cursor()).first, 1});
+        });
+    };
+    menu->addSeparator();
+    addAtCursor(
+        tr("Toggle &breakpoint"), Qt::Key_F9,
+        [](SourceEditor& editor, const Location& line) { editor.toggleBreakpoint(line.line); });
+    addAtCursor(tr("&Trace to this line"), Qt::Key_F4, [=](SourceEditor&, const Location& line) {
+        trace->requestTrace(std::nullopt, line);
+    });
+    addAtCursor(tr("&Probe"), Qt::Key_F7, [=](SourceEditor& editor, const Location& line) {
+        probe->probe(line, editor.hasSelectedText() ? editor.selectedText()
+                                                    : toQt(editor.wordAt(editor.cursor()).text));
+    });
+    menu->addAction(tr("Show &coverage"), Qt::SHIFT | Qt::Key_F7, this,
+                    [=] { workbench->look({.wantsCoverage = true}); });
 }
 
 void MainWindow::paintEvent(QPaintEvent* /*event*/)

@@ -12,6 +12,8 @@ class FindBar;
 class FindingsView;
 class RecoveryStore;
 class ResultsPanel;
+class RangeExplorer;
+class BuffersPanel;
 class StatusBar;
 class WelcomePage;
 class Workbench;
@@ -41,6 +43,7 @@ private:
     QDockWidget* addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
     void addResultsPanel();
     void addProfilePanels();
+    void addDebugPanels();
     /// Adds a command to the View menu that shows `widget`, and gives it the focus.
     void addWayTo(const QString& title, const QKeySequence& keys, QWidget* widget);
     void showWelcome();
@@ -51,6 +54,8 @@ private:
     FindBar* findBar_;
     FindingsView* findings_;
     ResultsPanel* results_ = nullptr;
+    BuffersPanel* buffers_ = nullptr;
+    RangeExplorer* explorer_ = nullptr;
     WelcomePage* welcome_ = nullptr;
     QMenu* viewMenu_ = nullptr;
     QMenu* panelMenu_ = nullptr;

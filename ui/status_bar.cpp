@@ -66,6 +66,15 @@ void StatusBar::addProgress(Workbench& workbench)
                 busy->setValue(static_cast<int>(100 * done));
                 say(QString("%1: %2%").arg(activity).arg(busy->value()));
             });
+    connect(&workbench, &Workbench::looked, this, [this](const SharedReport& report) {
+        const auto problem = std::ranges::find_if(report->findings, [](const Finding& finding) {
+            return finding.kind == FindingKind::Input || finding.kind == FindingKind::Launch;
+        });
+        const std::string gap =
+            report->unchecked.empty() ? "" : "Not followed: " + report->unchecked[0].message;
+        say(report->wasStopped ? tr("Stopped.")
+                               : toQt(problem != report->findings.end() ? problem->message : gap));
+    });
     connect(&workbench, &Workbench::finished, this, [this](const SharedReport& report) {
         say(toQt(outcomeText(*report) + (report->timings && !report->tuning
                                              ? "   " + timingsText(*report->timings)

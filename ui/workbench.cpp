@@ -148,6 +148,16 @@ void Workbench::profile()
     });
 }
 
+void Workbench::look(Questions questions)
+{
+    questions.runsFirst = false;
+    start(
+        [questions](Session& session, const Launch& launch, const RunOptions& options) {
+            return lookInto(session, launch, options, questions);
+        },
+        true);
+}
+
 void Workbench::tune(bool startsAfresh)
 {
     start([=](Session& session, const Launch& launch, const RunOptions& options) {
@@ -155,7 +165,8 @@ void Workbench::tune(bool startsAfresh)
     });
 }
 
-void Workbench::start(const std::function<Report(Session&, const Launch&, const RunOptions&)>& work)
+void Workbench::start(const std::function<Report(Session&, const Launch&, const RunOptions&)>& work,
+                      bool isLook)
 {
     // A table's editor gives up its text when it loses the focus.
     if (auto* field = qobject_cast<QLineEdit*>(QApplication::focusWidget())) {
@@ -168,8 +179,11 @@ void Workbench::start(const std::function<Report(Session&, const Launch&, const 
         return;
     begin();
     tabs_.followDisk();
-    planTimer_->stop();
-    hasChangedSinceRun_ = wasTypedSinceRun_ = false;
+    isLooking_ = isLook;
+    if (!isLook) {
+        planTimer_->stop();
+        hasChangedSinceRun_ = wasTypedSinceRun_ = false;
+    }
     session_.start([work, launch = currentLaunch()](Session& session, const RunOptions& options) {
         return work(session, launch, options);
     });
@@ -185,6 +199,11 @@ void Workbench::finish(const SharedReport& report)
 {
     emit runningChanged(isRunning_ = false);
     takeMacros(*report);
+    const auto isBuildError = [](const Finding& finding) {
+        return finding.kind == FindingKind::Build && finding.severity == Severity::Error;
+    };
+    if (isLooking_ && std::ranges::none_of(report->findings, isBuildError))
+        return emit looked(report);
     if (!hasChangedSinceRun_ && !report->tuning)
         document_.setPlan(report);
     emit finished(report);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "session/looks.h"
 #include "ui/editor/language_service.h"
 #include "ui/launch/launch_document.h"
 #include "ui/session_thread.h"
@@ -34,6 +35,8 @@ public:
     void run();
     void profile();
     void tune(bool startsAfresh);
+    /// An extra run, which leaves the last run's results where they are.
+    void look(Questions questions);
     void setRunsOnSave(bool isOn) { runsOnSave_ = isOn; }
     void setRunsAsTyped(bool isOn) { runsAsTyped_ = isOn; }
     void listDevicesInFull() { session_.listDevicesInFull(); }
@@ -48,6 +51,7 @@ signals:
     void runningChanged(bool isRunning);
     void progressed(const QString& activity, double done);
     void finished(const clyde::ui::SharedReport& report);
+    void looked(const clyde::ui::SharedReport& report);
     /// Something has changed since the last run began.
     void resultsWentStale();
 
@@ -59,7 +63,8 @@ private:
     void inspect();
     void takeMacros(const Report& report);
     /// Hands the launch, as it is now, to the session's thread.
-    void start(const std::function<Report(Session&, const Launch&, const RunOptions&)>& work);
+    void start(const std::function<Report(Session&, const Launch&, const RunOptions&)>& work,
+               bool isLook = false);
 
     EditorTabs& tabs_;
     LaunchDocument document_;
@@ -69,6 +74,7 @@ private:
     QTimer* inspectTimer_;
     DeviceMacros macros_;
     bool hasBegun_ = false;
+    bool isLooking_ = false;
     bool hasNoDevice_ = false;
     bool runsOnSave_ = false;
     bool runsAsTyped_ = false;

@@ -34,7 +34,7 @@ private slots:
         const auto* text = ui_->find<QPlainTextEdit>("profileText");
         QVERIFY(text->isVisible() && text->toPlainText().contains(
                                          "reads 4.1 kB global; writes 4.1 kB global; 4.1 kflop"));
-        QVERIFY(ui_->editor().annotation(5).contains("64 bytes apart"));
+        QVERIFY(ui_->editor().annotation(5).simplified().contains("64 bytes apart"));
         QByteArray margin(32, 0);
         ui_->editor().SendScintilla(QsciScintilla::SCI_MARGINGETTEXT, 7UL, margin.data());
         QCOMPARE(margin.constData(), " 4.1kflop");

@@ -41,6 +41,8 @@ void WindowDriver::start(const QString& file)
     window_ = std::make_unique<MainWindow>(file.toStdString());
     QObject::connect(&window_->workbench(), &Workbench::finished,
                      [this](const SharedReport& report) { report_ = report; });
+    QObject::connect(&window_->workbench(), &Workbench::looked,
+                     [this](const SharedReport& report) { report_ = report; });
     window_->show();
     activate();
 }
@@ -192,6 +194,13 @@ const Report& WindowDriver::awaitReport()
     await([this] { return report_ != nullptr; }, "a report");
     QApplication::processEvents();
     return *report_;
+}
+
+const Report& WindowDriver::look(const std::function<void()>& ask)
+{
+    report_.reset();
+    ask();
+    return awaitReport();
 }
 
 const Report& WindowDriver::run(Qt::Key key)

@@ -51,6 +51,8 @@ public:
     /// Presses Ctrl and the key.
     void beginRun(Qt::Key key = Qt::Key_R);
     const Report& awaitReport();
+    /// Does `ask`, and waits for the extra run that it starts.
+    const Report& look(const std::function<void()>& ask);
     const Report& run(Qt::Key key = Qt::Key_R);
     void activate() const;
     /// Leaves a picture in the folder that CLYDE_SCREENSHOTS names, if it is set.

@@ -95,6 +95,12 @@ BufferViewer::BufferViewer()
             refresh();
         });
     }
+    const auto askForWriters = [this](std::uint64_t element, std::uint64_t count) {
+        if (const ViewedBuffer* buffer = chosenBuffer())
+            emit writersRequested(buffer->now.name, element, count);
+    };
+    connect(table_, &ElementTable::writersRequested, this, askForWriters);
+    connect(picture_, &PictureView::writersRequested, this, askForWriters);
     connect(picture_, &PictureView::pointedAt, this, [this](const QString& text) {
         summary_->setText(text.isEmpty() ? summaryText_ : text);
     });

@@ -36,6 +36,7 @@ public:
     void showElement(const std::string& name, std::int64_t element);
 
 signals:
+    void writersRequested(const std::string& name, std::uint64_t element, std::uint64_t count);
     void saveRequested(const std::string& name, const clyde::SharedArray& array);
     void keepRequested(const std::string& name, const clyde::SharedArray& array);
 

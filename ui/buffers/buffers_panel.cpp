@@ -17,6 +17,7 @@ BuffersPanel::BuffersPanel() : left_(new BufferViewer), right_(new BufferViewer)
     auto* splitter = new QSplitter;
     for (BufferViewer* viewer : {left_, right_}) {
         splitter->addWidget(viewer);
+        connect(viewer, &BufferViewer::writersRequested, this, &BuffersPanel::writersRequested);
         connect(viewer, &BufferViewer::saveRequested, this, &BuffersPanel::saveRequested);
         connect(viewer, &BufferViewer::keepRequested, this, &BuffersPanel::keepRequested);
     }

@@ -57,6 +57,12 @@ ElementTable::ElementTable()
     copy->setShortcut(QKeySequence::Copy);
     copy->setShortcutContext(Qt::WidgetShortcut);
     view_->addAction(copy);
+    QAction* whoWrote = view_->addAction(tr("Who wrote this?"), this, [this] {
+        if (view_->currentIndex().isValid())
+            emit writersRequested(
+                model_->first() + static_cast<std::uint64_t>(view_->currentIndex().row()), 1);
+    });
+    whoWrote->setObjectName("whoWrote");
     view_->setContextMenuPolicy(Qt::ActionsContextMenu);
 
     connect(copy, &QAction::triggered, this, &ElementTable::copySelection);

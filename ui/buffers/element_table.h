@@ -25,6 +25,9 @@ public:
     /// Selects the element, or the nearest one that there is.
     void goTo(std::int64_t element);
 
+signals:
+    void writersRequested(std::uint64_t element, std::uint64_t count);
+
 private:
     void scrollToElement(std::uint64_t top);
     void followView();

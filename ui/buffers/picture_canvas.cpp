@@ -2,6 +2,7 @@
 
 #include "ui/theme.h"
 
+#include <QMenu>
 #include <QMouseEvent>
 #include <QPainter>
 #include <cmath>
@@ -157,6 +158,24 @@ void PictureCanvas::mouseMoveEvent(QMouseEvent* event)
 void PictureCanvas::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 {
     fit();
+}
+
+void PictureCanvas::contextMenuEvent(QContextMenuEvent* event)
+{
+    const QPointF at = placement().inverted().map(QPointF(event->pos()));
+    if (!picture_ || !QRectF({}, sizeOf(*picture_) - QSizeF(1e-6, 1e-6)).contains(at))
+        return;
+    const std::uint64_t leaves = picture_->series.leaves().size();
+    const std::uint64_t pixel = static_cast<std::uint64_t>(at.y()) * picture_->layout.width +
+                                static_cast<std::uint64_t>(at.x());
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(tr("Who wrote this?"), this,
+                    [this, first = pixel * picture_->numbersPerPixel / leaves,
+                     count = std::max<std::uint64_t>(picture_->numbersPerPixel / leaves, 1)] {
+                        emit writersRequested(first, count);
+                    });
+    menu->popup(event->globalPos());
 }
 
 void PictureCanvas::leaveEvent(QEvent* /*event*/)

@@ -32,6 +32,8 @@ public:
 signals:
     /// The pixel under the pointer with its value, or nothing.
     void pointedAt(const QString& text);
+    /// The elements that make one pixel.
+    void writersRequested(std::uint64_t element, std::uint64_t count);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -40,6 +42,7 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
     /// From the picture's pixels to the widget's.

@@ -85,6 +85,7 @@ PictureView::PictureView()
     for (const QLineEdit* field : {low_, high_, width_})
         connect(field, &QLineEdit::textEdited, this, &PictureView::redraw);
     connect(canvas_, &PictureCanvas::pointedAt, this, &PictureView::pointedAt);
+    connect(canvas_, &PictureCanvas::writersRequested, this, &PictureView::writersRequested);
 }
 
 void PictureView::showSeries(const Series& series, const Summary& summary)

@@ -25,6 +25,7 @@ public:
 
 signals:
     void pointedAt(const QString& text);
+    void writersRequested(std::uint64_t element, std::uint64_t count);
 
 private:
     void redraw();

@@ -121,12 +121,23 @@ std::map<std::string, std::string> EditorTabs::unsavedText() const
 void EditorTabs::showReport(const SharedReport& report)
 {
     report_ = report;
+    coverage_.reset();
     for (SourceEditor* editor : editors())
         showFindingsIn(*editor);
 }
 
-void EditorTabs::markStale() const
+void EditorTabs::showCoverage(const SharedReport& report)
 {
+    if (!report->coverage)
+        return;
+    coverage_ = report;
+    for (SourceEditor* editor : editors())
+        markCoverage(*editor, *report->coverage);
+}
+
+void EditorTabs::markStale()
+{
+    coverage_.reset();
     for (SourceEditor* editor : editors())
         editor->markStale();
 }
@@ -135,6 +146,8 @@ void EditorTabs::showFindingsIn(SourceEditor& editor) const
 {
     if (report_)
         markReport(editor, *report_);
+    if (coverage_)
+        markCoverage(editor, *coverage_->coverage);
 }
 
 void EditorTabs::goTo(const Location& where)

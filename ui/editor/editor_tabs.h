@@ -26,7 +26,9 @@ public:
     std::map<std::string, std::string> unsavedText() const;
 
     void showReport(const SharedReport& report);
-    void markStale() const;
+    /// Takes only a report that has coverage.
+    void showCoverage(const SharedReport& report);
+    void markStale();
     void goTo(const Location& where);
     /// `where` is a place in the text as it is now.
     void goToCurrent(const Location& where);
@@ -61,6 +63,7 @@ private:
     bool keepsOwnText(SourceEditor& editor);
 
     SharedReport report_;
+    SharedReport coverage_;
     int zoom_ = 0;
     bool isAsking_ = false;
 };

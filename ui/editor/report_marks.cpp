@@ -75,4 +75,22 @@ void markReport(SourceEditor& editor, const Report& report)
             editor.trackLine(note.where.line);
 }
 
+void markCoverage(SourceEditor& editor, const Counts& coverage)
+{
+    std::map<unsigned, SourceEditor::Count> counts;
+    std::pair<std::string, bool> lastFile;
+    for (const auto& [where, line] : coverage.lines) {
+        lastFile = lastFile.first == where.file
+                       ? lastFile
+                       : std::pair(where.file, canonicalPath(where.file) == editor.path());
+        if (lastFile.second)
+            counts[where.line] = {toQt((line.diverges ? "≠ " : "") +
+                                       (line.items == 0 ? "never" : groupedDigits(line.items))),
+                                  toQt(counted(line.items, "work-item") + " came here" +
+                                       (line.diverges ? ", and those of one group part ways" : "")),
+                                  line.items == 0 || line.diverges};
+    }
+    editor.showCounts(counts);
+}
+
 } // namespace clyde::ui

@@ -8,6 +8,7 @@
 #include <QCryptographicHash>
 #include <QFileInfo>
 #include <QHelpEvent>
+#include <QPainter>
 #include <QToolTip>
 #include <fmt/core.h>
 
@@ -174,11 +175,67 @@ bool SourceEditor::viewportEvent(QEvent* event)
     return true;
 }
 
+void SourceEditor::showExecution(unsigned line, std::function<QString(unsigned)> valuesOn)
+{
+    valuesOn_ = std::move(valuesOn);
+    markerDeleteAll(CurrentLine);
+    if (line > 0) {
+        markerAdd(static_cast<int>(line) - 1, CurrentLine);
+        ensureLineVisible(static_cast<int>(line) - 1);
+        SendScintilla(SCI_GOTOPOS, SendScintilla(SCI_GETLINEINDENTPOSITION, line - 1UL));
+    }
+    viewport()->update();
+}
+
+/// This version of Scintilla has no text at the end of a line, so it is painted over its own.
+void SourceEditor::paintEvent(QPaintEvent* event)
+{
+    CodeView::paintEvent(event);
+    if (!valuesOn_)
+        return;
+    QPainter painter(viewport());
+    QFont font = codeFont();
+    font.setPointSizeF(font.pointSizeF() + static_cast<double>(SendScintilla(SCI_GETZOOM)));
+    font.setItalic(true);
+    painter.setFont(font);
+    painter.setPen(palette().link().color());
+    const auto lineAt = [this](long y) {
+        return placeOf(SendScintilla(SCI_POSITIONFROMPOINT, 0UL, y)).first;
+    };
+    for (unsigned line = lineAt(0); line <= lineAt(viewport()->height()); ++line) {
+        const long end = positionOf(line, UINT32_MAX);
+        const QRect after(static_cast<int>(SendScintilla(SCI_POINTXFROMPOSITION, 0UL, end)) + 16,
+                          static_cast<int>(SendScintilla(SCI_POINTYFROMPOSITION, 0UL, end)),
+                          viewport()->width(), textHeight(0));
+        if (SendScintilla(SCI_GETLINEVISIBLE, line - 1UL) != 0)
+            painter.drawText(after, Qt::AlignVCenter, valuesOn_(line).left(300));
+    }
+}
+
+void SourceEditor::toggleBreakpoint(unsigned line)
+{
+    const int row = static_cast<int>(line) - 1;
+    if ((markersAtLine(row) & (1U << Breakpoint)) != 0)
+        markerDelete(row, Breakpoint);
+    else
+        markerAdd(row, Breakpoint);
+}
+
+std::vector<unsigned> SourceEditor::breakpoints() const
+{
+    std::vector<unsigned> all;
+    for (int row = markerFindNext(0, 1U << Breakpoint); row >= 0;
+         row = markerFindNext(row + 1, 1U << Breakpoint))
+        all.push_back(static_cast<unsigned>(row) + 1);
+    return all;
+}
+
 void SourceEditor::followSign(int line)
 {
     for (const auto& [original, partner] : partners_)
         if (markerLine(handles_.at(original)) == line)
             return emit placeChosen(Location(partner));
+    toggleBreakpoint(static_cast<unsigned>(line) + 1);
 }
 
 void SourceEditor::trackLine(unsigned line)
@@ -189,9 +246,11 @@ void SourceEditor::trackLine(unsigned line)
 
 void SourceEditor::markStale()
 {
+    if (valuesOn_)
+        showExecution(0, {});
+    showCounts({});
     if (std::exchange(isStale_, true))
         return;
-    showCounts({});
     colorErrorLines();
     for (const auto& [original, handle] : handles_)
         if (const int line = markerLine(handle); line >= 0 && !annotation(line).isEmpty())

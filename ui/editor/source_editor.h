@@ -49,6 +49,11 @@ public:
         bool isNotable = false;
     };
     void showCounts(const std::map<unsigned, Count>& counts);
+    /// The line of a trace's step, or 0; and what gives the text for the end of each line.
+    void showExecution(unsigned line, std::function<QString(unsigned)> valuesOn);
+    QString valuesOn(unsigned line) const { return valuesOn_ ? valuesOn_(line) : QString(); }
+    void toggleBreakpoint(unsigned line);
+    std::vector<unsigned> breakpoints() const;
     void showRemarks(const std::vector<Remark>& remarks);
     /// Greys the findings: they belong to an older text or launch.
     void markStale();
@@ -63,6 +68,7 @@ signals:
 
 protected:
     void takeTheme() override;
+    void paintEvent(QPaintEvent* event) override;
     bool viewportEvent(QEvent* event) override;
 
 private:
@@ -78,6 +84,7 @@ private:
     std::map<unsigned, int> handles_;
     std::map<unsigned, Location> partners_;
     std::map<unsigned, Count> counts_;
+    std::function<QString(unsigned)> valuesOn_;
     bool isStale_ = false;
 };
 

@@ -54,6 +54,53 @@ void RangeCanvas::mark(std::vector<Size3> items)
     update();
 }
 
+void RangeCanvas::markAll(std::shared_ptr<const FailingItems> items)
+{
+    failing_ = std::move(items);
+    update();
+}
+
+void RangeCanvas::shade(std::function<QRgb(std::uint64_t)> colorOf)
+{
+    shade_ = std::move(colorOf);
+    update();
+}
+
+void RangeCanvas::paintShades(QPainter& painter) const
+{
+    QImage image(size(), QImage::Format_RGB32);
+    const QRgb blank = palette().alternateBase().color().rgb();
+    for (int y = 0; y < height(); ++y) {
+        for (int x = 0; x < width(); ++x) {
+            const std::optional<Size3> item = itemAt({x + 0.5, y + 0.5});
+            const QRgb color = item ? shade_(numberOf(*item, range_.global)) : 0;
+            image.setPixel(x, y, color != 0 ? color : blank);
+        }
+    }
+    painter.drawImage(0, 0, image);
+}
+
+/// From the failures to the pixels, not the other way, so that one in a million still shows.
+void RangeCanvas::paintFailures(QPainter& painter) const
+{
+    QImage image(size(), QImage::Format_ARGB32_Premultiplied);
+    image.fill(Qt::transparent);
+    const QRgb red = themed(0xF4746E, 0xC8403A).rgb();
+    const std::uint64_t inSlice = range_.global[0] * range_.global[1];
+    for (std::uint64_t number = slice_ * inSlice;
+         number < std::min((slice_ + 1) * inSlice, failing_->size() * 64); ++number) {
+        const std::uint64_t bits = (*failing_)[number / 64] >> (number % 64);
+        number += bits == 0 ? 63 - number % 64 : 0;
+        const QRect box =
+            (bits & 1U) != 0
+                ? cellOf(itemNumbered(number, range_.global)).intersected(rect()).toAlignedRect()
+                : QRect();
+        for (int y = box.top(); y <= box.bottom(); ++y)
+            std::fill_n(reinterpret_cast<QRgb*>(image.scanLine(y)) + box.left(), box.width(), red);
+    }
+    painter.drawImage(0, 0, image);
+}
+
 void RangeCanvas::fit()
 {
     constexpr double margin = 8;
@@ -175,7 +222,7 @@ void RangeCanvas::paintItems(QPainter& painter) const
     if (scale_ <
             metrics.horizontalAdvance(labelOf({range_.global[0] - 1, range_.global[1] - 1, 0})) +
                 5 ||
-        scale_ < metrics.height())
+        scale_ < metrics.height() || shade_)
         return;
     painter.setPen(colorOf(Tone::Plain));
     forEachBlock({1, 1}, [&](const Cell& /*cell*/, const QRectF& box) {
@@ -191,13 +238,18 @@ void RangeCanvas::paintEvent(QPaintEvent* /*event*/)
     const QRegion all = regionOf(range_.global);
     painter.setClipRegion(all);
     painter.fillRect(rect(), themed(0xDCE8FA, 0x2C3C56));
-    paintGroups(painter);
+    if (shade_)
+        paintShades(painter);
+    else
+        paintGroups(painter);
     if (dataSize_) {
         painter.setClipRegion(all - regionOf(*dataSize_));
         painter.fillRect(rect(), QColor(0xE0, 0xA0, 0x30, 0x50));
         painter.fillRect(rect(), QBrush(QColor(0xC0, 0x80, 0x10), Qt::BDiagPattern));
     }
     painter.setClipping(false);
+    if (failing_)
+        paintFailures(painter);
     // However far out the view is, a mark stays large enough to see.
     const auto visibleBox = [this](const Size3& item) {
         const double more = std::max(5 - scale_, 0.0) / 2;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ndrange.h"
+#include "model/item_values.h"
 
 #include <QWidget>
 
@@ -19,6 +19,10 @@ public:
     void showRange(const NDRange& range, const std::optional<Size3>& dataSize);
     void showSlice(std::uint64_t z);
     void mark(std::vector<Size3> items);
+    /// Besides those; null for none.
+    void markAll(std::shared_ptr<const FailingItems> items);
+    /// Gives each work-item its colour, by its number; 0 leaves it blank.
+    void shade(std::function<QRgb(std::uint64_t)> colorOf);
     /// Moves the cursor there, and into view.
     void choose(const Size3& item);
     void fit();
@@ -53,11 +57,15 @@ private:
                       const std::function<void(const Cell&, const QRectF&)>& paint) const;
     void paintGroups(QPainter& painter) const;
     void paintItems(QPainter& painter) const;
+    void paintShades(QPainter& painter) const;
+    void paintFailures(QPainter& painter) const;
 
     NDRange range_;
     std::optional<Size3> dataSize_;
     std::uint64_t slice_ = 0;
     std::vector<Size3> marks_;
+    std::shared_ptr<const FailingItems> failing_;
+    std::function<QRgb(std::uint64_t)> shade_;
     std::optional<Size3> chosen_;
     /// In cells.
     Cell grid_{1, 1};

@@ -67,6 +67,7 @@ RangeExplorer::RangeExplorer(LaunchDocument& document)
     addWidget(page);
 
     connect(&document, &LaunchDocument::changed, this, &RangeExplorer::refresh);
+    connect(&document, &LaunchDocument::edited, this, [this] { canvas_->markAll(nullptr); });
     connect(canvas_, &RangeCanvas::pointedAt, this, &RangeExplorer::describeItem);
     connect(canvas_, &RangeCanvas::activated, this, [this](const Size3& item) {
         const Size3& offset = range_.offset;
@@ -86,8 +87,15 @@ void RangeExplorer::showEvent(QShowEvent* /*event*/)
     refresh();
 }
 
+void RangeExplorer::markFailingItems(const SharedReport& report)
+{
+    if (report->failingItems)
+        canvas_->markAll(report->failingItems);
+}
+
 void RangeExplorer::markFinding(const Finding* finding)
 {
+    canvas_->markAll(nullptr);
     finding_ = finding != nullptr ? std::optional(*finding) : std::nullopt;
     if (finding != nullptr && finding->step && *finding->step != document_.stepIndex())
         document_.selectStep(*finding->step);
@@ -114,8 +122,9 @@ void RangeExplorer::refresh()
     slice_->setVisible(range_.dimensions == 3);
     sliceTitle_->setVisible(range_.dimensions == 3);
     canvas_->showRange(range_, step->dataSize);
-    item_->setText(tr("Point at a work-item to see its ids. The wheel zooms.") +
-                   QString(range_.dimensions - 1, '\n'));
+    item_->setText(
+        tr("Point at a work-item to see its ids. The wheel zooms, and a double click traces.") +
+        QString(range_.dimensions - 1, '\n'));
 
     std::vector<Size3> marks;
     for (const Sample& sample : finding_ && finding_->step == document_.stepIndex()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/finding.h"
+#include "ui/session_thread.h"
 
 #include <QStackedWidget>
 
@@ -22,6 +22,8 @@ public:
 
     /// Null takes the marks away.
     void markFinding(const Finding* finding);
+    /// Of that finding. Takes only a report that has them.
+    void markFailingItems(const SharedReport& report);
 
 signals:
     void itemActivated(unsigned step, const clyde::Size3& globalId);

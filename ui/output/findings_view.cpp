@@ -58,6 +58,14 @@ QTreeWidgetItem* FindingsView::addRow(QTreeWidgetItem* parent, const std::string
     return item;
 }
 
+void FindingsView::addLink(QTreeWidgetItem* parent, const std::string& text,
+                           std::function<void()> action)
+{
+    QTreeWidgetItem* link = addRow(parent, text, {}, false);
+    link->setForeground(1, palette().link());
+    actions_[link] = std::move(action);
+}
+
 void FindingsView::addFinding(const Report& report, const Finding& finding)
 {
     std::string text = headline(finding);
@@ -70,14 +78,17 @@ void FindingsView::addFinding(const Report& report, const Finding& finding)
     if (!finding.advice.empty())
         addRow(top, finding.advice, finding.where, false);
     const std::string buffer = bufferOf(report, finding);
-    if (finding.element && report.buffer(buffer) != nullptr) {
-        QTreeWidgetItem* link =
-            addRow(top, fmt::format("Show {}[{}] in the buffer viewer", buffer, *finding.element),
-                   {}, false);
-        link->setForeground(1, palette().link());
-        actions_[link] = [this, buffer, element = *finding.element] {
-            emit elementChosen(buffer, element);
-        };
+    if (finding.element && report.buffer(buffer) != nullptr)
+        addLink(
+            top, fmt::format("Show {}[{}] in the buffer viewer", buffer, *finding.element),
+            [this, buffer, element = *finding.element] { emit elementChosen(buffer, element); });
+    if (!finding.samples.empty() && finding.samples[0].hasIds &&
+        finding.kind != FindingKind::Timeout) {
+        addLink(top, "Debug this",
+                [this, finding] { emit debugRequested(finding, finding.samples[0].globalId); });
+        if (finding.count > 1 && finding.kind <= FindingKind::Nan)
+            addLink(top, "Show every work-item that failed",
+                    [this, finding] { emit failingItemsRequested(finding); });
     }
     for (const Note& note : finding.related)
         addRow(top, note.message, note.where, true);

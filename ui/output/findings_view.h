@@ -19,6 +19,8 @@ public:
 signals:
     void placeChosen(const clyde::Location& where);
     void elementChosen(const std::string& buffer, std::int64_t element);
+    void debugRequested(const clyde::Finding& finding, const clyde::Size3& item);
+    void failingItemsRequested(const clyde::Finding& finding);
     /// Null when there is none.
     void findingSelected(const clyde::Finding* finding);
 
@@ -26,6 +28,7 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
+    void addLink(QTreeWidgetItem* parent, const std::string& text, std::function<void()> action);
     void addFinding(const Report& report, const Finding& finding);
     QTreeWidgetItem* addRow(QTreeWidgetItem* parent, const std::string& text, const Location& where,
                             bool showsPlace);

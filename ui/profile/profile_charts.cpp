@@ -95,9 +95,9 @@ private:
 
 } // namespace
 
-QWidget* makeHistogram(const Distribution& times)
+QWidget* makeHistogram(const std::vector<Distribution::Bin>& bins, const QString& across,
+                       const QString& counted)
 {
-    const std::vector<Distribution::Bin> bins = times.histogram(24);
     auto* outline = new QLineSeries;
     for (const Distribution::Bin& bin : bins)
         *outline << QPointF(bin.from, static_cast<double>(bin.count))
@@ -105,11 +105,11 @@ QWidget* makeHistogram(const Distribution& times)
     auto* area = new QAreaSeries(outline);
     outline->setParent(area);
     auto* up = makeAxis<QValueAxis>(
-        QObject::tr("launches"), 0,
+        counted, 0,
         static_cast<double>(std::ranges::max(bins, {}, &Distribution::Bin::count).count));
     up->setTickCount(2);
     return viewOf(QObject::tr("Histogram"), {area},
-                  makeAxis<QValueAxis>(QObject::tr("ms"), bins.front().from, bins.back().to), up);
+                  makeAxis<QValueAxis>(across, bins.front().from, bins.back().to), up);
 }
 
 QWidget* makeTimeline(const std::vector<TimelineEntry>& entries)

@@ -64,9 +64,10 @@ void ProfilePanel::showPage()
                                 ? tr("This driver offers no code that can be shown.")
                                 : toQt(profile.code));
     else
-        chart_->setWidget(page == Histogram ? makeHistogram(profile.times)
-                                            : (page == Timeline ? makeTimeline(profile.timeline)
-                                                                : makeRoofline(profile)));
+        chart_->setWidget(
+            page == Histogram
+                ? makeHistogram(profile.times.histogram(24), tr("ms"), tr("launches"))
+                : (page == Timeline ? makeTimeline(profile.timeline) : makeRoofline(profile)));
 }
 
 } // namespace clyde::ui

@@ -1,4 +1,5 @@
 // run: --check bounds,deep -g 4 -a 'in=iota[4]' -a 'out=zeros[4]'
+// device: cpu
 __kernel void shift(__global const int* in, __global int* out) // unchecked: out of bounds makes them too
 {
     int i = get_global_id(0);

@@ -1,4 +1,5 @@
 // run: --check deep -g 4 -a 'total=zeros[1]' -a 'sums=zeros[4]'
+// device: cpu
 // Zeros are values too.
 __kernel void add_up(__global int* total, __global float4* sums)
 {
