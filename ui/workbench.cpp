@@ -204,7 +204,10 @@ void Workbench::finish(const SharedReport& report)
     };
     if (isLooking_ && std::ranges::none_of(report->findings, isBuildError))
         return emit looked(report);
-    if (!hasChangedSinceRun_ && !report->tuning)
+    // A tuning's report is of a launch with its guesses written in.
+    if (report->tuning)
+        planTimer_->start(0);
+    else if (!hasChangedSinceRun_)
         document_.setPlan(report);
     emit finished(report);
     if (hasChangedSinceRun_)

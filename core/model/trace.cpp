@@ -194,6 +194,22 @@ Trace::Spot Trace::spotOf(std::uint64_t address, unsigned space) const
     return spot;
 }
 
+Trace::Spot Trace::nearestSpot(std::uint64_t address, unsigned space) const
+{
+    Spot spot = spotOf(address, space);
+    std::uint64_t least = spot.object != none || address == 0 ? 0 : 1U << 20U;
+    for (const auto& [index, object] : objects_) {
+        const std::uint64_t distance = address < object.address
+                                           ? object.address - address
+                                           : address - object.address - object.size;
+        if (distance < least && object.address != 0 && space == table_.points[index].type.space) {
+            least = distance;
+            spot = {index, static_cast<std::int64_t>(address - object.address)};
+        }
+    }
+    return spot;
+}
+
 void Trace::addWrite(Write write, std::span<const std::uint64_t> words, bool isRecorded)
 {
     const TracePoint& point = table_.points[write.point];
@@ -203,7 +219,7 @@ void Trace::addWrite(Write write, std::span<const std::uint64_t> words, bool isR
     };
     write.at = static_cast<std::uint32_t>(bytes_.size());
     if (point.type.isPointer && !words.empty()) {
-        const Spot spot = spotOf(words[0], point.type.space);
+        const Spot spot = nearestSpot(words[0], point.type.space);
         append(std::as_bytes(std::span(&spot, 1)));
     } else if (type.isNumeric()) {
         for (std::size_t lane = 0; lane < words.size(); ++lane)
@@ -261,8 +277,9 @@ std::string Trace::pointerText(const Write& write) const
     const auto size = static_cast<std::int64_t>(
         std::max<std::uint64_t>(table_.points[write.point].type.type.size, 1));
     const std::string name = (decays ? "" : "&") + table_.variables[place.variable].name;
-    return spot.byte % size == 0 ? fmt::format("{} + {}", name, spot.byte / size)
-                                 : fmt::format("{} + {} bytes", name, spot.byte);
+    const bool isWhole = spot.byte % size == 0;
+    return fmt::format("{} {} {}{}", name, spot.byte < 0 ? '-' : '+',
+                       std::abs(isWhole ? spot.byte / size : spot.byte), isWhole ? "" : " bytes");
 }
 
 std::vector<TracedValue> Trace::assignedBy(std::size_t step) const

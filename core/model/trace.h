@@ -115,6 +115,8 @@ private:
     void addStep(std::uint32_t index, std::uint64_t path);
     void addWrite(Write write, std::span<const std::uint64_t> words, bool isRecorded);
     Spot spotOf(std::uint64_t address, unsigned space) const;
+    /// A pointer that has run out of its buffer is still told from that.
+    Spot nearestSpot(std::uint64_t address, unsigned space) const;
     std::string nameOf(const Write& write) const;
     std::string pointerText(const Write& write) const;
     TracedValue valueOf(unsigned variable, std::uint32_t writes) const;

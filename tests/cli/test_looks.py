@@ -86,6 +86,26 @@ class Looks(FolderTest):
             self.assertEqual(document["buffers"], plain)
         self.assert_refused(self.report("trace", *LAUNCH, "--item", "8"), "no work-item 8")
 
+    def test_pointers_are_told_from_their_objects(self):
+        source = """constant int table[3] = {1, 2, 3};
+            kernel void k(global int* a) { local int t[4]; int x; float whole;
+            global int* past = a + 6; local int* before = t - 1;
+            int* own = &x; global char* odd = (global char*)a + 1;
+            constant int* entry = table + 2; past = 0;
+            fract(2.5f, &whole); vstore2((int2)(8, 9), 1, a); }"""
+        self.write("p.cl", source)
+        document = self.report("trace", "p.cl", "-g", "1", "-a", "a=zeros[4]", "--item", "0")
+        values = [value for entry in document["trace"] for value in entry["values"].items()]
+        pointers = [
+            ("past", "a + 6"),
+            ("before", "t - 1"),
+            ("own", "&x + 0"),
+            ("odd", "a + 1"),
+            ("entry", "table + 2"),
+            ("past", "null"),
+        ]
+        self.assertEqual(values, [*pointers, ("whole", 2), ("a[2]", [8, 9])])
+
     def test_two_paths_part(self):
         for other, line in ((7, 8), (2, 10)):
             document = self.report("trace", *LAUNCH, "--item", "1", "--versus", other)
@@ -97,7 +117,8 @@ class Looks(FolderTest):
     def test_a_long_trace_moves_to_a_line(self):
         self.write(
             "l.cl",
-            "kernel void k(global int* a) {\nint s = 0;\nwhile (s < 600000)\ns++;\nassert(s < 0); }",
+            "kernel void k(global int* a) {\nint s = 0;\nwhile (s < 600000)\ns++;\n"
+            "assert(s < 0); }",
         )
         launch = ["trace", "l.cl", "-g", "1", "--item", "0"]
         document = self.report(*launch, "--from", "1200003")

@@ -50,8 +50,10 @@ class Profile(FolderTest):
             wait_group_events(1, &done);
             if (i == 7) return;
             float own[2] = {0, 0};
-            for (int k = 0; k < i && in[k] >= 0; k++) { if (k == 2) continue; own[k % 2] += half_of(table[0]); }
-            switch (i % 4) { case 0: out[i].x = 1; case 1: out[i].yz = i > 3 ? tile[0] : 2; break; default:; }
+            for (int k = 0; k < i && in[k] >= 0; k++) {
+                if (k == 2) continue; own[k % 2] += half_of(table[0]); }
+            switch (i % 4) { case 0: out[i].x = 1;
+                case 1: out[i].yz = i > 3 ? tile[0] : 2; break; default:; }
         }
         kernel void k(global const float* in, global float4* out) { inner(in, out); }"""
         head = """constant float table[1] = {1};
@@ -76,7 +78,8 @@ class Profile(FolderTest):
     def test_the_timeline_the_resources_and_restored_inputs(self):
         self.write(
             "k.cl",
-            "kernel void k(global int* a) { local int t[100]; t[a[0]] = 1; barrier(0); a[0] += t[a[1]]; }",
+            "kernel void k(global int* a) { local int t[100]; t[a[0]] = 1;"
+            " barrier(0); a[0] += t[a[1]]; }",
         )
         document = self.profile(
             "k.cl", "-g", "1", "-a", "a=[5, 5]", "--print", "a", "--save-code", "code"
@@ -149,7 +152,8 @@ class Tune(FolderTest):
     def test_constraints_and_sizes_that_depend_on_defines(self):
         self.write(
             "k.cl",
-            "kernel void k(global int* a) { for (int i = 0; i < EACH; i++) a[get_global_id(0) * EACH + i] = 7; }",
+            "kernel void k(global int* a) { for (int i = 0; i < EACH; i++)"
+            " a[get_global_id(0) * EACH + i] = 7; }",
         )
         self.write(
             "k.toml",

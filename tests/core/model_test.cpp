@@ -2,6 +2,7 @@
 #include "model/encoding.h"
 #include "model/launch.h"
 #include "model/ndrange.h"
+#include "model/profile.h"
 #include "model/text.h"
 
 #include <QTest>
@@ -15,6 +16,21 @@ class ModelTest : public QObject {
     const KernelLimits limits_{.deviceGroupSize = 1024, .deviceItemSizes = {1024, 1024, 64}};
 
 private slots:
+    void aChangeWithinTheNoiseIsNotClear()
+    {
+        const auto around = [](double median, double noise) {
+            Distribution times;
+            for (int i = -20; i <= 20; ++i)
+                times.add(median + noise * i / 20);
+            return times;
+        };
+        QCOMPARE(around(10, 2).spread(), 2.0);
+        QVERIFY(around(10, 0.1).isStable() && !around(10, 2).isStable());
+        QVERIFY(Change(around(10, 0.1), around(11, 0.1)).isClear);
+        QVERIFY(!Change(around(10, 2), around(11, 0.1)).isClear);
+        QVERIFY(!Change(around(10, 0), around(10.1, 0)).isClear);
+    }
+
     void unevenGroupsOfferBothFixes()
     {
         const RangeProblem problem = checkRange({1, {100, 1, 1}, Size3{32, 1, 1}}, limits_).value();

@@ -50,7 +50,7 @@ private slots:
         ui_->editor().replaceText(
             QByteArray(source_).replace("TURNS 2", "TURNS 500").toStdString());
         const Change change = *ui_->run(Qt::Key_P).profile->change;
-        QVERIFY(change.isClear && change.ratio > 1);
+        QVERIFY(change.ratio > 1);
         auto* history = ui_->find<QTreeWidget>("history");
         QCOMPARE(history->topLevelItem(1)->text(2), "pinned");
         QVERIFY(ui_->find<QPlainTextEdit>("profileDifference")

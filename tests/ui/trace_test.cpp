@@ -152,7 +152,7 @@ private slots:
         const QImage picture = canvas->grab().toImage();
         for (std::uint64_t item = 0; item < 64; ++item) {
             const QColor color = picture.pixelColor(
-                (canvas->cellOf({item, 0, 0}).topLeft() + QPointF(4, 4)).toPoint() *
+                (canvas->cellOf({item, 0, 0}).bottomLeft() + QPointF(5, -3)).toPoint() *
                 picture.devicePixelRatio());
             QCOMPARE(color.red() > color.blue(), item >= 26);
         }

@@ -131,7 +131,7 @@ void SourceEditor::showRemarks(const std::vector<Remark>& remarks)
         auto& [tone, texts] = byLine.try_emplace(line, Tone::Warning, 0).first->second;
         tone = remark.severity == Severity::Error ? Tone::Error : tone;
         for (const std::string& paragraph : remark.paragraphs)
-            texts.push_back(wrappedAt(paragraph, 80));
+            texts.push_back(wrappedAt(paragraph, 66));
         trackLine(remark.line);
         if (remark.partner && remark.partner->line != remark.line)
             partners_.try_emplace(remark.line, *remark.partner);

@@ -58,8 +58,12 @@ QLayout* LaunchPanel::makeStepBar()
         const std::vector<Step>& all = document_.launch().steps;
         steps->clear();
         for (std::size_t i = 0; i < all.size(); ++i)
-            steps->addItem(
-                tr("Step %1 of %2: %3").arg(i + 1).arg(all.size()).arg(toQt(all[i].kernel)));
+            steps->addItem(tr("Step %1 of %2: %3")
+                               .arg(i + 1)
+                               .arg(all.size())
+                               .arg(toQt(all[i].kernel.empty() && i < document_.plan().steps.size()
+                                             ? document_.plan().steps[i].kernel
+                                             : all[i].kernel)));
         steps->setCurrentIndex(static_cast<int>(document_.stepIndex()));
         remove->setEnabled(all.size() > 1);
         earlier->setEnabled(document_.stepIndex() > 0);
