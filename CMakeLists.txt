@@ -3,6 +3,11 @@ project(Clyde VERSION 0.1.0 LANGUAGES CXX)
 
 option(CLYDE_GUI "Build the window, and the tests that need Qt" ON)
 option(CLYDE_TESTS "Build the tests and the benchmark's programs" OFF)
+option(CLYDE_WORKER_ONLY "Build only clyde-worker, for a machine that is reached through ssh" OFF)
+if(CLYDE_WORKER_ONLY)
+    set(CLYDE_GUI OFF)
+    set(CLYDE_TESTS OFF)
+endif()
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

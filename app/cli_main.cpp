@@ -32,8 +32,9 @@ int execute(const FinishedCommand& /*command*/, Output /*output*/)
 int executeAny(const std::vector<std::string>& words)
 {
     // Known before parsing, since a mistake in the command line is reported as JSON too.
-    const Output output =
-        std::ranges::find(words, "--json") != words.end() ? Output::Json : Output::Text;
+    const Output output = std::ranges::find(words, "--json") < std::ranges::find(words, "--")
+                              ? Output::Json
+                              : Output::Text;
     Report failure;
     try {
         return std::visit([&](const auto& command) { return execute(command, output); },

@@ -44,12 +44,28 @@ void addJsonFlag(CLI::App& app)
     app.add_flag("--json")->description("Print one JSON document, and nothing else, on stdout");
 }
 
+void addCheckFlags(CLI::App& app, LaunchFlags& flags)
+{
+    app.add_option("-d,--device", flags.device,
+                   "P:D, P, gpu, cpu, part of a name, or ssh://host/P:D")
+        ->type_name("D");
+    addOptional(
+        app, "--check", flags.checks, "LIST",
+        "Of assert,bounds,division,nan,races,deep; default: the first three. all: all but deep");
+    addOptional(app, "--deep-groups", flags.deepGroups, "all|ends|auto",
+                "The deep check runs every work-group, or only the first and the last");
+    addSeconds(app, "--timeout", flags.timeoutSeconds,
+               "For the kernel's run, not its build; default 10, and 300 under deep");
+    app.add_option("--sarif", flags.sarifFile, "Write the findings as SARIF, for code scanning")
+        ->type_name("FILE");
+    addJsonFlag(app);
+}
+
 void addLaunchFlags(CLI::App& app, LaunchFlags& flags)
 {
     app.add_option("-k,--kernel", flags.kernel, "Needed only when the file has several")
         ->type_name("NAME");
-    app.add_option("-d,--device", flags.device, "P:D, P, gpu, cpu, or part of a name")
-        ->type_name("D");
+
     addOptional(app, "-g,--global", flags.global, "X[,Y[,Z]]", "Global size; also 64x64");
     addOptional(app, "-l,--local", flags.local, "X[,Y[,Z]]", "Local size; else the driver chooses");
     addOptional(app, "--offset", flags.offset, "X[,Y[,Z]]", "Global offset");
@@ -64,14 +80,7 @@ void addLaunchFlags(CLI::App& app, LaunchFlags& flags)
     app.add_flag_callback(
            "--ndebug", [&flags] { flags.debug = false; }, "Define NDEBUG and rewrite nothing")
         ->trigger_on_parse();
-    addOptional(
-        app, "--check", flags.checks, "LIST",
-        "Of assert,bounds,division,nan,races,deep; default: the first three. all: all but deep");
-    addOptional(app, "--deep-groups", flags.deepGroups, "all|ends|auto",
-                "The deep check runs every work-group, or only the first and the last");
-    addSeconds(app, "--timeout", flags.timeoutSeconds,
-               "For the kernel's run, not its build; default 10, and 300 under deep");
-    addJsonFlag(app);
+    addCheckFlags(app, flags);
 }
 
 void addRunFlags(CLI::App& app, RunCommand& run)
@@ -176,6 +185,59 @@ void addTraceFlags(CLI::App& app, LookFlags& flags)
     addLookFlags(app, flags);
 }
 
+void addExportFlags(CLI::App& app, ExportFlags& flags)
+{
+    app.add_option("--to", flags.target, "A CMake project, or a Python script")
+        ->required()
+        ->check(CLI::IsMember({"cpp", "pyopencl"}));
+    app.add_option("-o,--output", flags.folder, "The folder to write")
+        ->type_name("DIR")
+        ->required();
+    app.add_flag("--force", flags.overwrites, "Replace files that are there and differ");
+}
+
+void addProgramCommands(CLI::App& app, ProgramCommand& program)
+{
+    for (const bool checks : {false, true}) {
+        CLI::App& command = *(
+            checks
+                ? app.add_subcommand("check", "Capture, then run each recorded launch with checks")
+                : app.add_subcommand("capture", "Record a program's launches as launch files"));
+        command.group("Commands on a program")->callback([&program, checks] {
+            program.checks = checks;
+        });
+        command.add_option("PROGRAM", "After `--`: the program and its arguments")
+            ->expected(0, 1 << 20)
+            ->allow_extra_args()
+            ->each([](const std::string& word) {
+                throw Refusal(fmt::format("Put `--` before the program: -- {} ...", word));
+            });
+        command
+            .add_option("-o,--output", program.folder,
+                        checks ? "Keep the capture in this folder" : "The folder to write")
+            ->type_name("DIR")
+            ->required(!checks);
+        addRepeatable(command, "-k,--kernel", program.kernels, "NAME",
+                      "Only these kernels; * stands for any text");
+        command
+            .add_option("--launches", program.launches,
+                        fmt::format("Of each kernel: such as 7, 1-3,10- or all; default {}",
+                                    checks ? "1-16" : "1-3"))
+            ->type_name("LIST");
+        command
+            .add_option("--max-size", program.sizeLimit,
+                        "Stop recording at this much data; default 4G")
+            ->type_name("SIZE");
+        if (checks)
+            addCheckFlags(command, program.flags);
+        command.footer(
+            checks ? "Examples:\n  clyde check -- ./simulate --steps 10\n  clyde check --check all "
+                     "--launches all -- python3 solve.py"
+                   : "Examples:\n  clyde capture -o launches -- ./simulate --steps 10\n  clyde "
+                     "capture -o late -k 'blur*' --launches 100-102 -- python3 filter.py");
+    }
+}
+
 void addKernelCommands(CLI::App& app, RunCommand& run)
 {
     using enum RunCommand::Verb;
@@ -204,6 +266,35 @@ void addKernelCommands(CLI::App& app, RunCommand& run)
     addTuneFlags(add(Tune, "tune", "Search local sizes and defines for the fastest correct launch",
                      "clyde tune blur.toml --vary UNROLL=1,2,4 --save-launch best.toml"),
                  run.tune);
+    addExportFlags(add(Export, "export", "Write a host program that does the launch without Clyde",
+                       "clyde export blur.toml --to cpp -o blur\n  clyde export add.cl -g 1024 "
+                       "--to pyopencl -o add"),
+                   run.exported);
+}
+
+void addDevicesCommand(CLI::App& app, DevicesCommand& devices)
+{
+    CLI::App& command = *app.add_subcommand("devices", "List and compare devices");
+    command.add_option("HOST", devices.host, "ssh://[user@]host[:port], for another machine's");
+    command.add_option("--pick", devices.pick, "Print `P D` of the one with the most memory")
+        ->check(CLI::IsMember({"gpu", "cpu"}));
+    command.add_flag("--all", devices.showsAll,
+                     "Every property, the extensions and the image formats");
+    addJsonFlag(command);
+    command.footer("Examples:\n  clyde devices --pick gpu\n  clyde devices ssh://server");
+}
+
+void addTestCommand(CLI::App& app, TestCommand& test)
+{
+    CLI::App& command = *app.add_subcommand("test", "Run launch files against their expectations");
+    command.add_option("PATH", test.paths, "Launch files, and folders to search for them")
+        ->required()
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    addLaunchFlags(command, test.flags);
+    command.add_option("--junit", test.junitFile, "Write the results as JUnit XML")
+        ->type_name("FILE");
+    command.footer(
+        "Examples:\n  clyde test kernels\n  clyde test kernels --device all --junit results.xml");
 }
 
 /// A mistyped command would otherwise open a window on a new file of that name.
@@ -211,9 +302,9 @@ void checkWindowFile(const std::string& file)
 {
     if (file.empty() || contains(file, ".") || std::filesystem::exists(file))
         return;
-    throw Refusal(fmt::format(
-        "There is no command or file `{}`. {}", file,
-        suggestName(file, {"devices", "build", "run", "test", "profile", "tune", "trace"})));
+    throw Refusal(fmt::format("There is no command or file `{}`. {}", file,
+                              suggestName(file, {"devices", "build", "run", "test", "profile",
+                                                 "tune", "trace", "export", "capture", "check"})));
 }
 
 } // namespace
@@ -231,26 +322,19 @@ Command parseCommandLine(std::vector<std::string> words)
     app.add_option("FILE", window.file, "A kernel or a launch file to open in the window");
 
     DevicesCommand devices;
-    CLI::App* devicesApp = app.add_subcommand("devices", "List and compare devices");
-    devicesApp->add_option("--pick", devices.pick, "Print `P D` of the one with the most memory")
-        ->check(CLI::IsMember({"gpu", "cpu"}));
-    devicesApp->add_flag("--all", devices.showsAll,
-                         "Every property, the extensions and the image formats");
-    addJsonFlag(*devicesApp);
-    devicesApp->footer("Example:\n  clyde devices --pick gpu");
-
+    addDevicesCommand(app, devices);
     RunCommand run;
     addKernelCommands(app, run);
-
     TestCommand test;
-    CLI::App* testApp = app.add_subcommand("test", "Run launch files against their expectations");
-    testApp->add_option("PATH", test.paths, "Launch files, and folders to search for them")
-        ->required()
-        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    addLaunchFlags(*testApp, test.flags);
-    testApp->add_option("--junit", test.junitFile, "Write the results as JUnit XML")
-        ->type_name("FILE");
-    testApp->footer("Example:\n  clyde test kernels --device all --junit results.xml");
+    addTestCommand(app, test);
+    ProgramCommand program;
+    addProgramCommands(app, program);
+    // All that follows is the program's own, whatever it looks like.
+    if (const auto mark = std::ranges::find(words, "--");
+        mark != words.end() && (words[0] == "capture" || words[0] == "check")) {
+        program.words.assign(mark + 1, words.end());
+        words.erase(mark, words.end());
+    }
 
     try {
         std::ranges::reverse(words);
@@ -265,10 +349,12 @@ Command parseCommandLine(std::vector<std::string> words)
                                   chosen.empty() ? "" : chosen[0]->get_name() + " "));
     }
 
-    if (devicesApp->parsed())
+    if (app.got_subcommand("devices"))
         return devices;
-    if (testApp->parsed())
+    if (app.got_subcommand("test"))
         return test;
+    if (app.got_subcommand("capture") || app.got_subcommand("check"))
+        return program;
     if (!app.get_subcommands().empty())
         return run;
     checkWindowFile(window.file);

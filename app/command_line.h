@@ -24,9 +24,12 @@ struct LaunchFlags {
     std::optional<std::string> checks;
     std::optional<double> timeoutSeconds;
     std::optional<std::string> deepGroups;
+    std::string sarifFile;
 };
 
 struct DevicesCommand {
+    /// "ssh://host", or empty for this machine.
+    std::string host;
     std::string pick;
     bool showsAll = false;
 };
@@ -64,14 +67,21 @@ struct LookFlags {
     bool wantsCoverage = false;
 };
 
+struct ExportFlags {
+    std::string target;
+    std::string folder;
+    bool overwrites = false;
+};
+
 /// Every command that takes one kernel file or launch file.
 struct RunCommand {
-    enum class Verb { Build, Run, Profile, Tune, Trace };
+    enum class Verb { Build, Run, Profile, Tune, Trace, Export };
 
     Verb verb = Verb::Run;
     ProfileFlags profile;
     TuneFlags tune;
     LookFlags look;
+    ExportFlags exported;
     std::string file;
     LaunchFlags flags;
     unsigned repeat = 0;
@@ -93,6 +103,17 @@ struct TestCommand {
     std::string junitFile;
 };
 
+/// `capture`, and `check`.
+struct ProgramCommand {
+    bool checks = false;
+    std::vector<std::string> words;
+    std::string folder;
+    std::vector<std::string> kernels;
+    std::string launches;
+    std::string sizeLimit;
+    LaunchFlags flags;
+};
+
 struct WindowCommand {
     std::string file;
 };
@@ -100,8 +121,8 @@ struct WindowCommand {
 /// `--help` or `--version`, which has been printed.
 struct FinishedCommand {};
 
-using Command =
-    std::variant<WindowCommand, DevicesCommand, RunCommand, TestCommand, FinishedCommand>;
+using Command = std::variant<WindowCommand, DevicesCommand, RunCommand, TestCommand, ProgramCommand,
+                             FinishedCommand>;
 
 /// Refuses a mistake, and points at `--help`.
 Command parseCommandLine(std::vector<std::string> words);

@@ -10,5 +10,7 @@ enum class Output { Text, Json };
 int execute(const DevicesCommand& command, Output output);
 int execute(const RunCommand& command, Output output);
 int execute(const TestCommand& command, Output output);
+/// `capture` returns the program's own status.
+int execute(const ProgramCommand& command, Output output);
 
 } // namespace clyde

@@ -2,6 +2,7 @@
 #include "ipc/system.h"
 #include "json_report.h"
 #include "model/device_table.h"
+#include "model/remote.h"
 #include "model/text.h"
 #include "session/session.h"
 #include "text_report.h"
@@ -27,11 +28,15 @@ void printDevices(const DeviceList& list, DeviceDetail detail, const std::string
 
 int execute(const DevicesCommand& command, Output output)
 {
-    const DeviceList list = command.showsAll ? Session().devicesInFull() : Session().devices();
+    const std::optional<RemoteAddress> remote = parseRemote(command.host);
+    if (!remote && !command.host.empty())
+        throw Refusal(fmt::format("`{}` is no host: write ssh://[user@]host[:port]", command.host));
+    const DeviceList list =
+        command.showsAll ? Session().devicesInFull(command.host) : Session().devices(command.host);
     Report outcome{.findings = list.problems};
     const auto isReal = [](const Device& device) { return !device.isSimulator; };
     if (command.pick.empty() ? std::ranges::any_of(list.devices, isReal) : !list.devices.empty())
-        outcome.device = chooseDevice(list, command.pick);
+        outcome.device = chooseDevice(list, (remote ? remote->url() + "/" : "") + command.pick);
 
     if (output == Output::Json) {
         fmt::print("{}\n", devicesJson(list, outcome));

@@ -1,5 +1,6 @@
 #include "json_report.h"
 #include "data/device_json.h"
+#include "hosts/program_check.h"
 #include "look_commands.h"
 #include "measure_report.h"
 
@@ -172,6 +173,7 @@ std::string reportJson(const Report& report, const std::vector<std::string>& buf
 std::string buildJson(const Report& report)
 {
     Json json = commonJson(report);
+    json["accesses"] = report.accesses;
     json["kernels"] = Json::array();
     for (const Signature& kernel : report.kernels) {
         Json parameters = Json::array();
@@ -186,6 +188,17 @@ std::string devicesJson(const DeviceList& list, const Report& outcome)
 {
     Json json = commonJson(outcome);
     json["devices"] = Json::parse(devicesAsJson(list.devices));
+    return textOf(json);
+}
+
+std::string checkJson(const ProgramCheck& check)
+{
+    Json json = commonJson(check.report);
+    const std::uint64_t made = check.capture.madeCount();
+    json["launches"] = {
+        {"made", made}, {"checked", check.checked}, {"left_out", made - check.checked}};
+    json["program_status"] = check.capture.exitStatus;
+    json["capture"] = textOrNull(check.folder);
     return textOf(json);
 }
 

@@ -6,6 +6,8 @@
 
 namespace clyde {
 
+struct ProgramCheck;
+
 /// One launch file on one device.
 struct TestResult {
     std::string file;
@@ -21,6 +23,7 @@ nlohmann::ordered_json findingsJson(const std::vector<Finding>& findings);
 std::string reportJson(const Report& report, const std::vector<std::string>& buffers);
 std::string buildJson(const Report& report);
 std::string devicesJson(const DeviceList& list, const Report& outcome);
+std::string checkJson(const ProgramCheck& check);
 std::string testsJson(const std::vector<TestResult>& results, const Report& outcome);
 
 } // namespace clyde

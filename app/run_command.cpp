@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "data/data_file.h"
+#include "hosts/export.h"
 #include "ipc/files.h"
 #include "json_report.h"
 #include "launch_flags.h"
@@ -7,6 +8,7 @@
 #include "measure_commands.h"
 #include "model/text.h"
 #include "progress_line.h"
+#include "sarif_report.h"
 #include "session/compare_devices.h"
 #include "session/launch_edits.h"
 #include "text_report.h"
@@ -42,6 +44,11 @@ Report runOnce(Session& session, const RunCommand& command)
     Report report;
     if (command.verb == Verb::Build)
         report = session.build(launch);
+    else if (const ExportFlags& flags = command.exported; command.verb == Verb::Export)
+        report = exportLaunch(
+            session, launch,
+            {flags.target == "cpp" ? ExportRequest::Target::Cpp : ExportRequest::Target::PyOpenCl,
+             flags.folder, flags.overwrites});
     else if (command.verb == Verb::Profile)
         report = profileAsAsked(session, launch, options, command.profile);
     else if (command.verb == Verb::Tune)
@@ -65,6 +72,7 @@ Report runOnce(Session& session, const RunCommand& command)
     for (const Binding& save : report.timings ? saves : Bindings())
         writeOrReport(
             report, [&] { saveDataFile(save.text, save.name, *report.buffer(save.name)->after); });
+    writeSarifIfAsked(report, command.flags.sarifFile);
     return report;
 }
 
@@ -121,6 +129,11 @@ int execute(const RunCommand& command, Output output)
         printBuild(report);
     else
         printRun(report, command.print);
+    if (output == Output::Text && command.verb == Verb::Export && report.status() == Status::Ok)
+        fmt::print("Wrote {0}. In that folder: {1}\n", command.exported.folder,
+                   command.exported.target == "cpp"
+                       ? "cmake -S . -B build && cmake --build build && build/run"
+                       : "python3 run.py");
     return static_cast<int>(report.status());
 }
 

@@ -2,7 +2,9 @@
 #include "ipc/files.h"
 #include "junit_report.h"
 #include "launch_flags.h"
+#include "model/remote.h"
 #include "model/text.h"
+#include "sarif_report.h"
 #include "session/expectations.h"
 #include "text_report.h"
 
@@ -54,8 +56,9 @@ std::vector<std::string> findLaunchFiles(const std::vector<std::string>& paths)
 
 std::vector<std::string> devicesToTest(Session& session, const std::string& wanted)
 {
-    const DeviceList list = session.devices();
-    if (wanted != "all" || list.devices.empty())
+    const DeviceList list = session.devices(wanted);
+    const std::optional<RemoteAddress> remote = parseRemote(wanted);
+    if ((remote ? remote->device : wanted) != "all" || list.devices.empty())
         return {chooseDevice(list, wanted).id()};
     std::vector<std::string> ids;
     ids.reserve(list.devices.size());
@@ -114,6 +117,7 @@ int execute(const TestCommand& command, Output output)
     const auto passed = static_cast<std::size_t>(std::ranges::count_if(
         results, [](const TestResult& result) { return result.report.status() == Status::Ok; }));
     fmt::print(progress, "{} passed, {} failed\n", passed, results.size() - passed);
+    writeSarifIfAsked(outcome, flags.sarifFile);
     if (!command.junitFile.empty())
         ipc::writeFile(command.junitFile, junitXml(results));
     if (output == Output::Json)

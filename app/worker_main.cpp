@@ -1,13 +1,25 @@
+#include "ipc/relay.h"
 #include "runtime/worker.h"
 
 #include <cstdio>
 #include <fmt/core.h>
+#include <vector>
 
-int main()
+int main(int argc, char** argv)
 {
+    using namespace clyde;
     try {
-        clyde::ipc::Channel channel = clyde::ipc::Channel::toParent();
-        clyde::runtime::serveWorker(channel);
+        const std::vector<std::string> words(argv + 1, argv + argc);
+        if (words == std::vector<std::string>{"--version"}) {
+            fmt::print("clyde-worker " CLYDE_VERSION "\n");
+        } else if (words == std::vector<std::string>{"--stdio"}) {
+            ipc::relayFromStandardStreams();
+        } else {
+            ipc::Channel channel = ipc::Channel::toParent();
+            if (words.size() == 2 && words[0] == "--connect")
+                ipc::relayToHost(parseRemote(words[1]).value(), channel);
+            runtime::serveWorker(channel);
+        }
         return 0;
     } catch (const std::exception& error) {
         fmt::print(stderr, "clyde-worker: {}\n", error.what());

@@ -1,10 +1,12 @@
 add_executable(bench-kernel-times kernel_times.cpp)
 target_link_libraries(bench-kernel-times PRIVATE clyde_session)
 
-add_executable(bench-bare-launch bare_launch.cpp)
-target_compile_definitions(bench-bare-launch PRIVATE
-    CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120)
-target_link_libraries(bench-bare-launch PRIVATE OpenCL::OpenCL)
+foreach(name launch program)
+    add_executable(bench-bare-${name} bare_${name}.cpp)
+    target_compile_definitions(bench-bare-${name} PRIVATE
+        CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120)
+    target_link_libraries(bench-bare-${name} PRIVATE OpenCL::OpenCL)
+endforeach()
 
 if(CLYDE_GUI)
     add_executable(bench-window-times window_times.cpp)

@@ -260,6 +260,29 @@ def measure_files(device: str) -> None:
         print(f"Peak memory: {peak_bytes(ours) / (2 * GIB):.2f} of the launch's buffers")
 
 
+def measure_capture(device: str) -> None:
+    program: Command = [BUILD / "bench-bare-program", device, "launches"]
+    pairs = []
+    for _ in range(21):
+        with tempfile.TemporaryDirectory() as folder:
+            capture: Command = [BUILD / "clyde", "capture", "-o", folder, "--", *program]
+            pairs.append([numbers_from(command)[0] for command in (program, capture)])
+    bare = statistics.median(pair[0] for pair in pairs)
+    ratio = statistics.median(captured / plain for plain, captured in pairs)
+    print(f"A launch that is not recorded: {ratio:.3f} of {bare:.2f} us")
+
+
+def measure_check(device: str) -> None:
+    program: Command = [BUILD / "bench-bare-program", device, "multiply"]
+    times = []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory() as cache:
+            fresh = ["env", f"XDG_CACHE_HOME={cache}", f"CUDA_CACHE_PATH={cache}"]
+            times.append(seconds_of([*fresh, BUILD / "clyde", "check", "--", *program]))
+    own, simulated = statistics.median(times), seconds_of(["oclgrind", *program])
+    print(f"`clyde check`: {own:.2f} s; Oclgrind takes {simulated / own:.0f} times as long")
+
+
 PARTS: dict[str, Callable[[str], None]] = {
     "checks": measure_checks,
     "races": measure_races,
@@ -272,6 +295,8 @@ PARTS: dict[str, Callable[[str], None]] = {
     "window": measure_window,
     "editor": measure_editor,
     "files": measure_files,
+    "capture": measure_capture,
+    "check": measure_check,
 }
 
 

@@ -2,12 +2,18 @@
 # server that has nothing but a driver and Clang.
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
+find_path(CEREAL_INCLUDE_DIR cereal/cereal.hpp REQUIRED)
+find_path(FMT_INCLUDE_DIR fmt/format-inl.h REQUIRED)
+if(CLYDE_WORKER_ONLY)
+    return()
+endif()
+
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 REQUIRED)
-find_path(CEREAL_INCLUDE_DIR cereal/cereal.hpp REQUIRED)
+
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 find_path(EIGEN_INCLUDE_DIR Eigen/Cholesky PATH_SUFFIXES eigen3 REQUIRED)
-find_path(FMT_INCLUDE_DIR fmt/format-inl.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_library(PNG_LIBRARY NAMES libpng16.a png16 png REQUIRED)
 find_library(ZLIB_LIBRARY NAMES libz.a z REQUIRED)

@@ -29,11 +29,11 @@ if(CLYDE_GUI)
     target_link_libraries(clyde_window_driver PUBLIC clyde_ui Qt6::Test Qt6::DBus)
     
     target_compile_options(clyde_window_driver PRIVATE -O0)
-    foreach(name window window_data editor workbench profile trace)
+    foreach(name window window_data editor workbench profile trace reach)
         clyde_qt_test(ui ${name} clyde_window_driver
                       xvfb-run -a -s "-screen 0 2560x1600x24 -dpi 96" dbus-run-session --config-file
                       ${CMAKE_CURRENT_SOURCE_DIR}/ui/bus.conf env QT_QPA_PLATFORM=xcb)
-        add_dependencies(test-${name} clyde-gui)
+        add_dependencies(test-${name} clyde clyde-gui)
         # Two at once could choose the same display.
         set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
     endforeach()

@@ -5,7 +5,7 @@ clyde_library(ui
     buffers/buffer_viewer.cpp buffers/buffers_panel.cpp buffers/element_model.cpp
     buffers/element_table.cpp buffers/picture_canvas.cpp buffers/picture_view.cpp
     buffers/plot_view.cpp
-    devices/device_panel.cpp devices/property_view.cpp
+    capture/capture_dialog.cpp devices/device_panel.cpp devices/property_view.cpp
     editor/code_assistant.cpp editor/code_view.cpp editor/completer.cpp editor/edit_menu.cpp
     editor/editor_tabs.cpp editor/find_bar.cpp editor/language_service.cpp editor/opencl_lexer.cpp
     editor/recovery_store.cpp editor/source_editor.cpp

@@ -1,5 +1,6 @@
 #include "ui/file_commands.h"
 
+#include "data/capture_index.h"
 #include "data/data_file.h"
 #include "data/launch_file.h"
 #include "ipc/files.h"
@@ -79,6 +80,11 @@ FileCommands::FileCommands(QWidget& window, EditorTabs& tabs, Workbench& workben
 
 void FileCommands::open(const std::string& path)
 {
+    const std::string folder =
+        QFileInfo(toQt(path)).isDir() ? path : QFileInfo(toQt(path)).path().toStdString();
+    if (const QFileInfo index(toQt(captureIndexPath(folder)));
+        index.exists() && (folder == path || index == QFileInfo(toQt(path))))
+        return emit captureOpened(toQt(folder));
     try {
         if (isLaunchFileName(path))
             openLaunch(canonicalPath(path));

@@ -16,7 +16,7 @@ class FileCommands : public QObject {
 public:
     FileCommands(QWidget& window, EditorTabs& tabs, Workbench& workbench);
 
-    /// A kernel file, a header or a launch file. Runs nothing and writes nothing.
+    /// A kernel file, a header, a launch file or a capture. Runs nothing and writes nothing.
     void open(const std::string& path);
     void askAndOpen();
     void openExample(const QString& name);
@@ -36,6 +36,7 @@ public:
 signals:
     /// The window has turned to another kernel file's launch.
     void launchSwitched();
+    void captureOpened(const QString& folder);
     void opened(const std::string& path);
 
 private:

@@ -1,5 +1,6 @@
 #include "ui/file_menu.h"
 
+#include "ui/capture/capture_dialog.h"
 #include "ui/editor/editor_tabs.h"
 #include "ui/file_commands.h"
 #include "ui/gallery/examples.h"
@@ -26,6 +27,7 @@ FileMenu::FileMenu(QWidget& window, EditorTabs& tabs, FileCommands& files)
     for (const Example& example : allExamples())
         examples->addAction(example.title, &files,
                             [&files, name = example.name] { files.openExample(name); });
+    addCapture(window, files);
     addSeparator();
     mainActions_ << addAction(iconFor(Symbol::Save), tr("&Save"), QKeySequence::Save, this,
                               save(false));
@@ -38,6 +40,23 @@ FileMenu::FileMenu(QWidget& window, EditorTabs& tabs, FileCommands& files)
     addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, this,
               [&tabs] { tabs.closeTab(tabs.currentIndex()); });
     addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
+}
+
+void FileMenu::addCapture(QWidget& window, FileCommands& files)
+{
+    const auto dialog = [&window, &files] {
+        auto* shown = window.findChild<CaptureDialog*>();
+        if (shown == nullptr) {
+            shown = new CaptureDialog(&window);
+            connect(shown, &CaptureDialog::launchChosen, &files, &FileCommands::open);
+        }
+        shown->show();
+        shown->raise();
+        return shown;
+    };
+    addAction(tr("Ca&pture…"), this, dialog)->setObjectName("captureProgram");
+    connect(&files, &FileCommands::captureOpened, this,
+            [dialog](const QString& folder) { dialog()->showCapture(folder); });
 }
 
 QStringList FileMenu::recentFiles()

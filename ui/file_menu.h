@@ -20,6 +20,7 @@ public:
 
 private:
     void addRecentFiles(FileCommands& files);
+    void addCapture(QWidget& window, FileCommands& files);
 
     QList<QAction*> mainActions_;
 };

@@ -222,6 +222,7 @@ void MainWindow::addPanels()
     connect(workbench_.get(), &Workbench::deviceChosen, devices, &DevicePanel::showChosen);
     connect(devices, &DevicePanel::deviceChosen, workbench_.get(), &Workbench::chooseDevice);
     connect(devices, &DevicePanel::fullListWanted, workbench_.get(), &Workbench::listDevicesInFull);
+    connect(devices, &DevicePanel::remoteAdded, workbench_.get(), &Workbench::addRemote);
     auto* launch = new LaunchPanel(workbench_->document());
     addWayTo(tr("&Devices"), Qt::ALT | Qt::Key_1, devices);
     addWayTo(tr("Laun&ch"), Qt::ALT | Qt::Key_2, launch);

@@ -132,6 +132,7 @@ void RunToolBar::addDeviceChooser()
         workbench_.chooseDevice(devices->currentData().toString().toStdString());
     });
     connect(&workbench_, &Workbench::devicesListed, this, [devices](const DeviceList& list) {
+        devices->clear();
         for (const Device& device : list.devices)
             devices->addItem(toQt(device.id() + "  " + device.name), toQt(device.id()));
         devices->setCurrentIndex(-1);

@@ -2,17 +2,32 @@
 
 namespace clyde::ui {
 
-void SessionThread::listDevices()
+DeviceList SessionThread::listAll(DeviceList (Session::*list)(const std::string&))
 {
-    jobs_.submit(Listing, [this] {
-        return [this, list = session_.devices()] { emit devicesListed(list); };
+    DeviceList all;
+    for (const std::string& host : std::vector(hosts_)) {
+        const DeviceList own = (session_.*list)(host);
+        all.devices.insert(all.devices.end(), own.devices.begin(), own.devices.end());
+        all.problems.insert(all.problems.end(), own.problems.begin(), own.problems.end());
+        if (!host.empty() && own.devices.empty())
+            std::erase(hosts_, host);
+    }
+    return all;
+}
+
+void SessionThread::listDevices(const std::string& host)
+{
+    jobs_.submit(Listing, [this, host] {
+        if (std::ranges::find(hosts_, host) == hosts_.end())
+            hosts_.push_back(host);
+        return [this, host, list = listAll(&Session::devices)] { emit devicesListed(list, host); };
     });
 }
 
 void SessionThread::listDevicesInFull()
 {
     jobs_.submit(ListingInFull, [this] {
-        return [this, list = session_.devicesInFull()] { emit devicesListedInFull(list); };
+        return [this, list = listAll(&Session::devicesInFull)] { emit devicesListedInFull(list); };
     });
 }
 

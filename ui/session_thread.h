@@ -15,7 +15,8 @@ public:
     /// What is done with the launch: a run, a profile, a trace.
     using Work = std::function<Report(Session&, const RunOptions&)>;
 
-    void listDevices();
+    /// Also those of `host`, if it is not empty, and of each host that has answered before.
+    void listDevices(const std::string& host = {});
     void listDevicesInFull();
     void plan(Launch launch);
     /// Ends the work in progress first.
@@ -23,7 +24,7 @@ public:
     void stopWork();
 
 signals:
-    void devicesListed(const clyde::DeviceList& list);
+    void devicesListed(const clyde::DeviceList& list, const std::string& host);
     void devicesListedInFull(const clyde::DeviceList& list);
     void planned(const clyde::ui::SharedReport& report);
     void finished(const clyde::ui::SharedReport& report);
@@ -33,7 +34,11 @@ signals:
 private:
     enum Kind { Listing, Working, Planning, ListingInFull };
 
+    DeviceList listAll(DeviceList (Session::*list)(const std::string&));
+
     Session session_;
+    /// Only the session's thread uses this.
+    std::vector<std::string> hosts_{""};
     JobThread jobs_{[this] { session_.stop(); }, [this] { session_.resume(); }};
 };
 

@@ -37,15 +37,24 @@ Workbench::Workbench(EditorTabs& tabs)
     });
     connect(&session_, &SessionThread::finished, this, &Workbench::finish);
     connect(&session_, &SessionThread::progressed, this, &Workbench::progressed);
-    connect(&session_, &SessionThread::devicesListed, this, [this](const DeviceList& list) {
-        emit devicesListed(list);
-        hasNoDevice_ = std::ranges::all_of(list.devices, &Device::isSimulator);
-        if (hasNoDevice_)
-            inspect();
-        else
-            emit deviceChosen(device_ = clyde::chooseDevice(list, "").id());
-    });
+    connect(&session_, &SessionThread::devicesListed, this, &Workbench::takeDevices);
     connect(&session_, &SessionThread::devicesListedInFull, this, &Workbench::devicesListedInFull);
+}
+
+void Workbench::takeDevices(const DeviceList& list, const std::string& host)
+{
+    emit devicesListed(list);
+    const bool hasChoice = std::ranges::any_of(list.devices, [&](const Device& device) {
+        return device.host == host && !device.isSimulator;
+    });
+    if (hasChoice)
+        device_ = clyde::chooseDevice(list, host).id();
+    hasNoDevice_ = device_.empty();
+    if (hasNoDevice_)
+        return inspect();
+    emit deviceChosen(device_);
+    if (hasChoice && !host.empty())
+        noteChange(0);
 }
 
 void Workbench::begin()
@@ -205,10 +214,11 @@ void Workbench::finish(const SharedReport& report)
     if (isLooking_ && std::ranges::none_of(report->findings, isBuildError))
         return emit looked(report);
     // A tuning's report is of a launch with its guesses written in.
-    if (report->tuning)
+    if (report->tuning) {
         planTimer_->start(0);
-    else if (!hasChangedSinceRun_)
+    } else if (!hasChangedSinceRun_) {
         document_.setPlan(report);
+    }
     emit finished(report);
     if (hasChangedSinceRun_)
         emit resultsWentStale();

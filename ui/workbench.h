@@ -39,6 +39,8 @@ public:
     void look(Questions questions);
     void setRunsOnSave(bool isOn) { runsOnSave_ = isOn; }
     void setRunsAsTyped(bool isOn) { runsAsTyped_ = isOn; }
+    /// Lists the devices of "ssh://host" too, and chooses its best.
+    void addRemote(const std::string& host) { session_.listDevices(host); }
     void listDevicesInFull() { session_.listDevicesInFull(); }
     void stop();
     /// Shows findings that come from no run, such as those of a launch file.
@@ -59,6 +61,7 @@ private:
     Launch currentLaunch() const;
     void noteChange(int delayMs);
     void finish(const SharedReport& report);
+    void takeDevices(const DeviceList& list, const std::string& host);
     void connectEditors();
     void inspect();
     void takeMacros(const Report& report);

@@ -1,5 +1,5 @@
 clyde_library(data
-    buffer_spec.cpp compare.cpp conform.cpp csv_layout.cpp csv.cpp data_file.cpp device_json.cpp
+    buffer_spec.cpp bundling.cpp capture_index.cpp compare.cpp conform.cpp csv_layout.cpp csv.cpp data_file.cpp device_json.cpp
     expression.cpp
     generate.cpp launch_reader.cpp launch_writer.cpp npy.cpp npy_header.cpp png_file.cpp series.cpp
     notebook.cpp profile_history.cpp toml_library.cpp toml_text.cpp value_spec.cpp)

@@ -36,14 +36,40 @@ FileFormat formatOf(const std::string& path)
     return FileFormat::Raw;
 }
 
-Array loadRaw(const std::string& path, const Type& element, std::uint64_t sizeLimit)
+Shape rawShape(const std::string& selector, const std::string& path, std::uint64_t count)
+{
+    Shape shape;
+    for (const std::string& size : split(selector, 'x')) {
+        if (size.empty() || size.size() > 18 ||
+            size.find_first_not_of("0123456789") != std::string::npos)
+            throw Refusal(fmt::format(
+                "raw bytes take a shape such as `:480x640`, or `:any_size`, not `:{}`", selector));
+        shape.push_back(std::stoull(size));
+    }
+    if (checkedProduct(shape) != count)
+        throw Refusal(
+            fmt::format("{} has {}, not {}", path, counted(count, "element"), shapeText(shape)));
+    return shape;
+}
+
+/// A selector is a shape, or `any_size`: a program's buffer may end in the middle of an element.
+Array loadRaw(const std::string& path, const std::vector<std::string>& selectors,
+              const Type& element, std::uint64_t sizeLimit)
 {
     ipc::InputFile file(path);
-    if (file.size() % element.size != 0)
+    const std::string selector = join(selectors, ":");
+    if (file.size() % element.size != 0 && selector != "any_size")
         throw Refusal(fmt::format("{} has {}, which is not a multiple of the {} of a {}", path,
                                   counted(file.size(), "byte"), element.size, element.name));
     Array array{element, {file.size() / element.size}};
-    array.bytes = ipc::allocateForFilling(checkedSize(array.shape, element.size, sizeLimit));
+    if (selector == "any_size") {
+        checkedSize({file.size()}, 1, sizeLimit);
+    } else {
+        checkedSize(array.shape, element.size, sizeLimit);
+        if (!selector.empty())
+            array.shape = rawShape(selector, path, array.shape[0]);
+    }
+    array.bytes = ipc::allocateForFilling(file.size());
     file.read(array.bytes.span());
     return array;
 }
@@ -116,10 +142,10 @@ Array loadDataFile(const std::string& path, const std::vector<std::string>& sele
     const bool isImage = target.imageDimensions > 0;
     if (formatOf(path) == FileFormat::Raw) {
         if (!isImage)
-            return loadRaw(path, target.element, target.sizeLimit);
+            return loadRaw(path, selectors, target.element, target.sizeLimit);
         const ImageFormat format =
             target.format.value_or(defaultImageFormat(target.element.scalar, std::nullopt, 4));
-        return toImage(loadRaw(path, format.pixel(), target.sizeLimit), format);
+        return toImage(loadRaw(path, selectors, format.pixel(), target.sizeLimit), format);
     }
     FileData data = readFile(path, selectors, target);
     if (isImage)

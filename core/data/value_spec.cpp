@@ -33,6 +33,39 @@ void writeScalar(std::string_view text, Scalar scalar, const Scope& scope, std::
         throw Refusal(whyNotStorable(number, scalar));
 }
 
+void writeBytes(std::string_view hex, const Type& type, std::byte* at)
+{
+    if (hex.size() != 2 * type.size ||
+        hex.find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos)
+        throw Refusal(
+            fmt::format("`bytes` takes {} hexadecimal digits for a {}", 2 * type.size, type.name));
+    for (std::size_t i = 0; i < type.size; ++i)
+        at[i] = static_cast<std::byte>(std::stoi(std::string(hex.substr(2 * i, 2)), nullptr, 16));
+}
+
+struct SamplerWord {
+    std::string name;
+    unsigned mask;
+    unsigned value;
+};
+
+const std::vector<SamplerWord>& samplerWords()
+{
+    using namespace sampler;
+    static const std::vector<SamplerWord> words{
+        {"normalized", normalized, normalized},
+        {"unnormalized", normalized, 0},
+        {"none", addressMask, addressNone},
+        {"clamp_to_edge", addressMask, clampToEdge},
+        {"clamp", addressMask, clamp},
+        {"repeat", addressMask, repeat},
+        {"mirrored_repeat", addressMask, mirroredRepeat},
+        {"nearest", nearest | linear, nearest},
+        {"linear", nearest | linear, linear},
+    };
+    return words;
+}
+
 void writeFields(const std::vector<std::string_view>& items, const Type& type, const Scope& scope,
                  std::byte* at)
 {
@@ -103,6 +136,9 @@ bool isCompound(std::string_view text)
 
 void writeValue(std::string_view text, const Type& type, const Scope& scope, std::byte* at)
 {
+    if (const auto hex =
+            trim(text).starts_with("bytes") ? enclosedBy(trim(text).substr(5), '(') : std::nullopt)
+        return writeBytes(trim(*hex), type, at);
     const auto inside = listInside(text);
     if (!inside) {
         for (const Leaf& leaf : leavesOf(type))
@@ -127,23 +163,8 @@ void writeValue(std::string_view text, const Type& type, const Scope& scope, std
 
 unsigned parseSampler(std::string_view text)
 {
-    struct Word {
-        std::string name;
-        unsigned mask;
-        unsigned value;
-    };
     using namespace sampler;
-    static const std::vector<Word> words{
-        {"normalized", normalized, normalized},
-        {"unnormalized", normalized, 0},
-        {"none", addressMask, addressNone},
-        {"clamp_to_edge", addressMask, clampToEdge},
-        {"clamp", addressMask, clamp},
-        {"repeat", addressMask, repeat},
-        {"mirrored_repeat", addressMask, mirroredRepeat},
-        {"nearest", nearest | linear, nearest},
-        {"linear", nearest | linear, linear},
-    };
+    const std::vector<SamplerWord>& words = samplerWords();
     text = trim(text);
     const auto inside =
         text.starts_with("sampler") ? enclosedBy(text.substr(7), '(') : std::nullopt;
@@ -152,13 +173,10 @@ unsigned parseSampler(std::string_view text)
                                   "linear)",
                                   excerpt(text)));
 
-    std::vector<std::string> names;
-    names.reserve(words.size());
-    for (const Word& word : words)
-        names.push_back(word.name);
+    const std::vector<std::string> names = mapped(words, &SamplerWord::name);
     unsigned flags = clampToEdge | nearest;
     for (const std::string_view item : splitItems(*inside)) {
-        const auto word = std::ranges::find(words, lowercase(item), &Word::name);
+        const auto word = std::ranges::find(words, lowercase(item), &SamplerWord::name);
         if (word == words.end())
             throw Refusal(
                 fmt::format("a sampler has no setting `{}`. {}", item, suggestName(item, names)));
@@ -167,6 +185,34 @@ unsigned parseSampler(std::string_view text)
     if ((flags & addressMask) >= repeat && (flags & normalized) == 0)
         throw Refusal("a sampler that repeats needs normalized coordinates: add `normalized`");
     return flags;
+}
+
+std::vector<std::string> samplerSettings(unsigned flags)
+{
+    std::vector<std::string> settings;
+    for (const SamplerWord& word : samplerWords())
+        if ((flags & word.mask) == word.value)
+            settings.push_back(word.name);
+    return settings;
+}
+
+std::string exactValueText(std::span<const std::byte> bytes, const Type& type)
+{
+    std::string text = valueText(bytes.data(), type);
+    std::vector<std::byte> again(bytes.begin(), bytes.end());
+    try {
+        writeValue(
+            text, type, [](const std::string& name) -> Number { throw Refusal(name); },
+            again.data());
+        if (std::ranges::equal(again, bytes))
+            return text;
+    } catch (const Refusal&) {
+        // It holds what has no text, such as a pointer.
+    }
+    text.clear();
+    for (const std::byte byte : bytes)
+        text += fmt::format("{:02x}", static_cast<unsigned>(byte));
+    return "bytes(" + text + ")";
 }
 
 } // namespace clyde

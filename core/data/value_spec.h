@@ -3,6 +3,7 @@
 #include "data/expression.h"
 #include "model/type.h"
 
+#include <span>
 #include <vector>
 
 // The argument language's single values. Each function refuses what it cannot read.
@@ -23,5 +24,11 @@ void writeValue(std::string_view text, const Type& type, const Scope& scope, std
 
 /// Reads `sampler(normalized, repeat, linear)` into OpenCL C's flags.
 unsigned parseSampler(std::string_view text);
+
+/// Its three words: for the coordinates, the addressing and the filter.
+std::vector<std::string> samplerSettings(unsigned flags);
+
+/// A SPEC that gives these bits again, padding aside.
+std::string exactValueText(std::span<const std::byte> bytes, const Type& type);
 
 } // namespace clyde

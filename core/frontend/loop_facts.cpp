@@ -1,6 +1,7 @@
 #include "frontend/loop_facts.h"
 
 #include "frontend/access.h"
+#include "frontend/item_state.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -10,15 +11,6 @@ namespace clyde::frontend {
 namespace {
 
 using Kind = Node::Kind;
-
-const Node* conditionOf(const Node& statement)
-{
-    const bool isSecond = statement.kind == Kind::For || statement.kind == Kind::Do;
-    if (!statement.isLoop() && statement.kind != Kind::If && statement.kind != Kind::Switch)
-        return nullptr;
-    const Node& condition = statement.child(isSecond ? 1 : 0);
-    return condition.kind == Kind::Empty ? nullptr : &condition;
-}
 
 bool isJump(const Node& node)
 {

@@ -69,6 +69,7 @@ std::pair<ipc::Rewritten, EditedSource> rewrite(const Program& program, const So
         pinLocalSizes(rewriting);
 
     rewriting.forEachCheckedNode([&](const Node& node, const Function&) {
+        rewriting.result().accesses += accessesOf(node).size();
         if (node.kind == Node::Kind::Unfollowed && !request.checks.empty())
             rewriting.leaveUnchecked(node, node.name);
         const auto isPointer = [](const Node* argument) { return argument->type->isPointer(); };

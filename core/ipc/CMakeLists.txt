@@ -1,4 +1,17 @@
 clyde_library(ipc
-    channel.cpp child_process.cpp codec.cpp descriptor.cpp files.cpp system.cpp)
+    channel.cpp child_process.cpp codec.cpp descriptor.cpp files.cpp launch_tally.cpp relay.cpp
+    spawn.cpp system.cpp)
+
+# A remote worker is refused unless it was built with the same messages.
+set(message_files codec.cpp worker_messages.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${message_files})
+foreach(file ${message_files})
+    file(SHA1 ${CMAKE_CURRENT_SOURCE_DIR}/${file} file_hash)
+    string(SHA1 messages_hash "${messages_hash}${file_hash}")
+endforeach()
+string(SUBSTRING ${messages_hash} 0 8 messages_hash)
+set_source_files_properties(relay.cpp PROPERTIES COMPILE_DEFINITIONS
+    "CLYDE_VERSION=\"${PROJECT_VERSION}\";CLYDE_MESSAGES_HASH=\"${messages_hash}\"")
+
 target_include_directories(clyde_ipc SYSTEM PRIVATE ${CEREAL_INCLUDE_DIR})
 target_link_libraries(clyde_ipc PUBLIC clyde_model Threads::Threads)

@@ -6,12 +6,10 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstring>
-#include <fcntl.h>
+
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
-#include <sys/socket.h>
+
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
@@ -20,28 +18,6 @@ namespace clyde::ipc {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-/// Returns the end that the child writes to.
-Descriptor makeCapturePipe(Descriptor& readEnd)
-{
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0)
-        throwSystemError("create a pipe");
-    readEnd = Descriptor(ends[0]);
-    fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    return Descriptor(ends[1]);
-}
-
-std::vector<std::string> environmentWith(const std::map<std::string, std::string>& added)
-{
-    std::vector<std::string> entries;
-    for (char** entry = environ; *entry != nullptr; ++entry)
-        if (!added.contains(split(*entry, '=').front()))
-            entries.emplace_back(*entry);
-    for (const auto& [name, value] : added)
-        entries.push_back(fmt::format("{}={}", name, value));
-    return entries;
-}
 
 /// True once the process has ended; it stays a zombie, so that its id is not yet reused.
 bool endsWithin(int pid, std::chrono::milliseconds patience, siginfo_t& info)
@@ -59,45 +35,24 @@ bool endsWithin(int pid, std::chrono::milliseconds patience, siginfo_t& info)
 
 } // namespace
 
-ChildProcess::ChildProcess(const std::string& program, const StopSignal& stop,
-                           const std::map<std::string, std::string>& environment)
+ChildProcess::ChildProcess(std::vector<std::string> words, const StopSignal& stop,
+                           const Environment& environment)
     : stop_(stop)
 {
-    std::array<int, 2> sockets{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0)
-        throwSystemError("create a socket");
-    channel_.emplace(Descriptor(sockets[0]), [this](bool forWriting) { wait(forWriting); });
-    const Descriptor childSocket(sockets[1]);
-    const Descriptor childOutput = makeCapturePipe(output_.pipe);
-    const Descriptor childErrors = makeCapturePipe(errors_.pipe);
-
-    std::string path = programBeside(program);
-    std::vector<std::string> entries = environmentWith(environment);
-    std::vector<char*> entryPointers;
-    entryPointers.reserve(entries.size() + 1);
-    for (std::string& entry : entries)
-        entryPointers.push_back(entry.data());
-    entryPointers.push_back(nullptr);
-    const std::array<char*, 2> arguments{path.data(), nullptr};
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, childSocket.get(), Channel::inheritedDescriptor);
-    posix_spawn_file_actions_adddup2(&actions, childOutput.get(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, childErrors.get(), STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    // A group of its own lets us end the linker that a driver started, too.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    const int error = posix_spawn(&pid_, path.c_str(), &actions, &attributes, arguments.data(),
-                                  entryPointers.data());
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0)
-        throw std::runtime_error(fmt::format("Could not start {}: {}. It must be in the same "
-                                             "folder as clyde",
-                                             path, std::strerror(error)));
+    Link socket = makeSocketPair();
+    Link output = makeOutputPipe();
+    Link errors = makeOutputPipe();
+    channel_.emplace(std::move(socket.ours), [this](bool forWriting) { wait(forWriting); });
+    output_.pipe = std::move(output.ours);
+    errors_.pipe = std::move(errors.ours);
+    words.at(0) = helperFile(words.at(0));
+    pid_ = spawn({words,
+                  environment,
+                  {{STDIN_FILENO, -1},
+                   {STDOUT_FILENO, output.childs.get()},
+                   {STDERR_FILENO, errors.childs.get()},
+                   {Channel::inheritedDescriptor, socket.childs.get()}},
+                  true});
 }
 
 ChildProcess::~ChildProcess()
@@ -169,16 +124,15 @@ bool ChildProcess::isAlive() const
     return !endsWithin(pid_, {}, info);
 }
 
-std::string ChildProcess::end() const
+Ending ChildProcess::end() const
 {
     // A dying process closes its channel a moment before it can be waited for.
     siginfo_t info{};
     const bool hasEnded = endsWithin(pid_, std::chrono::milliseconds(500), info);
     kill(-pid_, SIGKILL);
     if (!hasEnded)
-        return "it stopped answering";
-    return info.si_code == CLD_EXITED ? fmt::format("exit status {}", info.si_status)
-                                      : strsignal(info.si_status);
+        return {.signal = SIGKILL};
+    return info.si_code == CLD_EXITED ? Ending{info.si_status} : Ending{.signal = info.si_status};
 }
 
 void ChildProcess::wait(bool forWriting)

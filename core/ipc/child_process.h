@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ipc/channel.h"
-#include "ipc/descriptor.h"
+#include "ipc/spawn.h"
 
 #include <chrono>
 #include <map>
@@ -25,9 +25,9 @@ public:
     /// Printed output beyond this is dropped, and `takeOutput` says how much.
     static constexpr std::size_t outputLimit = 16U << 20U;
 
-    /// `program` is a name beside our own executable; `environment` adds to ours.
-    ChildProcess(const std::string& program, const StopSignal& stop,
-                 const std::map<std::string, std::string>& environment = {});
+    /// `words` are the helper's name and its arguments; `environment` adds to ours.
+    ChildProcess(std::vector<std::string> words, const StopSignal& stop,
+                 const Environment& environment = {});
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
     ~ChildProcess();
@@ -44,8 +44,8 @@ public:
     /// False if it has died while idle.
     bool isAlive() const;
 
-    /// Ends it and all that it started. Says how it ended: "Segmentation fault".
-    std::string end() const;
+    /// Ends it and all that it started.
+    Ending end() const;
 
     /// Sees what it writes to stdout, as that arrives during a wait.
     std::function<void(std::string_view)> watchOutput;

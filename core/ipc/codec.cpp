@@ -1,6 +1,7 @@
 #include "ipc/codec.h"
 
 #include "ipc/frontend_messages.h"
+#include "ipc/journal.h"
 #include "ipc/worker_messages.h"
 
 #include <cereal/archives/binary.hpp>
@@ -18,17 +19,76 @@
 // The binding stops compiling when a struct gains a field that is not listed here.
 #define CLYDE_FIELDS(Struct, ...)                                                                  \
     template <typename Archive>                                                                    \
-    void serialize(Archive& archive, Struct& whole)                                                \
+    void serialize(Archive& archive, Struct& described)                                            \
     {                                                                                              \
-        auto& [__VA_ARGS__] = whole;                                                               \
+        auto& [__VA_ARGS__] = described;                                                           \
         archive(__VA_ARGS__);                                                                      \
     }
 
 #define CLYDE_MESSAGE(Message)                                                                     \
-    template void sendMessage(Channel&, const Message&);                                           \
-    template Message receiveMessage<Message>(Channel&);
+    template std::string encode(const Message&);                                                   \
+    template Message decode<Message>(std::string_view);
 
 // NOLINTEND(bugprone-macro-parentheses)
+
+namespace clyde::ipc {
+
+/// Reads what cereal's binary archive writes. That one believes any length, and a message may come
+/// from another machine, or from a helper whose memory a kernel has overwritten.
+class BoundedInput : public cereal::InputArchive<BoundedInput, cereal::AllowEmptyClassElision> {
+public:
+    explicit BoundedInput(std::string_view bytes) : InputArchive(this), rest_(bytes) {}
+
+    void require(std::uint64_t size) const
+    {
+        if (size > rest_.size())
+            throw cereal::Exception("A helper's message is damaged");
+    }
+
+    void take(void* data, std::size_t size)
+    {
+        require(size);
+        rest_.remove_prefix(rest_.copy(static_cast<char*>(data), size));
+    }
+
+private:
+    std::string_view rest_;
+};
+
+template <typename T>
+    requires std::is_arithmetic_v<T>
+void load(BoundedInput& archive, T& value)
+{
+    std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T> stored{};
+    archive.take(&stored, sizeof stored);
+    value = static_cast<T>(stored);
+}
+
+template <typename T>
+void load(BoundedInput& archive, cereal::BinaryData<T>& block)
+{
+    archive.take(block.data, block.size);
+}
+
+template <typename T>
+void serialize(BoundedInput& archive, cereal::NameValuePair<T>& pair)
+{
+    archive(pair.value);
+}
+
+template <typename T>
+void serialize(BoundedInput& archive, cereal::SizeTag<T>& tag)
+{
+    archive(tag.size);
+    archive.require(tag.size);
+}
+
+} // namespace clyde::ipc
+
+template <>
+struct cereal::traits::detail::get_output_from_input<clyde::ipc::BoundedInput> {
+    using type = cereal::BinaryOutputArchive;
+};
 
 namespace clyde {
 
@@ -66,7 +126,7 @@ CLYDE_FIELDS(StridedAccess, where, text, size, stride, isRegular)
 CLYDE_FIELDS(CountTable, regions, accesses, branches)
 CLYDE_FIELDS(Device, platformIndex, index, name, platform, type, isSimulator, globalMemory,
              largestAllocation, localMemory, constantMemory, maxGroupSize, maxItemSizes,
-             addressBits, hasImages, extensions, properties, driverFile, loadedPlatformIndex)
+             addressBits, hasImages, extensions, properties, driverFile, loadedPlatformIndex, host)
 CLYDE_FIELDS(DeviceList, devices, problems)
 CLYDE_FIELDS(SiteValue, name, scalar, lanes, mayBeSkipped)
 CLYDE_FIELDS(IndexedArray, text, name, length)
@@ -82,7 +142,18 @@ CLYDE_FIELDS(ShadowedKernel, objects, handMadeOrder, subGroupOrder, barriersWith
 CLYDE_FIELDS(ShadowTable, objects, slots, kernels, hasNearWords, nearIntervals)
 CLYDE_FIELDS(SiteTable, sites, objects, functions, headerWords, poolStart)
 
+CLYDE_FIELDS(CaptureFilter, kernels, launches, sizeLimit, keepsOutputs)
+CLYDE_FIELDS(BundledFile, name, origin, text)
+
 namespace ipc {
+
+CLYDE_FIELDS(RecordedUnit, name, options)
+CLYDE_FIELDS(RecordedProgram, files, units, linkOptions, problem)
+CLYDE_FIELDS(RecordedMemory, size, whole, offset, channelOrder, channelType, imageShape, before,
+             after)
+CLYDE_FIELDS(RecordedArgument, size, bytes, memory, sampler)
+CLYDE_FIELDS(RecordedLaunch, kernel, number, program, device, range, arguments, memories, problem,
+             error, seconds)
 
 CLYDE_FIELDS(Analyse, source, unsavedText, includes, defines, options, debug, addressBits,
              deviceMacros, onlyDiagnoses)
@@ -92,7 +163,7 @@ CLYDE_FIELDS(StepFacts, kernel, range, maxGroupSize, arguments, aliases)
 CLYDE_FIELDS(HiddenArgument, kind, parameter, object)
 CLYDE_FIELDS(Rewrite, checks, steps, useProofs, isFrugal, watchLoops, announcesGroups, counting,
              look, probe, racyObjects, localMemory, runsGroupsSerially)
-CLYDE_FIELDS(Rewritten, source, table, unchecked, hiddenArguments, shadow, counts, trace,
+CLYDE_FIELDS(Rewritten, source, table, unchecked, accesses, hiddenArguments, shadow, counts, trace,
              probedType)
 CLYDE_FIELDS(Place, where, macros, copiesPadding)
 CLYDE_FIELDS(Places, places)
@@ -131,19 +202,18 @@ void serialize(Archive& /*archive*/, Message& /*message*/)
 }
 
 template <typename Message>
-void sendMessage(Channel& channel, const Message& message)
+std::string encode(const Message& message)
 {
     std::ostringstream stream;
     cereal::BinaryOutputArchive archive(stream);
     archive(message);
-    channel.sendFrame(stream.view());
+    return std::move(stream).str();
 }
 
 template <typename Message>
-Message receiveMessage(Channel& channel)
+Message decode(std::string_view bytes)
 {
-    std::istringstream stream(channel.receiveFrame());
-    cereal::BinaryInputArchive archive(stream);
+    BoundedInput archive(bytes);
     Message message;
     archive(message);
     return message;
@@ -153,6 +223,10 @@ void sendRefusal(Channel& channel, const Finding& finding)
 {
     sendMessage(channel, Answer<Done>(finding));
 }
+
+CLYDE_MESSAGE(CaptureFilter)
+CLYDE_MESSAGE(RecordedProgram)
+CLYDE_MESSAGE(RecordedLaunch)
 
 CLYDE_MESSAGE(FrontendRequest)
 CLYDE_MESSAGE(Answer<Analysis>)

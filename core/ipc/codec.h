@@ -7,12 +7,25 @@
 
 namespace clyde::ipc {
 
-/// Defined in codec.cpp for every request and reply, so that only it compiles the serialiser.
+/// Defined in codec.cpp for every message, so that only it compiles the serialiser.
 template <typename Message>
-void sendMessage(Channel& channel, const Message& message);
+std::string encode(const Message& message);
+
+/// Throws `std::runtime_error` for bytes that are no such message.
+template <typename Message>
+Message decode(std::string_view bytes);
 
 template <typename Message>
-Message receiveMessage(Channel& channel);
+void sendMessage(Channel& channel, const Message& message)
+{
+    channel.sendFrame(encode(message));
+}
+
+template <typename Message>
+Message receiveMessage(Channel& channel)
+{
+    return decode<Message>(channel.receiveFrame());
+}
 
 /// A helper answers with the reply, or with the reason why there is none.
 template <typename Reply>

@@ -105,6 +105,12 @@ void OutputFile::refuse() const
     throw Refusal(fmt::format("Cannot write {}: {}", path_, std::strerror(errno)));
 }
 
+std::string readBytes(const std::string& path)
+{
+    InputFile file(path);
+    return file.readString(file.size());
+}
+
 DecodedText readTextFile(const std::string& path, std::uint64_t sizeLimit)
 {
     InputFile file(path);
@@ -123,6 +129,21 @@ void writeFile(const std::string& path, std::string_view bytes)
     file.write(bytes);
     file.sync();
     file.commit();
+}
+
+void writeFileUnsynced(const std::string& path, std::string_view bytes)
+{
+    OutputFile file(path);
+    file.write(bytes);
+    file.commit();
+}
+
+void makeFolder(const std::string& path)
+{
+    std::error_code error;
+    std::filesystem::create_directories(path, error);
+    if (error)
+        throw Refusal(fmt::format("Cannot create the folder {}: {}", path, error.message()));
 }
 
 std::string fileStamp(const std::string& path)

@@ -53,12 +53,20 @@ private:
     Descriptor file_;
 };
 
+std::string readBytes(const std::string& path);
+
 constexpr std::uint64_t largestTextFile = 64U << 20U;
 
 DecodedText readTextFile(const std::string& path, std::uint64_t sizeLimit = largestTextFile);
 
 /// Atomic, and on the disk when it returns.
 void writeFile(const std::string& path, std::string_view bytes);
+
+/// Atomic, and safe from a crash of this process, though not from a power cut.
+void writeFileUnsynced(const std::string& path, std::string_view bytes);
+
+/// With the folders above it.
+void makeFolder(const std::string& path);
 
 /// Changes whenever the file does; empty if there is no such file.
 std::string fileStamp(const std::string& path);

@@ -95,6 +95,8 @@ struct Rewritten {
     std::string source;
     SiteTable table;
     std::vector<Note> unchecked;
+    /// The places in the launched kernels and their helpers that go through a pointer or an index.
+    std::uint64_t accesses = 0;
     std::map<std::string, std::vector<HiddenArgument>> hiddenArguments;
     ShadowTable shadow;
     CountTable counts;

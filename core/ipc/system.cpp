@@ -15,6 +15,14 @@ std::string programBeside(const std::string& name)
     return std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;
 }
 
+std::string helperFile(const std::string& name)
+{
+    for (const std::string& path : {programBeside(name), programBeside("../lib/clyde/" + name)})
+        if (std::filesystem::exists(path))
+            return std::filesystem::path(path).lexically_normal();
+    throw std::runtime_error(programBeside(name) + " is missing: build or install Clyde again");
+}
+
 void replaceProcess(const std::string& program, std::vector<std::string> arguments)
 {
     arguments.insert(arguments.begin(), program);

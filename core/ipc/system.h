@@ -13,6 +13,10 @@ namespace clyde::ipc {
 /// The path of a program that is installed in the same folder as this one.
 std::string programBeside(const std::string& name);
 
+/// A file of Clyde's that is beside this program, or in `lib/clyde` of the prefix that it is
+/// installed in. Throws if it is missing.
+std::string helperFile(const std::string& name);
+
 /// Becomes `program`. Returns only if it cannot be started.
 void replaceProcess(const std::string& program, std::vector<std::string> arguments);
 

@@ -1,5 +1,6 @@
 #include "model/device.h"
 
+#include "model/remote.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -16,7 +17,8 @@ bool matches(const Device& device, const std::string& wanted)
         return device.type == wanted && !device.isSimulator;
     if (wanted.find_first_not_of("0123456789:") == std::string::npos &&
         (contains(wanted, ":") || wanted.size() < 3))
-        return wanted == device.id() || wanted == std::to_string(device.platformIndex);
+        return wanted == fmt::format("{}:{}", device.platformIndex, device.index) ||
+               wanted == std::to_string(device.platformIndex);
     // Everyone calls it PoCL, but its platform does not.
     if (wanted == "pocl" && device.platform == "Portable Computing Language")
         return true;
@@ -27,7 +29,7 @@ bool matches(const Device& device, const std::string& wanted)
 
 std::string Device::id() const
 {
-    return fmt::format("{}:{}", platformIndex, index);
+    return fmt::format("{}{}{}:{}", host, host.empty() ? "" : "/", platformIndex, index);
 }
 
 KernelLimits Device::limits() const
@@ -47,13 +49,15 @@ const Device& chooseDevice(const DeviceList& list, std::string_view wanted)
     if (list.devices.empty())
         throw Refusal(list.problems.at(list.problems.size() - 1));
 
-    const std::string key = lowercase(trim(wanted));
+    const std::optional<RemoteAddress> remote = parseRemote(wanted);
+    const std::string key = lowercase(remote ? remote->device : trim(wanted));
     const auto rank = [](const Device& d) { return std::pair(d.type == "gpu", d.globalMemory); };
     const Device* best = nullptr;
     std::vector<std::string> known;
     for (const Device& device : list.devices) {
         known.push_back(fmt::format("{} ({})", device.id(), device.name));
-        if (matches(device, key) && (best == nullptr || rank(device) > rank(*best)))
+        if (device.host == (remote ? remote->url() : "") && matches(device, key) &&
+            (best == nullptr || rank(device) > rank(*best)))
             best = &device;
     }
     if (best != nullptr)

@@ -56,7 +56,10 @@ struct Device {
     /// The platform's index among those that its worker loads.
     unsigned loadedPlatformIndex = 0;
 
-    /// "P:D".
+    /// "ssh://host" for a device of another machine.
+    std::string host;
+
+    /// "P:D", after the host if it has one.
     std::string id() const;
     KernelLimits limits() const;
     bool hasExtension(std::string_view extension) const;
@@ -69,6 +72,7 @@ struct DeviceList {
 };
 
 /// Takes `P:D`, `P`, `gpu`, `cpu`, part of a name, or nothing for the default; refuses the rest.
+/// A remote device is chosen only if its host is named before that.
 const Device& chooseDevice(const DeviceList& list, std::string_view wanted);
 
 } // namespace clyde

@@ -72,6 +72,8 @@ struct Report {
     /// Those that really ran.
     Checks checks;
     std::vector<Note> unchecked;
+    /// How many places in the checked source go through a pointer or an index.
+    std::uint64_t accesses = 0;
     std::vector<Finding> findings;
     std::vector<Signature> kernels;
     std::vector<StepReport> steps;

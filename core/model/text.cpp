@@ -218,4 +218,16 @@ std::string fingerprint(std::string_view text)
     return fmt::format("{:016x}", hash);
 }
 
+std::string plainFileName(std::string name)
+{
+    std::ranges::replace_if(
+        name,
+        [](char c) {
+            return !isIdentifierCharacter(c) && c != '.' && c != '-' &&
+                   static_cast<unsigned char>(c) < 0x80;
+        },
+        '_');
+    return name;
+}
+
 } // namespace clyde

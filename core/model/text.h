@@ -32,6 +32,9 @@ std::string replaceAll(std::string text, std::string_view from, std::string_view
 /// Splits as a shell would on spaces and quotes, and expands nothing.
 std::vector<std::string> splitWords(std::string_view text);
 
+/// With `_` for each character that a shell, a compiler's option or `printf` would act on.
+std::string plainFileName(std::string name);
+
 /// "a, b or c".
 std::string listInWords(const std::vector<std::string>& items, std::string_view conjunction);
 

@@ -213,6 +213,7 @@ BuiltProgram Builder::build(const ipc::Rewrite& request)
     addDriverFindings(program->built, true);
     report_.checks = request.checks;
     report_.unchecked = program->rewritten->unchecked;
+    report_.accesses = program->rewritten->accesses;
     return std::move(*program);
 }
 

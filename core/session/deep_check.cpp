@@ -79,7 +79,7 @@ public:
     }
 
 private:
-    WorkerClient::Environment environment() const
+    ipc::Environment environment() const
     {
         const Device& real = *report_.device;
         const auto size = [](std::uint64_t bytes) {

@@ -1,6 +1,7 @@
 #include "session/device_pool.h"
 
 #include "ipc/system.h"
+#include "model/remote.h"
 
 #include <fmt/core.h>
 
@@ -30,28 +31,44 @@ Finding driverProblem(const std::string& driver, const std::string& failure)
 
 } // namespace
 
-std::unique_ptr<WorkerClient> DevicePool::startWorker(const std::string& driverFile) const
+std::unique_ptr<WorkerClient> DevicePool::startWorker(const std::string& host,
+                                                      const std::string& driverFile) const
 {
-    WorkerClient::Environment environment = environment_;
+    ipc::Environment environment = environment_;
     if (!driverFile.empty())
         environment["OCL_ICD_VENDORS"] = driverFile;
-    return std::make_unique<WorkerClient>(stop_, environment);
+    return std::make_unique<WorkerClient>(stop_, environment, host);
 }
 
-const DeviceList& DevicePool::list()
+const DeviceList& DevicePool::list(std::string_view device)
 {
-    if (list_)
-        return *list_;
-    auto worker = startWorker("");
+    const std::optional<RemoteAddress> remote = parseRemote(device);
+    const std::string host = remote ? remote->url() : "";
+    const auto known = lists_.find(host);
+    return known != lists_.end() ? known->second
+                                 : lists_.emplace(host, listAnew(host)).first->second;
+}
+
+DeviceList DevicePool::listAnew(const std::string& host)
+{
+    auto worker = startWorker(host);
     auto listing = tryListing(*worker);
-    if (std::holds_alternative<DeviceList>(listing))
-        spare_ = std::move(worker);
-    DeviceList& list = list_.emplace(spare_ ? std::get<DeviceList>(std::move(listing))
-                                            : listEachDriver(std::get<std::string>(listing)));
+    const auto* failure = std::get_if<std::string>(&listing);
+    if (failure != nullptr && !host.empty())
+        throw Refusal(fmt::format(
+            "An OpenCL driver on {} {}. `clyde devices` on that host says which", host, *failure));
+    if (failure == nullptr)
+        spares_[host] = std::move(worker);
+    DeviceList list =
+        failure != nullptr ? listEachDriver(*failure) : std::get<DeviceList>(std::move(listing));
+    for (Device& device : list.devices)
+        device.host = host;
     if (list.devices.empty())
         list.problems.push_back(
-            {.message = "No OpenCL device was found. Install a driver: `sudo apt install "
-                        "pocl-opencl-icd` runs kernels on any CPU",
+            {.message =
+                 fmt::format("No OpenCL device was found{}. Install a driver: `sudo apt install "
+                             "pocl-opencl-icd` runs kernels on any CPU",
+                             host.empty() ? "" : " on " + host),
              .advice = "For a GPU, install nvidia-opencl-icd, mesa-opencl-icd (AMD) or "
                        "intel-opencl-icd."});
     return list;
@@ -63,7 +80,7 @@ DeviceList DevicePool::listEachDriver(const std::string& failure)
     DeviceList all;
     unsigned platforms = 0;
     for (const std::string& file : ipc::installedDriverFiles()) {
-        auto listing = tryListing(*startWorker(file));
+        auto listing = tryListing(*startWorker("", file));
         if (const auto* own = std::get_if<std::string>(&listing)) {
             all.problems.push_back(driverProblem("The OpenCL driver " + file, *own));
             continue;
@@ -85,9 +102,9 @@ WorkerClient& DevicePool::workerFor(const Device& device)
     std::unique_ptr<WorkerClient>& worker = workers_[device.id()];
     if (worker && worker->isUsable())
         return *worker;
-    worker = std::move(spare_);
+    worker = std::move(spares_[device.host]);
     if (!worker || !worker->isUsable())
-        worker = startWorker(device.driverFile);
+        worker = startWorker(device.host, device.driverFile);
     worker->call(ipc::OpenDevice{device.loadedPlatformIndex, device.index});
     return *worker;
 }

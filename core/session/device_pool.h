@@ -10,13 +10,13 @@ namespace clyde {
 class DevicePool {
 public:
     /// `environment` is that of its workers.
-    explicit DevicePool(const ipc::StopSignal& stop, WorkerClient::Environment environment = {})
+    explicit DevicePool(const ipc::StopSignal& stop, ipc::Environment environment = {})
         : stop_(stop), environment_(std::move(environment))
     {
     }
 
-    /// Asks the drivers the first time.
-    const DeviceList& list();
+    /// Those of this machine, or of the host that `device` names. Asks the drivers the first time.
+    const DeviceList& list(std::string_view device = {});
     /// Starts a new one if the last is spent.
     WorkerClient& workerFor(const Device& device);
     /// Ends the workers that crashed, hung or were stopped.
@@ -29,15 +29,18 @@ public:
     }
 
 private:
+    DeviceList listAnew(const std::string& host);
     DeviceList listEachDriver(const std::string& failure);
     /// With a `driverFile`, the worker loads that driver alone.
-    std::unique_ptr<WorkerClient> startWorker(const std::string& driverFile) const;
+    std::unique_ptr<WorkerClient> startWorker(const std::string& host,
+                                              const std::string& driverFile = {}) const;
 
     const ipc::StopSignal& stop_;
-    WorkerClient::Environment environment_;
-    std::optional<DeviceList> list_;
-    /// The worker that made the list: its drivers are started already, which can take seconds.
-    std::unique_ptr<WorkerClient> spare_;
+    ipc::Environment environment_;
+    /// By host.
+    std::map<std::string, DeviceList> lists_;
+    /// The worker that made each list: its drivers are started already, which can take seconds.
+    std::map<std::string, std::unique_ptr<WorkerClient>> spares_;
     std::map<std::string, std::unique_ptr<WorkerClient>> workers_;
     std::map<std::pair<std::string, std::string>, DeviceMacros> macros_;
 };

@@ -9,7 +9,8 @@ namespace clyde {
 void FrontendClient::start()
 {
     if (!process_ || !process_->isAlive())
-        process_ = std::make_unique<ipc::ChildProcess>("clyde-frontend", stop_);
+        process_ =
+            std::make_unique<ipc::ChildProcess>(std::vector<std::string>{"clyde-frontend"}, stop_);
 }
 
 void FrontendClient::exchange(const std::function<void(ipc::Channel&)>& talk)
@@ -26,7 +27,7 @@ void FrontendClient::exchange(const std::function<void(ipc::Channel&)>& talk)
     } catch (const ipc::TimedOut&) {
         problem = fmt::format("Clang did not finish reading the source in {} s", patienceSeconds);
     } catch (const ipc::ChannelClosed&) {
-        const std::string ending = process_->end();
+        const std::string ending = process_->end().text();
         problem = fmt::format("Clang stopped while it read the source ({}). {}", ending,
                               excerpt(process_->takeErrors(), 300));
     }

@@ -32,7 +32,8 @@ double Launcher::start()
 {
     worker_ = nullptr;
     worker_ = &pool_.workerFor(device);
-    ipc::SetBuffers request{.keepInputs = keepsInputs_};
+    // Nothing is to cross a network twice.
+    ipc::SetBuffers request{.keepInputs = keepsInputs_ || !device.host.empty()};
     for (const PlannedBuffer& buffer : plan.buffers) {
         const Array& array = *buffer.contents.array;
         ipc::BufferLayout& layout = request.buffers.emplace_back(ipc::BufferLayout{

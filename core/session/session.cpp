@@ -10,7 +10,7 @@
 namespace clyde {
 namespace {
 
-enum class Goal { Plan, Build, Run, Task };
+enum class Goal { Analyse, Plan, Build, Run, Task };
 
 /// Runs `work`, and turns whatever ends it early into a finding.
 void reportFailures(Report& report, const std::function<void()>& work)
@@ -58,10 +58,10 @@ struct Session::State {
                 Report& report)
     {
         frontend.start();
-        const Device& device = chooseDevice(pool.list(), launch.device);
+        const Device& device = chooseDevice(pool.list(launch.device), launch.device);
         report.device = device;
-        for (const Finding& problem : pool.list().problems)
-            if (launch.device.empty() && goal != Goal::Plan && !device.driverFile.empty())
+        for (const Finding& problem : pool.list(launch.device).problems)
+            if (launch.device.empty() && goal > Goal::Plan && !device.driverFile.empty())
                 report.findings.push_back(problem);
 
         const Checks checks = launch.checks.value_or(defaultChecks());
@@ -69,6 +69,8 @@ struct Session::State {
             oclgrindDriverFile();
         Builder builder(frontend, pool, device, launch, report);
         const ipc::Analysis& analysis = builder.analyse();
+        if (goal == Goal::Analyse)
+            return;
         if (goal != Goal::Plan)
             builder.requireValidSource();
         else if (analysis.kernels.empty() && report.status() != Status::Ok)
@@ -101,27 +103,31 @@ Session::Session() : state_(std::make_unique<State>()) {}
 
 Session::~Session() = default;
 
-DeviceList Session::devices()
+DeviceList Session::devices(const std::string& device)
 {
     Report report;
     DeviceList list;
-    reportFailures(report, [&] { list = state_->pool.list(); });
+    reportFailures(report, [&] { list = state_->pool.list(device); });
     list.problems.insert(list.problems.end(), report.findings.begin(), report.findings.end());
     return list;
 }
 
-DeviceList Session::devicesInFull()
+DeviceList Session::devicesInFull(const std::string& device)
 {
-    DeviceList list = devices();
-    for (Device& device : list.devices) {
+    DeviceList list = devices(device);
+    for (Device& each : list.devices) {
         Report failure;
         reportFailures(failure, [&] {
-            device.properties.push_back(
-                state_->pool.workerFor(device).call(ipc::ListImageFormats()));
+            each.properties.push_back(state_->pool.workerFor(each).call(ipc::ListImageFormats()));
         });
     }
     state_->pool.dropSpent();
     return list;
+}
+
+Report Session::analyse(const Launch& launch)
+{
+    return state_->attempt(Goal::Analyse, launch, {});
 }
 
 Report Session::plan(const Launch& launch)

@@ -20,10 +20,13 @@ public:
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
-    DeviceList devices();
+    /// Those of this machine, or of the host that `device` names.
+    DeviceList devices(const std::string& device = {});
     /// Also with their image formats, for which each device must be opened.
-    DeviceList devicesInFull();
+    DeviceList devicesInFull(const std::string& device = {});
 
+    /// Only reads the source, for its kernels and their parameters.
+    Report analyse(const Launch& launch);
     /// Reads the source and works out the work sizes and arguments; builds and runs nothing of it.
     Report plan(const Launch& launch);
     /// Builds every kernel with the launch's checks.

@@ -1,13 +1,17 @@
 #include "session/worker_client.h"
 
+#include "ipc/relay.h"
 #include "model/text.h"
 
 #include <fmt/core.h>
 
 namespace clyde {
 
-WorkerClient::WorkerClient(const ipc::StopSignal& stop, const Environment& environment)
-    : process_("clyde-worker", stop, environment)
+WorkerClient::WorkerClient(const ipc::StopSignal& stop, const ipc::Environment& environment,
+                           const std::string& host)
+    : process_(host.empty() ? std::vector<std::string>{"clyde-worker"}
+                            : std::vector<std::string>{"clyde-worker", "--connect", host},
+               stop, environment)
 {
 }
 
@@ -15,14 +19,18 @@ void WorkerClient::exchange(std::optional<double> timeLimit,
                             const std::function<void(ipc::Channel&)>& talk)
 {
     isSpent_ = true;
-    process_.takeErrors();
+    // One that has ended already has its last words there.
+    if (process_.isAlive())
+        process_.takeErrors();
     process_.setTimeLimit(timeLimit);
     try {
         talk(process_.channel());
     } catch (const ipc::ChannelClosed&) {
-        const std::string ending = process_.end();
-        const std::string lastWords = excerpt(split(trim(process_.takeErrors()), '\n').back(), 300);
-        throw WorkerDied(lastWords.empty() ? ending : fmt::format("{}: {}", ending, lastWords));
+        const ipc::Ending ending = process_.end();
+        const std::string lastWords = excerpt(split(trim(process_.takeErrors()), '\n').back(), 500);
+        if (ending.status == ipc::connectionFailure)
+            throw ConnectionFailed(lastWords);
+        throw WorkerDied(ending.text() + (lastWords.empty() ? "" : ": " + lastWords));
     }
     isSpent_ = false;
 }

@@ -11,13 +11,19 @@ struct WorkerDied : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// The session's end of one clyde-worker. Calls throw `Refusal`, `WorkerDied`, `ipc::Stopped` or
-/// `ipc::TimedOut`; after any of them the worker is spent, since some drivers refuse all work then.
+/// A remote worker cannot be reached, which is no fault of the kernel's or the driver's.
+struct ConnectionFailed : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// The session's end of one clyde-worker. Calls throw one of those two, `Refusal`, `ipc::Stopped`
+/// or `ipc::TimedOut`; after any of them the worker is spent, since some drivers refuse all work
+/// then.
 class WorkerClient {
 public:
-    using Environment = std::map<std::string, std::string>;
-
-    WorkerClient(const ipc::StopSignal& stop, const Environment& environment);
+    /// `host` is "ssh://host", or empty for this machine.
+    WorkerClient(const ipc::StopSignal& stop, const ipc::Environment& environment,
+                 const std::string& host = {});
 
     template <typename Request>
     typename Request::Reply call(Request request, std::optional<double> timeLimit = std::nullopt)

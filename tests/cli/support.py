@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -33,6 +34,13 @@ def report(command, *words, **options):
     document = json.loads(done.stdout)
     assert document["status"] == STATUSES[done.returncode], (done.returncode, document)
     return document
+
+
+def wait_until(condition, seconds=120):
+    end = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < end, "it never came about"
+        time.sleep(0.02)
 
 
 def argument_flags(arguments):

@@ -1,11 +1,14 @@
 #include "ui/devices/device_panel.h"
 
+#include "model/remote.h"
 #include "model/text.h"
 #include "ui/devices/property_view.h"
+#include "ui/settings.h"
 #include "ui/theme.h"
 
 #include <QBoxLayout>
 #include <QDialog>
+#include <QInputDialog>
 #include <QLabel>
 #include <QPushButton>
 #include <QTreeWidget>
@@ -21,8 +24,11 @@ DevicePanel::DevicePanel()
     tree_->setHeaderHidden(true);
     tree_->setIndentation(14);
     tree_->setFixedHeight(44);
-    auto* compareButton = new QPushButton(tr("Compare all devices…"));
+    auto* compareButton = new QPushButton(tr("Compare all…"));
     connect(compareButton, &QPushButton::clicked, this, &DevicePanel::compare);
+    auto* remoteButton = new QPushButton(tr("Add remote…"));
+    remoteButton->setObjectName("addRemote");
+    connect(remoteButton, &QPushButton::clicked, this, &DevicePanel::askForRemote);
     problems_->setObjectName("deviceProblems");
     problems_->setWordWrap(true);
     problems_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -32,7 +38,10 @@ DevicePanel::DevicePanel()
     layout->addWidget(problems_);
     layout->addWidget(tree_);
     layout->addWidget(properties_, 1);
-    layout->addWidget(compareButton);
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(remoteButton);
+    buttons->addWidget(compareButton);
+    layout->addLayout(buttons);
     connect(tree_, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
         if (item != nullptr && item->parent() != nullptr)
             emit deviceChosen(item->data(0, Qt::UserRole).toString().toStdString());
@@ -46,10 +55,12 @@ void DevicePanel::showDevices(const DeviceList& list)
     QTreeWidgetItem* platform = nullptr;
     for (const Device& device : list.devices) {
         if (device.index == 0) {
-            platform = new QTreeWidgetItem(tree_, {toQt(device.platform)});
+            platform = new QTreeWidgetItem(
+                tree_, {toQt(device.platform + (device.host.empty() ? "" : " on " + device.host))});
             platform->setFlags(Qt::ItemIsEnabled);
         }
-        auto* item = new QTreeWidgetItem(platform, {toQt(device.id() + "  " + device.name)});
+        auto* item = new QTreeWidgetItem(
+            platform, {toQt(device.id().substr(device.id().rfind('/') + 1) + "  " + device.name)});
         item->setData(0, Qt::UserRole, toQt(device.id()));
         item->setToolTip(0, plainToolTip(toQt(device.name)));
     }
@@ -63,9 +74,40 @@ void DevicePanel::showDevices(const DeviceList& list)
     problems.reserve(list.problems.size());
     for (const Finding& problem : list.problems)
         problems.push_back(problem.message + ". " + problem.advice);
-    problems_->setText(toQt(join(problems, "\n\n")));
-    problems_->setVisible(!problems.empty());
-    setTone(*problems_, Tone::Error);
+    say(join(problems, "\n\n"), true);
+}
+
+void DevicePanel::say(const std::string& text, bool isProblem)
+{
+    problems_->setText(toQt(text));
+    problems_->setVisible(!text.empty());
+    setTone(*problems_, isProblem ? Tone::Error : Tone::Dim);
+}
+
+void DevicePanel::askForRemote()
+{
+    QStringList recent = openSettings().value("devices/remotes").toStringList();
+    bool isAccepted = false;
+    const QString typed =
+        QInputDialog::getItem(this, tr("Add remote"),
+                              tr("A machine that your ssh reaches with a key, and that has "
+                                 "clyde-worker:\n[user@]host[:port]"),
+                              recent.isEmpty() ? QStringList("") : recent, 0, true, &isAccepted)
+            .trimmed();
+    if (!isAccepted || typed.isEmpty())
+        return;
+    try {
+        const std::string host =
+            parseRemote((typed.startsWith("ssh://") ? typed : "ssh://" + typed).toStdString())
+                .value()
+                .url();
+        recent.removeAll(typed);
+        openSettings().setValue("devices/remotes", QStringList(typed) + recent.mid(0, 11));
+        say("Connecting to " + host + "…", false);
+        emit remoteAdded(host);
+    } catch (const Refusal& refusal) {
+        say(refusal.what(), true);
+    }
 }
 
 void DevicePanel::showChosen(const std::string& id)

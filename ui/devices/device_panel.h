@@ -27,8 +27,12 @@ public:
 signals:
     void deviceChosen(const std::string& id);
     void fullListWanted();
+    void remoteAdded(const std::string& host);
 
 private:
+    void askForRemote();
+    void say(const std::string& text, bool isProblem);
+
     DeviceList list_;
     QTreeWidget* tree_;
     PropertyView* properties_;

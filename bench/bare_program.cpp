@@ -1,0 +1,87 @@
+// An ordinary OpenCL program, to be captured.
+//
+//     bench-bare-program cpu|gpu launches   prints the microseconds that one tiny launch takes
+//     bench-bare-program cpu|gpu multiply   multiplies two 512 by 512 matrices
+
+#include <CL/opencl.hpp>
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+
+namespace {
+
+constexpr const char* kernelsText = R"(
+kernel void multiply(global const float* a, global const float* b, global float* c, int n)
+{
+    int column = get_global_id(0), row = get_global_id(1);
+    float sum = 0;
+    for (int k = 0; k < n; k++)
+        sum += a[row * n + k] * b[k * n + column];
+    c[row * n + column] = sum;
+})";
+
+cl::Device firstDevice(cl_device_type type)
+{
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    for (const cl::Platform& platform : platforms) {
+        std::vector<cl::Device> devices;
+        platform.getDevices(type, &devices);
+        if (!devices.empty())
+            return devices[0];
+    }
+    throw std::runtime_error("there is no such device");
+}
+
+int runProgram(const std::string& type, const std::string& job)
+{
+    const cl::Device device = firstDevice(type == "gpu" ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
+    const cl::Context context(device);
+    const cl::CommandQueue queue(context, device);
+    const cl::Program program(context, kernelsText);
+    program.build(device, "");
+    cl::Kernel kernel(program, "multiply");
+    const int n = job == "multiply" ? 512 : 4;
+    const auto side = static_cast<std::size_t>(n);
+    std::vector<float> values(side * side, 0.5F);
+    std::array<cl::Buffer, 3> buffers;
+    for (cl::Buffer& buffer : buffers)
+        buffer =
+            cl::Buffer(context, CL_MEM_COPY_HOST_PTR, values.size() * sizeof(float), values.data());
+    const auto launch = [&] {
+        for (cl_uint i = 0; i < buffers.size(); ++i)
+            kernel.setArg(i, buffers.at(i));
+        kernel.setArg(3, n);
+        queue.enqueueNDRangeKernel(kernel, cl::NullRange, {side, side}, {4, 4});
+    };
+
+    launch();
+    queue.enqueueReadBuffer(buffers[2], CL_TRUE, 0, sizeof(float), values.data());
+    std::vector<double> times(job == "launches" ? 1001 : 0);
+    for (double& time : times) {
+        constexpr int batch = 50;
+        const auto start = std::chrono::steady_clock::now();
+        for (int turn = 0; turn < batch; ++turn)
+            launch();
+        queue.finish();
+        time = std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+                   .count() /
+               batch;
+    }
+    std::ranges::sort(times);
+    if (!times.empty())
+        std::cout << times[times.size() / 2] << '\n';
+    return values[0] == 0.25F * static_cast<float>(n) ? 0 : 1;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    try {
+        return argc == 3 ? runProgram(argv[1], argv[2]) : 2;
+    } catch (const std::exception& error) {
+        std::cerr << error.what() << '\n';
+        return 2;
+    }
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/capture.h"
+#include "session/session.h"
+
+namespace clyde {
+
+struct CaptureRequest {
+    std::vector<std::string> command;
+    std::string folder;
+    CaptureFilter filter;
+    /// Sends what the program prints to stderr, so that stdout is left to a report.
+    bool keepsStdoutClear = false;
+};
+
+/// Runs the program to its end, and fills the folder. Refuses only before the program starts, or
+/// if the folder cannot be written.
+Capture captureProgram(Session& session, const CaptureRequest& request);
+
+/// The id of the device of this name; empty, for the default one, if there is none.
+std::string deviceNamed(Session& session, const std::string& name);
+
+} // namespace clyde

@@ -1,0 +1,100 @@
+#include "hosts/export.h"
+
+#include "data/bundling.h"
+#include "embedded/exportedHeader.h"
+#include "hosts/host_program.h"
+#include "ipc/files.h"
+#include "model/text.h"
+#include "session/prepared_launch.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fmt/core.h>
+
+namespace clyde {
+namespace {
+
+void writeExport(const PreparedLaunch& prepared, const ExportRequest& request)
+{
+    const Launch& launch = prepared.launch;
+    const ipc::Analyse build = analysisRequestFor(launch, 0);
+    const std::filesystem::path source = std::filesystem::absolute(launch.source);
+    IncludeSearch search{{{"clyde.h", std::string(embedded::exportedHeader)}},
+                         build.includes,
+                         join(mapped(build.defines, &Binding::text), " ")};
+    search.folders.push_back(source.parent_path());
+    SourceBundle bundle{{"clyde.h", "", search.given["clyde.h"]}};
+    const HostProgram program{
+        prepared.plan,
+        addToBundle(bundle, {source.filename(), source, ipc::readTextFile(source).utf8}, search),
+        build.defines, join(build.options, " "), launch.debug};
+
+    for (BundledFile& file : bundle)
+        file.name = "kernel/" + file.name;
+    for (auto& [name, text] :
+         request.target == ExportRequest::Target::Cpp ? cppProject(program) : pythonScript(program))
+        bundle.push_back({name, "", std::move(text)});
+    for (const BundledFile& file : bundle)
+        if (const std::string path = request.folder + "/" + file.name;
+            !request.overwrites && std::filesystem::exists(path) &&
+            ipc::readBytes(path) != file.text)
+            throw Refusal(fmt::format(
+                "{} exists and would change. Choose another folder, or add --force", path));
+    writeBundle(bundle, request.folder);
+
+    ipc::makeFolder(request.folder + "/data");
+    for (std::size_t i = 0; i < prepared.plan.buffers.size(); ++i) {
+        if (program.dataFile(i).empty())
+            continue;
+        ipc::OutputFile file(request.folder + "/data/" + program.dataFile(i));
+        file.write(prepared.plan.buffers[i].contents.array->bytes.span());
+        file.commit();
+    }
+}
+
+} // namespace
+
+std::string HostProgram::dataFile(std::size_t buffer) const
+{
+    const PlannedBuffer& planned = plan.buffers[buffer];
+    if (planned.contents.array->isZero)
+        return {};
+    return isIdentifier(planned.name) && planned.name.size() < 100
+               ? planned.name + ".bin"
+               : fmt::format("buffer-{}.bin", buffer + 1);
+}
+
+std::string stringLiteral(std::string_view text)
+{
+    std::string literal = "\"";
+    for (const char c : text) {
+        if (c == '"' || c == '\\')
+            literal += '\\';
+        // Two question marks could start a trigraph.
+        const bool isPlain = static_cast<unsigned char>(c) >= ' ' && c != 0x7F &&
+                             !(c == '?' && literal.ends_with('?'));
+        literal += isPlain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<int>(c));
+    }
+    return literal + "\"";
+}
+
+std::string sizeList(const Size3& size, unsigned dimensions)
+{
+    return replaceAll(sizeText(size, dimensions), ",", ", ");
+}
+
+std::string uppercase(std::string_view text)
+{
+    std::string upper(text);
+    std::ranges::transform(upper, upper.begin(),
+                           [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
+    return upper;
+}
+
+Report exportLaunch(Session& session, const Launch& launch, const ExportRequest& request)
+{
+    return session.perform(launch, {},
+                           [&](PreparedLaunch& prepared) { writeExport(prepared, request); });
+}
+
+} // namespace clyde

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "layer.h"
+
+// What OpenCL cannot be asked later: a program's source and headers, a kernel's arguments, and
+// whether eight bytes are a handle. Any thread may call these.
+namespace clyde::layer {
+
+struct KnownProgram {
+    ipc::RecordedProgram recorded;
+    std::string id;
+};
+
+struct KnownKernel {
+    /// Empty for one that is not set.
+    std::vector<ipc::RecordedArgument> arguments;
+    bool usesSharedMemory = false;
+    /// Set at the first launch, after the members below it.
+    std::atomic<ipc::LaunchTally::Kernel*> tally;
+    std::string name;
+    bool isWanted = false;
+    std::shared_ptr<const KnownProgram> program;
+};
+
+/// Makes the calls that create and build things pass through here.
+void watchObjects(cl_icd_dispatch& table);
+
+/// Null if it was not created through the loader.
+const KnownKernel* launchedKernel(cl_kernel kernel);
+
+bool isLiveMemory(cl_mem memory);
+/// As OpenCL C's flags.
+std::optional<unsigned> flagsOfSampler(cl_sampler sampler);
+
+} // namespace clyde::layer

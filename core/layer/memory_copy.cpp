@@ -1,0 +1,99 @@
+#include "memory_copy.h"
+
+#include "ipc/system.h"
+
+#include <algorithm>
+
+namespace clyde::layer {
+
+Event ownEvent(cl_event event)
+{
+    return event == nullptr ? nullptr : Event(event, driver.clReleaseEvent);
+}
+
+bool await(const Event& event)
+{
+    cl_event handle = event.get();
+    return handle != nullptr && driver.clWaitForEvents(1, &handle) == CL_SUCCESS;
+}
+
+ipc::RecordedMemory describeMemory(cl_mem memory)
+{
+    const auto type = infoOf<cl_mem_object_type>(driver.clGetMemObjectInfo, memory, CL_MEM_TYPE);
+    ipc::RecordedMemory layout{.whole = reinterpret_cast<std::uintptr_t>(memory)};
+    if (type == CL_MEM_OBJECT_BUFFER) {
+        layout.size = infoOf<size_t>(driver.clGetMemObjectInfo, memory, CL_MEM_SIZE);
+        if (auto* whole =
+                infoOf<cl_mem>(driver.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT)) {
+            layout.whole = reinterpret_cast<std::uintptr_t>(whole);
+            layout.offset = infoOf<size_t>(driver.clGetMemObjectInfo, memory, CL_MEM_OFFSET);
+        }
+        return layout;
+    }
+    const std::array<cl_mem_object_type, 3> types{CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D,
+                                                  CL_MEM_OBJECT_IMAGE3D};
+    if (std::ranges::find(types, type) == types.end())
+        return layout;
+    const auto ask = [&](cl_uint name) {
+        return infoOf<size_t>(driver.clGetImageInfo, memory, name);
+    };
+    if (type == CL_MEM_OBJECT_IMAGE3D)
+        layout.imageShape.push_back(ask(CL_IMAGE_DEPTH));
+    if (type != CL_MEM_OBJECT_IMAGE1D)
+        layout.imageShape.push_back(ask(CL_IMAGE_HEIGHT));
+    layout.imageShape.push_back(ask(CL_IMAGE_WIDTH));
+    const auto format = infoOf<cl_image_format>(driver.clGetImageInfo, memory, CL_IMAGE_FORMAT);
+    layout.channelOrder = format.image_channel_order;
+    layout.channelType = format.image_channel_data_type;
+    layout.size = checkedProduct(layout.imageShape, ask(CL_IMAGE_ELEMENT_SIZE)).value_or(0);
+    return layout;
+}
+
+MemoryCopy::MemoryCopy(cl_command_queue queue, cl_mem memory, const ipc::RecordedMemory& layout,
+                       std::span<const cl_event> after)
+    : bytes_(ipc::allocateForFilling(layout.size))
+{
+    const auto count = static_cast<cl_uint>(after.size());
+    const cl_event* waits = after.empty() ? nullptr : after.data();
+    const bool isImage = !layout.imageShape.empty();
+    const std::array<size_t, 3> origin{};
+    std::array<size_t, 3> region{1, 1, 1};
+    std::ranges::reverse_copy(layout.imageShape, region.begin());
+    cl_event read = nullptr;
+
+    const auto flags = infoOf<cl_mem_flags>(driver.clGetMemObjectInfo, memory, CL_MEM_FLAGS);
+    if ((flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) != 0) {
+        auto* context = infoOf<cl_context>(driver.clGetMemObjectInfo, memory, CL_MEM_CONTEXT);
+        cl_mem readable =
+            driver.clCreateBuffer(context, CL_MEM_READ_WRITE, layout.size, nullptr, nullptr);
+        if (readable == nullptr)
+            return;
+        cl_event copied = nullptr;
+        if (isImage)
+            driver.clEnqueueCopyImageToBuffer(queue, memory, readable, origin.data(), region.data(),
+                                              0, count, waits, &copied);
+        else
+            driver.clEnqueueCopyBuffer(queue, memory, readable, 0, 0, layout.size, count, waits,
+                                       &copied);
+        if (const Event owned = ownEvent(copied))
+            driver.clEnqueueReadBuffer(queue, readable, CL_FALSE, 0, layout.size, bytes_.data(), 1,
+                                       &copied, &read);
+        driver.clReleaseMemObject(readable);
+    } else if (isImage) {
+        driver.clEnqueueReadImage(queue, memory, CL_FALSE, origin.data(), region.data(), 0, 0,
+                                  bytes_.data(), count, waits, &read);
+    } else {
+        driver.clEnqueueReadBuffer(queue, memory, CL_FALSE, 0, layout.size, bytes_.data(), count,
+                                   waits, &read);
+    }
+    read_ = ownEvent(read);
+}
+
+std::optional<std::string_view> MemoryCopy::bytes() const
+{
+    if (!await(read_))
+        return std::nullopt;
+    return std::string_view(reinterpret_cast<const char*>(bytes_.data()), bytes_.size());
+}
+
+} // namespace clyde::layer

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "layer.h"
+
+#include <span>
+
+namespace clyde::layer {
+
+using Event = std::shared_ptr<_cl_event>;
+
+/// Takes over one reference.
+Event ownEvent(cl_event event);
+/// False if its command failed.
+bool await(const Event& event);
+
+/// Its size is 0 if Clyde has no such kind of memory.
+ipc::RecordedMemory describeMemory(cl_mem memory);
+
+/// The contents of a buffer or an image at one point of a queue.
+class MemoryCopy {
+public:
+    /// Only enqueues the read.
+    MemoryCopy(cl_command_queue queue, cl_mem memory, const ipc::RecordedMemory& layout,
+               std::span<const cl_event> after);
+    MemoryCopy(MemoryCopy&&) = default;
+    /// The driver writes into it until the read has ended.
+    ~MemoryCopy() { await(read_); }
+
+    /// Waits. Nothing if the read failed.
+    std::optional<std::string_view> bytes() const;
+
+private:
+    Bytes bytes_;
+    Event read_;
+};
+
+} // namespace clyde::layer
