@@ -3,6 +3,8 @@ project(Clyde VERSION 0.1.0 LANGUAGES CXX)
 
 option(CLYDE_GUI "Build the window, and the tests that need Qt" ON)
 option(CLYDE_TESTS "Build the tests and the benchmark's programs" OFF)
+option(CLYDE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(CLYDE_FUZZ "Build libFuzzer's program; needs Clang as the compiler" OFF)
 option(CLYDE_WORKER_ONLY "Build only clyde-worker, for a machine that is reached through ssh" OFF)
 if(CLYDE_WORKER_ONLY)
     set(CLYDE_GUI OFF)
@@ -22,6 +24,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Fields left out of a designated initialiser take their defaults, which is the point of one.
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
 
+if(CLYDE_SANITIZE)
+    # With these, GCC 12 warns of faults that are not there.
+    add_compile_options(-fsanitize=address,undefined -O1 -g1 -Wno-error)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+if(CLYDE_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-recover=all)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
@@ -40,4 +51,7 @@ if(CLYDE_TESTS)
     enable_testing()
     add_subdirectory(tests)
     add_subdirectory(bench)
+elseif(CLYDE_FUZZ)
+    add_subdirectory(tests/fuzz)
 endif()
+include(cmake/Install.cmake)

@@ -72,7 +72,6 @@ Report runOnce(Session& session, const RunCommand& command)
     for (const Binding& save : report.timings ? saves : Bindings())
         writeOrReport(
             report, [&] { saveDataFile(save.text, save.name, *report.buffer(save.name)->after); });
-    writeSarifIfAsked(report, command.flags.sarifFile);
     return report;
 }
 
@@ -97,6 +96,7 @@ Stamps restamped(Stamps stamps)
             stamps.try_emplace(path, ipc::fileStamp(path));
         for (const std::string& path : report.dataFiles)
             stamps.try_emplace(path, ipc::fileStamp(path));
+        writeSarifIfAsked(report, command.flags.sarifFile);
         // What the run itself wrote is no reason to run again.
         for (const std::string& save : command.save)
             stamps.erase(splitAssignment(save, "--save", "NAME=FILE").text);
@@ -121,7 +121,9 @@ int execute(const RunCommand& command, Output output)
     Session session;
     if (command.watches)
         watch(session, command);
-    const Report report = runOnce(session, command);
+    Report report;
+    writeOrReport(report, [&] { report = runOnce(session, command); });
+    writeSarifIfAsked(report, command.flags.sarifFile);
     if (output == Output::Json)
         fmt::print("{}\n", command.verb == Verb::Build ? buildJson(report)
                                                        : reportJson(report, command.print));

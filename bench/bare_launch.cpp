@@ -3,7 +3,8 @@
 // One of bench.cl's launches in plain CLHPP, with none of Clyde's code: prints the median
 // milliseconds of 41 launches, which `clyde profile` is held against.
 
-#include <CL/opencl.hpp>
+#include "first_device.h"
+
 #include <algorithm>
 #include <fstream>
 #include <iostream>
@@ -12,23 +13,9 @@
 
 namespace {
 
-cl::Device firstDevice(cl_device_type type)
-{
-    std::vector<cl::Platform> platforms;
-    cl::Platform::get(&platforms);
-    for (const cl::Platform& platform : platforms) {
-        std::vector<cl::Device> devices;
-        platform.getDevices(type, &devices);
-        if (!devices.empty())
-            return devices[0];
-    }
-    throw std::runtime_error("there is no such device");
-}
-
 double medianTime(const std::vector<std::string>& words)
 {
-    const cl::Device device =
-        firstDevice(words.at(1) == "gpu" ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
+    const cl::Device device = firstDevice(words.at(1));
     const cl::Context context(device);
     const cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
     std::ostringstream source;

@@ -3,7 +3,8 @@
 //     bench-bare-program cpu|gpu launches   prints the microseconds that one tiny launch takes
 //     bench-bare-program cpu|gpu multiply   multiplies two 512 by 512 matrices
 
-#include <CL/opencl.hpp>
+#include "first_device.h"
+
 #include <algorithm>
 #include <chrono>
 #include <iostream>
@@ -20,22 +21,9 @@ kernel void multiply(global const float* a, global const float* b, global float*
     c[row * n + column] = sum;
 })";
 
-cl::Device firstDevice(cl_device_type type)
-{
-    std::vector<cl::Platform> platforms;
-    cl::Platform::get(&platforms);
-    for (const cl::Platform& platform : platforms) {
-        std::vector<cl::Device> devices;
-        platform.getDevices(type, &devices);
-        if (!devices.empty())
-            return devices[0];
-    }
-    throw std::runtime_error("there is no such device");
-}
-
 int runProgram(const std::string& type, const std::string& job)
 {
-    const cl::Device device = firstDevice(type == "gpu" ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
+    const cl::Device device = firstDevice(type);
     const cl::Context context(device);
     const cl::CommandQueue queue(context, device);
     const cl::Program program(context, kernelsText);

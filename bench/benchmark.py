@@ -236,6 +236,8 @@ def peak_bytes(command: Command) -> int:
             except OSError:
                 continue
             time.sleep(0.005)
+    if process.returncode != 0:
+        sys.exit(f"{command} failed")
     return sum(peaks.values())
 
 
@@ -283,6 +285,64 @@ def measure_check(device: str) -> None:
     print(f"`clyde check`: {own:.2f} s; Oclgrind takes {simulated / own:.0f} times as long")
 
 
+def measure_growth(device: str) -> None:
+    import numpy as np
+
+    def source(folder: Path, scale: int) -> Command:
+        return ["build", long_source(folder / "long.cl", 2000 * scale), "--check", "all"]
+
+    def kernel(folder: Path, body: str, scale: int) -> Path:
+        text = f"kernel void k(global float* a) {{\nfor (int i = 0; i < {10_000 * scale}; i++)\n{body} }}"
+        (folder / "k.cl").write_text(text)
+        return folder / "k.cl"
+
+    def data(folder: Path, ending: str, count: int) -> Command:
+        values = np.random.default_rng(0).random(count, dtype=np.float32)
+        file = folder / f"in.{ending}"
+        (np.save if ending == "npy" else np.savetxt)(file, values)
+        return [
+            "run",
+            HERE / "copy.cl",
+            "-a",
+            f"in=@{file}",
+            "--save",
+            f"out={folder}/out.{ending}",
+        ]
+
+    one = ["-g", "1"]
+    cases: dict[str, Callable[[Path, int], Command]] = {
+        "A source of 2,000 lines, built with all checks": source,
+        "A CSV of a million rows, in and out": lambda f, n: data(f, "csv", 10**6 * n),
+        "A `.npy` of 40 MB, in and out": lambda f, n: data(f, "npy", 10**7 * n),
+        "100,000 printed lines": lambda f, n: [
+            "run",
+            kernel(f, 'printf("%d\\n", i);', 10 * n),
+            *one,
+        ],
+        "A trace of 100,000 steps": lambda f, n: [
+            "trace",
+            kernel(f, "a[0] += i;", 5 * n),
+            *one,
+            "--item",
+            "0",
+        ],
+    }
+    print_row("Usual size", "Time, s", "At ten times", "Memory, MiB", "At ten times")
+    for name, case in cases.items():
+        times, peaks = [], []
+        for scale in 1, 10:
+            with tempfile.TemporaryDirectory() as folder:
+                words = case(Path(folder), scale)
+                start = time.perf_counter()
+                peaks.append(
+                    peak_bytes(
+                        ["env", f"XDG_CACHE_HOME={folder}", BUILD / "clyde", *words, "-d", device]
+                    )
+                )
+                times.append(time.perf_counter() - start)
+        print_row(name, times[0], times[1] / times[0], str(peaks[0] >> 20), peaks[1] / peaks[0])
+
+
 PARTS: dict[str, Callable[[str], None]] = {
     "checks": measure_checks,
     "races": measure_races,
@@ -297,6 +357,7 @@ PARTS: dict[str, Callable[[str], None]] = {
     "files": measure_files,
     "capture": measure_capture,
     "check": measure_check,
+    "growth": measure_growth,
 }
 
 

@@ -18,7 +18,9 @@ find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_library(PNG_LIBRARY NAMES libpng16.a png16 png REQUIRED)
 find_library(ZLIB_LIBRARY NAMES libz.a z REQUIRED)
 
-set(CLYDE_LLVM_DIR /usr/lib/llvm-16 CACHE PATH "Where Clang's libraries and headers are")
+find_path(CLYDE_LLVM_DIR include/clang/AST/Expr.h
+          PATHS /usr/lib/llvm-16 /usr/lib/llvm-19 /usr/lib/llvm-18 /usr/lib/llvm-17 /usr
+          NO_DEFAULT_PATH REQUIRED DOC "Where Clang's libraries and headers are")
 find_library(CLANG_CPP_LIBRARY clang-cpp PATHS ${CLYDE_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
 find_library(LLVM_LIBRARY LLVM PATHS ${CLYDE_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
 file(GLOB clang_header_dirs ${CLYDE_LLVM_DIR}/lib/clang/*/include)

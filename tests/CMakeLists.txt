@@ -5,6 +5,16 @@ set(test_environment
     XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache
     XDG_DATA_HOME=${PROJECT_BINARY_DIR}/test-cache/data)
 
+if(CLYDE_SANITIZE)
+    # A report goes to a file, since a helper's may not fail any test; scripts/sanitize looks for them.
+    # Kernels crash on purpose, and Clang's library was built without the poisoning of its headers.
+    set(reports ${PROJECT_BINARY_DIR}/sanitizer-reports)
+    file(MAKE_DIRECTORY ${reports})
+    list(APPEND test_environment UBSAN_OPTIONS=print_stacktrace=1:log_path=${reports}/ubsan
+         "ASAN_OPTIONS=log_path=${reports}/asan:handle_segv=0:handle_sigfpe=0:handle_sigbus=0:allow_user_poisoning=0:allocator_may_return_null=1:verify_asan_link_order=0"
+         LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
+endif()
+
 # clyde_qt_test(FOLDER NAME LIBRARY [LAUNCHER...]): the Qt Test in FOLDER/NAME_test.cpp.
 function(clyde_qt_test folder name library)
     set(target test-${name})
@@ -23,13 +33,15 @@ clyde_qt_test(core model clyde_model)
 clyde_qt_test(core data clyde_data)
 clyde_qt_test(core frontend clyde_frontend)
 clyde_qt_test(core session clyde_session)
+add_subdirectory(fuzz)
+clyde_qt_test(fuzz parsers clyde_parsers)
 
 if(CLYDE_GUI)
     add_library(clyde_window_driver STATIC ui/window_driver.cpp)
     target_link_libraries(clyde_window_driver PUBLIC clyde_ui Qt6::Test Qt6::DBus)
     
     target_compile_options(clyde_window_driver PRIVATE -O0)
-    foreach(name window window_data editor workbench profile trace reach)
+    foreach(name window window_data editor workbench profile trace reach soak)
         clyde_qt_test(ui ${name} clyde_window_driver
                       xvfb-run -a -s "-screen 0 2560x1600x24 -dpi 96" dbus-run-session --config-file
                       ${CMAKE_CURRENT_SOURCE_DIR}/ui/bus.conf env QT_QPA_PLATFORM=xcb)

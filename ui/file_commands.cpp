@@ -16,6 +16,7 @@
 #include <QDir>
 #include <QFileDialog>
 
+#include <QMessageBox>
 #include <filesystem>
 #include <fmt/core.h>
 
@@ -59,6 +60,12 @@ bool isHeaderName(const std::string& path)
 {
     const std::string ending = lowercase(fs::path(path).extension().string());
     return ending == ".h" || ending == ".clh" || ending == ".hcl" || ending == ".inc";
+}
+
+bool isChangedOnDisk(const LaunchDocument::Contents& contents)
+{
+    const std::string stamp = ipc::fileStamp(contents.file);
+    return !stamp.empty() && !contents.stamp.empty() && stamp != contents.stamp;
 }
 
 } // namespace
@@ -117,7 +124,7 @@ void FileCommands::openLaunch(const std::string& path)
     tabs_.open(loaded.launch.source);
     if (loaded.launch.source == document_.launch().source && !mayDiscardLaunch())
         return;
-    activate({std::move(loaded.launch), path});
+    activate({std::move(loaded.launch), path, false, ipc::fileStamp(path)});
     if (!loaded.warnings.empty())
         workbench_.showFindings(std::move(loaded.warnings));
 }
@@ -226,6 +233,18 @@ bool FileCommands::saveLaunch(bool asksForName)
         if (editor->path() == document_.launch().source && !editor->isOnDisk() &&
             !tabs_.save(*editor))
             return false;
+    if (!asksForName && isChangedOnDisk(document_.contents())) {
+        QMessageBox question(QMessageBox::Warning, tr("Changed elsewhere"),
+                             tr("Another window or program has changed %1.").arg(toQt(file)),
+                             QMessageBox::Cancel, &window_);
+        question.setTextFormat(Qt::PlainText);
+        const QAbstractButton* elsewhere =
+            question.addButton(tr("Save as…"), QMessageBox::AcceptRole);
+        question.addButton(tr("Overwrite"), QMessageBox::DestructiveRole);
+        if (question.exec() == QMessageBox::Cancel)
+            return false;
+        asksForName = question.clickedButton() == elsewhere;
+    }
     if (asksForName || file.empty()) {
         const std::string offered =
             file.empty() ? fs::path(document_.launch().source).replace_extension(".toml").string()

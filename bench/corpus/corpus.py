@@ -19,6 +19,7 @@ HERE = Path(__file__).resolve().parent
 CLYDE = Path(os.environ.get("CLYDE_BUILD", HERE.parent.parent / "build")) / "clyde"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "clyde-corpus"
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
+NAN_ROW = "Of those, with a warning of a NaN that the test expects"
 Tally = Counter[str]
 
 
@@ -100,6 +101,7 @@ def run_launches(folder: Path) -> Tally:
         elif test["unchecked"] or len(test["checks"]) < 5:
             verdict = "Pass, partly checked"
         tally[verdict] += 1
+        tally[NAN_ROW] += any(f["kind"] == "nan" for f in test["findings"]) and not errors_of(test)
         if verdict != "Pass, fully checked":
             tell(test["file"], verdict, test)
     return tally
@@ -179,7 +181,8 @@ SETS: dict[str, Callable[[str], Tally]] = {
 }
 ROWS = [
     "Programs", "PoCL builds", "Build with all checks", "Accesses", "Unchecked", "Launches",
-    "Pass with `--ndebug`", "Pass, fully checked", "Pass, partly checked",
+    "Pass with `--ndebug`", "Pass, fully checked", NAN_ROW,
+    "Pass, partly checked",
     "Faults that Oclgrind confirms", "Other findings",
 ]  # fmt: skip
 

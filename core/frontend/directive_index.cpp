@@ -4,6 +4,7 @@
 #include "frontend/token_map.h"
 #include "model/text.h"
 
+#include <clang/Basic/Version.h>
 #include <clang/Lex/Preprocessor.h>
 
 namespace clyde::frontend {
@@ -36,10 +37,14 @@ public:
                             clang::CharSourceRange /*nameRange*/, clang::OptionalFileEntryRef file,
                             llvm::StringRef /*searchPath*/, llvm::StringRef /*relativePath*/,
                             const clang::Module* /*imported*/,
+#if CLANG_VERSION_MAJOR >= 19
+                            bool /*isImported*/,
+#endif
+
                             clang::SrcMgr::CharacteristicKind /*kind*/) override
     {
         const Location where = locationOf(sources_, hash);
-        if (file && !file->getName().startswith(builtInFolder))
+        if (file && !file->getName().starts_with(builtInFolder))
             index_.files[where.file].includes[where.line] = tidyPath(file->getName());
     }
 

@@ -25,6 +25,17 @@ bool hasError(const std::vector<Finding>& findings)
                                [](const Finding& f) { return f.severity == Severity::Error; });
 }
 
+void addRecursion(ipc::Analysis& analysis)
+{
+    std::set<Location> calls;
+    for (const Signature& kernel : analysis.kernels)
+        if (kernel.recursion && calls.insert(*kernel.recursion).second)
+            analysis.findings.push_back({FindingKind::Build,
+                                         "this call recurses, which OpenCL C forbids",
+                                         *kernel.recursion, Severity::Warning,
+                                         "Some drivers run it, and others crash or refuse it."});
+}
+
 bool endsWithAssertParameters(const Signature& kernel)
 {
     const auto isBufferOf = [&](std::size_t fromEnd, Scalar scalar) {
@@ -76,13 +87,14 @@ public:
         addDiagnostics(analysis.findings);
         for (Finding& warning : findDivergentBarriers(*program_, *preprocessed_.map))
             analysis.findings.push_back(std::move(warning));
+        analysis.kernels = signaturesOf(*program_, *preprocessed_.map);
+        addRecursion(analysis);
         if (request.onlyDiagnoses)
             return analysis;
         analysis.plainSource = preprocessed_.plain.text();
         analysis.isAccepted = !program_->hasErrors;
         analysis.hasErrorInAssertion =
             program_->hasErrors && request.debug && !releaseOf(request).hasErrors;
-        analysis.kernels = signaturesOf(*program_, *preprocessed_.map);
         if (request.debug)
             recogniseAssertParameters(request, analysis.kernels);
         return analysis;

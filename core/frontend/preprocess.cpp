@@ -5,9 +5,11 @@
 #include "frontend/directive_index.h"
 #include "frontend/source_files.h"
 #include "frontend/token_map.h"
+#include "ipc/codec.h"
 #include "ipc/files.h"
 #include "model/text.h"
 
+#include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/LexDiagnostic.h>
 #include <clang/Lex/Pragma.h>
@@ -22,7 +24,7 @@ namespace {
 using clang::SourceLocation;
 using Names = std::set<std::string, std::less<>>;
 
-constexpr std::size_t mostTokens = 20'000'000;
+constexpr std::size_t mostTokens = 10'000'000;
 
 bool isOwnMacro(std::string_view name)
 {
@@ -74,6 +76,7 @@ public:
 
     void noteExpansion(std::string_view name, const clang::MacroInfo& macro, SourceLocation at)
     {
+        spend(4, at);
         if (name == "__LINE__")
             result_.lineMacroUses.push_back(
                 locationOf(sources(), sources().getExpansionRange(at).getEnd()));
@@ -83,6 +86,18 @@ public:
         // After a type and outside all functions, the name is being declared.
         const bool isDeclared = braceDepth_ == 0 && followsWord_ && at.isFileID();
         (isDeclared ? usersOwn_ : usedOwn_).emplace(name);
+    }
+
+    /// A macro that expands to nothing costs time too, and so does one endless token.
+    void spend(std::size_t tokens, SourceLocation at)
+    {
+        if ((spent_ += tokens) > mostTokens)
+            ipc::abandonRequest(
+                {FindingKind::Build,
+                 fmt::format("The source expands to more than {} tokens, which is Clyde's limit",
+                             groupedDigits(mostTokens)),
+                 locationOf(sources(), sources().getExpansionLoc(at)), Severity::Error,
+                 "Look for a macro or an include that multiplies."});
     }
 
     void copyDirective(const std::string& text, SourceLocation at)
@@ -140,6 +155,7 @@ private:
     std::map<unsigned, DeviceMacro> deviceMacros_;
     std::map<clang::FileID, std::size_t> pasted_;
     Preprocessed result_;
+    std::size_t spent_ = 0;
     int braceDepth_ = 0;
     bool followsWord_ = false;
     bool dropsNotes_ = false;
@@ -187,6 +203,10 @@ public:
                             clang::CharSourceRange nameRange, clang::OptionalFileEntryRef /*file*/,
                             llvm::StringRef /*searchPath*/, llvm::StringRef /*relativePath*/,
                             const clang::Module* /*imported*/,
+#if CLANG_VERSION_MAJOR >= 19
+                            bool /*isImported*/,
+#endif
+
                             clang::SrcMgr::CharacteristicKind /*kind*/) override
     {
         SourceLocation end = nameRange.getEnd();
@@ -301,8 +321,13 @@ void Expansion::onDiagnostic(DiagnosticLevel level, const std::string& message,
                     level == DiagnosticLevel::Error ? Severity::Error : Severity::Warning};
     if (id == clang::diag::err_pp_file_not_found)
         finding.advice = "Put it beside the file that includes it, or name its folder with -I.";
-    if (!texts_->refusal.empty())
+    if (id == clang::diag::err_pp_include_too_deep)
+        finding.advice =
+            "The limit is 200 levels. A file that includes itself needs `#pragma once`.";
+    if (!texts_->refusal.empty()) {
         finding.message = std::exchange(texts_->refusal, {});
+        finding.advice.clear();
+    }
     result_.findings.push_back(std::move(finding));
 }
 
@@ -351,18 +376,10 @@ void Expansion::setUp()
 void Expansion::lexAll()
 {
     clang::Preprocessor& preprocessor = compiler_->getPreprocessor();
-    // Counts inside macro arguments too, where an expansion that explodes never reaches us. Clang
-    // cannot be stopped there, nor unwound, so the session is told by way of our exit.
-    std::size_t lexed = 0;
+    // Counts inside macro arguments too, where an expansion that explodes never reaches us.
     preprocessor.setPreprocessToken(true);
-    preprocessor.setTokenWatcher([&](const clang::Token& /*token*/) {
-        if (++lexed < mostTokens)
-            return;
-        fmt::print(stderr,
-                   "The source expands to more than {} tokens: look for a macro or an "
-                   "include that multiplies.\n",
-                   mostTokens);
-        std::_Exit(EXIT_FAILURE);
+    preprocessor.setTokenWatcher([this](const clang::Token& token) {
+        spend(token.isAnnotation() ? 1 : 1 + token.getLength() / 16, token.getLocation());
     });
     preprocessor.EnterMainSourceFile();
     clang::Token token;

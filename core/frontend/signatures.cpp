@@ -81,6 +81,19 @@ private:
     PointsTo pointsTo_;
 };
 
+const Node* recursiveCall(const Function& function, std::map<const Function*, bool>& isOnPath)
+{
+    isOnPath[&function] = true;
+    for (const Node* call : function.calls) {
+        const auto seen = isOnPath.find(call->callee);
+        if (const Node* found = seen == isOnPath.end() ? recursiveCall(*call->callee, isOnPath)
+                                                       : (seen->second ? call : nullptr))
+            return found;
+    }
+    isOnPath[&function] = false;
+    return nullptr;
+}
+
 } // namespace
 
 std::vector<Signature> signaturesOf(const Program& program, const SourceMap& map)
@@ -92,6 +105,9 @@ std::vector<Signature> signaturesOf(const Program& program, const SourceMap& map
         Signature& signature = signatures.emplace_back(*function.kernel);
         signature.where = map.locate(function.nameOffset);
         KernelSurvey(function, signature).run();
+        std::map<const Function*, bool> isOnPath;
+        if (const Node* call = recursiveCall(function, isOnPath))
+            signature.recursion = map.locate(call->begin);
         for (std::size_t i = 0; i < signature.parameters.size(); ++i) {
             Parameter& parameter = signature.parameters[i];
             parameter.where = map.locate(function.parameterOffsets[i]);

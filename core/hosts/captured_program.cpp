@@ -13,21 +13,6 @@
 namespace clyde {
 namespace {
 
-/// PoCL drops the quotes in -DNAME="text", and other drivers leave them to the value.
-ipc::Analyse optionsOf(const std::string& options, bool keepsQuotes)
-{
-    std::string text;
-    bool isInValue = false;
-    for (std::size_t i = 0; i < options.size(); ++i) {
-        const bool opens =
-            keepsQuotes && !isInValue && options[i] == '"' && i > 0 && options[i - 1] == '=';
-        const bool closes = isInValue && options[i] == '"';
-        text += opens ? "'\"" : (closes ? "\"'" : std::string(1, options[i]));
-        isInValue = opens || (isInValue && !closes);
-    }
-    return analysisRequestFor({.options = text}, 0);
-}
-
 /// The names of the macros that the text itself defines.
 std::vector<std::string> macrosDefinedIn(const std::string& text)
 {
@@ -56,7 +41,7 @@ public:
         std::string whole =
             "// These were compiled apart, each with its own defines, and linked.\n";
         for (const ipc::RecordedUnit& unit : recorded_.units) {
-            const ipc::Analyse own = optionsOf(unit.options, otherErrors_ == 1);
+            const ipc::Analyse own = analysisRequestFor({.options = unit.options}, 0);
             for (const std::string& option : own.options)
                 if (std::ranges::find(options, option) == options.end())
                     options.push_back(option);
@@ -75,7 +60,7 @@ public:
         return launch;
     }
 
-    /// Tries to do away with an error that only our way of building has caused.
+    /// Tries to do away with a clash between units, which a linker would not see.
     bool mend(const Finding& error)
     {
         const std::vector<std::string> parts = split(error.message, '\'');
@@ -86,7 +71,7 @@ public:
         const auto file = std::ranges::find(recorded_.files, name, &BundledFile::name);
         if (recorded_.units.size() == 1 || !isClash || parts.size() < 3 ||
             file == recorded_.files.end())
-            return ++otherErrors_ <= 2;
+            return false;
         if (std::ranges::find(recorded_.units, name, &ipc::RecordedUnit::name) !=
             recorded_.units.end()) {
             const std::string_view rest =
@@ -123,8 +108,7 @@ private:
 
     ipc::RecordedProgram recorded_;
     std::string folder_;
-    /// After the first, quotes are kept; if that is no better, they are dropped again.
-    unsigned otherErrors_ = 0;
+
     /// For each unit, its own names that an earlier unit has too.
     std::map<std::string, std::set<std::string>> renamed_;
 };

@@ -109,6 +109,10 @@ std::string ChildProcess::takeOutput()
         output_.text +=
             fmt::format("\n[{} more were printed; Clyde keeps the first {}]\n",
                         sizeInWords(std::exchange(output_.dropped, 0)), sizeInWords(outputLimit));
+    // PoCL's own buffer is as large as ours, and it drops the rest without a word.
+    else if (output_.text.size() + 4096 > outputLimit)
+        output_.text += fmt::format("\n[More may have been printed; Clyde keeps the first {}]\n",
+                                    sizeInWords(outputLimit));
     return std::exchange(output_.text, {});
 }
 
@@ -131,7 +135,7 @@ Ending ChildProcess::end() const
     const bool hasEnded = endsWithin(pid_, std::chrono::milliseconds(500), info);
     kill(-pid_, SIGKILL);
     if (!hasEnded)
-        return {.signal = SIGKILL};
+        return {-1};
     return info.si_code == CLD_EXITED ? Ending{info.si_status} : Ending{.signal = info.si_status};
 }
 

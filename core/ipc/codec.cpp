@@ -105,7 +105,7 @@ CLYDE_FIELDS(Field, name, offset, type)
 CLYDE_FIELDS(Parameter, name, typeName, kind, type, where, imageDimensions, mayBeWritten, seemsRead,
              seemsWritten)
 CLYDE_FIELDS(Signature, name, where, parameters, usesAssertParameters, requiredLocal, dimensions,
-             usesLocalMemory, localArrayShape)
+             usesLocalMemory, localArrayShape, recursion)
 CLYDE_FIELDS(Property, name, group, title, value, text, items, isSummary)
 CLYDE_FIELDS(Declaration, kind, name, text, where, lastLine, compound, owner)
 CLYDE_FIELDS(Occurrence, line, column, declaration)
@@ -222,6 +222,14 @@ Message decode(std::string_view bytes)
 void sendRefusal(Channel& channel, const Finding& finding)
 {
     sendMessage(channel, Answer<Done>(finding));
+}
+
+void abandonRequest(const Finding& finding)
+{
+    const std::string bytes = encode(Answer<Done>(finding));
+    static_cast<void>(std::fwrite(bytes.data(), 1, bytes.size(), stdout));
+    static_cast<void>(std::fflush(stdout));
+    std::_Exit(abandonedStatus);
 }
 
 CLYDE_MESSAGE(CaptureFilter)

@@ -40,6 +40,12 @@ void sendReply(Channel& channel, Reply reply)
 /// Stands in for any reply, since the finding is the first alternative of every `Answer`.
 void sendRefusal(Channel& channel, const Finding& finding);
 
+constexpr int abandonedStatus = 65;
+
+/// Refuses from a place that cannot be unwound, such as inside Clang: the helper exits with
+/// `abandonedStatus`, and leaves an `Answer<Done>` on its stdout.
+[[noreturn]] void abandonRequest(const Finding& finding);
+
 template <typename Reply>
 Reply receiveReply(Channel& channel)
 {

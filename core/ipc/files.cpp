@@ -62,7 +62,13 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path))
         target_ = exists ? std::filesystem::canonical(path_, error).string() : path_;
         temporary_ = std::filesystem::path(target_).replace_filename(
             fmt::format(".clyde-{}-{}.tmp", getpid(), serial++));
-        file_ = Descriptor(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+        // Without a name until it is whole, so that nothing stays behind if we are killed.
+        const std::string folder = std::filesystem::path(target_).replace_filename(".");
+        file_ = Descriptor(open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
+        isUnnamed_ = static_cast<bool>(file_);
+        if (!isUnnamed_)
+            file_ =
+                Descriptor(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
         if (file_ && exists)
             fchmod(file_.get(), old.st_mode & 07777U);
     }
@@ -95,6 +101,9 @@ void OutputFile::sync()
 
 void OutputFile::commit()
 {
+    if (isUnnamed_ && linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", file_.get()).c_str(),
+                             AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+        refuse();
     if (!temporary_.empty() && rename(temporary_.c_str(), target_.c_str()) != 0)
         refuse();
     temporary_.clear();
@@ -102,7 +111,11 @@ void OutputFile::commit()
 
 void OutputFile::refuse() const
 {
-    throw Refusal(fmt::format("Cannot write {}: {}", path_, std::strerror(errno)));
+    const int cause = errno;
+    const bool isFull = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+    throw Refusal(
+        Finding{.message = fmt::format("Cannot write {}: {}", path_, std::strerror(cause)),
+                .advice = isFull ? "Free some space, or choose another disk." : ""});
 }
 
 std::string readBytes(const std::string& path)

@@ -50,6 +50,7 @@ private:
     std::string path_;
     std::string target_;
     std::string temporary_;
+    bool isUnnamed_ = false;
     Descriptor file_;
 };
 

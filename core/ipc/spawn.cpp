@@ -78,8 +78,15 @@ int spawn(const Spawn& request)
     return pid;
 }
 
+bool Ending::isFromOutside() const
+{
+    return signal == SIGKILL || signal == SIGTERM;
+}
+
 std::string Ending::text() const
 {
+    if (status < 0)
+        return "it stopped answering";
     return signal != 0 ? strsignal(signal) : fmt::format("exit status {}", status);
 }
 

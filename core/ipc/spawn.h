@@ -26,11 +26,14 @@ int spawn(const Spawn& request);
 
 /// How a process ended.
 struct Ending {
+    /// -1 if it has not, and does not answer either.
     int status = 0;
     /// 0 if it exited.
     int signal = 0;
 
     int shellStatus() const { return signal != 0 ? 128 + signal : status; }
+    /// By a user, or by the system when memory ran out.
+    bool isFromOutside() const;
     /// "exit status 3", "Segmentation fault".
     std::string text() const;
 };

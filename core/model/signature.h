@@ -46,6 +46,9 @@ struct Signature {
     /// The lengths of the kernel's smallest `__local` array, slowest first.
     std::vector<std::uint64_t> localArrayShape;
 
+    /// A call through which a function that it reaches calls itself.
+    std::optional<Location> recursion;
+
     const Parameter* parameter(std::string_view parameterName) const;
     std::vector<std::string> parameterNames() const;
 };

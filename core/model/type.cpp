@@ -94,4 +94,12 @@ std::vector<Leaf> leavesOf(const Type& type)
     return leaves;
 }
 
+std::uint64_t leafCount(const Type& type)
+{
+    std::uint64_t count = type.isNumeric() ? 1 : 0;
+    for (const Field& field : type.fields)
+        count += leafCount(field.type);
+    return type.kind == Type::Kind::Struct ? count : count * type.count;
+}
+
 } // namespace clyde

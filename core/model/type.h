@@ -61,5 +61,7 @@ struct Leaf {
 };
 
 std::vector<Leaf> leavesOf(const Type& type);
+/// How many there would be.
+std::uint64_t leafCount(const Type& type);
 
 } // namespace clyde

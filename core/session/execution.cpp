@@ -5,12 +5,41 @@
 #include "session/failure_findings.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fmt/core.h>
 
 namespace clyde {
 namespace {
 
 using ArgumentKind = ipc::KernelArgument::Kind;
+
+bool holdsNonFinite(const PlannedExpectation& expectation)
+{
+    const Array& array = *expectation.values;
+    for (const Leaf& leaf : leavesOf(array.element))
+        for (std::uint64_t i = 0; i < array.count() && isFloating(leaf.scalar); ++i)
+            if (!std::isfinite(toDouble(array.number(i, leaf))))
+                return true;
+    return false;
+}
+
+/// A launch that gives the NaN or the infinity that it is expected to give has not failed.
+void excuseExpectedNans(const Plan& plan, Report& report)
+{
+    const auto has = [&](FindingKind kind) {
+        return std::ranges::find(report.findings, kind, &Finding::kind) != report.findings.end();
+    };
+    if (!has(FindingKind::Nan) || has(FindingKind::Mismatch) ||
+        std::ranges::none_of(plan.expectations, holdsNonFinite))
+        return;
+    for (Finding& finding : report.findings) {
+        if (finding.kind == FindingKind::Nan) {
+            finding.severity = Severity::Warning;
+            finding.advice =
+                "The launch's expected values are not all finite either, so this may be meant.";
+        }
+    }
+}
 
 } // namespace
 
@@ -102,7 +131,7 @@ bool Execution::retreat()
 bool Execution::retreatFromOptimiser()
 {
     const bool isGuarded = report_.checks.contains(Check::Bounds) && report_.unchecked.empty();
-    if (!isGuarded || !rewrite_.runsGroupsSerially ||
+    if (!isGuarded || plan_.steps[step_].kernel->recursion || !rewrite_.runsGroupsSerially ||
         std::ranges::find(report_.findings, FindingKind::BarrierDivergence, &Finding::kind) !=
             report_.findings.end() ||
         !builder_.turnOptimiserOff())
@@ -265,6 +294,7 @@ void Execution::fetchResults(const std::vector<bool>& wanted)
             report_.findings.push_back(std::move(*mismatch));
         }
     }
+    excuseExpectedNans(plan_, report_);
 }
 
 void Execution::addCrash(const std::string& cause)
@@ -272,6 +302,14 @@ void Execution::addCrash(const std::string& cause)
     const Signature& kernel = *plan_.steps[step_].kernel;
     report_.printed += launcher_.takePrinted();
     report_.findings.insert(report_.findings.end(), failures_.begin(), failures_.end());
+    if (kernel.recursion)
+        return report_.findings.push_back(
+            {.kind = FindingKind::Crash,
+             .message = fmt::format("`{}` crashed the driver ({}), and it recurses here",
+                                    kernel.name, cause),
+             .where = *kernel.recursion,
+             .advice = "OpenCL C has no recursion: use a loop, with an array for its stack.",
+             .step = static_cast<unsigned>(step_)});
     report_.findings.push_back(
         {.kind = FindingKind::Crash,
          .message = fmt::format("`{}` crashed the driver ({})", kernel.name, cause),

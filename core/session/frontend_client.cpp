@@ -1,5 +1,6 @@
 #include "session/frontend_client.h"
 
+#include "ipc/worker_messages.h"
 #include "model/text.h"
 
 #include <fmt/core.h>
@@ -17,7 +18,7 @@ void FrontendClient::exchange(const std::function<void(ipc::Channel&)>& talk)
 {
     constexpr double patienceSeconds = 120;
     start();
-    std::string problem;
+    Finding problem{FindingKind::Build};
     try {
         process_->setTimeLimit(patienceSeconds);
         return talk(process_->channel());
@@ -25,14 +26,22 @@ void FrontendClient::exchange(const std::function<void(ipc::Channel&)>& talk)
         process_.reset();
         throw;
     } catch (const ipc::TimedOut&) {
-        problem = fmt::format("Clang did not finish reading the source in {} s", patienceSeconds);
+        problem.message =
+            fmt::format("Clang did not finish reading the source in {} s", patienceSeconds);
     } catch (const ipc::ChannelClosed&) {
-        const std::string ending = process_->end().text();
-        problem = fmt::format("Clang stopped while it read the source ({}). {}", ending,
-                              excerpt(process_->takeErrors(), 300));
+        const ipc::Ending ending = process_->end();
+        problem.message = trim(fmt::format("Clang stopped while it read the source ({}). {}",
+                                           ending.text(), excerpt(process_->takeErrors(), 300)));
+        problem.advice =
+            ending.isFromOutside()
+                ? "Run again."
+                : "Look for an expression or a statement that is nested many thousands deep.";
+        if (ending.status == ipc::abandonedStatus)
+            problem =
+                std::get<Finding>(ipc::decode<ipc::Answer<ipc::Done>>(process_->takeOutput()));
     }
     process_.reset();
-    throw Refusal(Finding{FindingKind::Build, std::string(trim(problem))});
+    throw Refusal(std::move(problem));
 }
 
 } // namespace clyde

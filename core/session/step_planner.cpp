@@ -30,6 +30,18 @@ Size3 toSize3(std::vector<std::uint64_t> sizes, std::uint64_t filler)
     return {sizes[0], sizes[1], sizes[2]};
 }
 
+/// Each number of an element has a name, and a column in the viewers.
+void requireModestType(const Parameter& parameter)
+{
+    constexpr std::uint64_t mostLeaves = 1U << 22U;
+    if (const std::uint64_t count = leafCount(parameter.type); count > mostLeaves)
+        throw Refusal(fmt::format("one {} holds {} numbers, and Clyde's limit is {}: pass its "
+                                  "large array as a buffer of its own",
+                                  parameter.type.name, groupedDigits(count),
+                                  groupedDigits(mostLeaves)),
+                      parameter.where);
+}
+
 /// The result, or nothing if it is refused; the mistake is reported where it is made.
 template <typename Work>
 auto attempt(Work&& work) -> std::optional<decltype(work())>
@@ -344,6 +356,7 @@ std::string StepPlanner::guessLocalSpec(const Parameter& parameter)
 
 std::vector<std::uint8_t> StepPlanner::valueOf(const Parameter& parameter)
 {
+    requireModestType(parameter);
     const InProgress guard(*this, "`" + parameter.name + "`");
     std::vector<std::uint8_t> bytes(parameter.type.size);
     writeValue(specOf(parameter), parameter.type, scope_,
@@ -370,6 +383,7 @@ SharedArray StepPlanner::arrayLike(const Array& model, const std::string& name,
 std::size_t StepPlanner::addBuffer(const std::string& name, const std::string& spec,
                                    const Parameter& parameter)
 {
+    requireModestType(parameter);
     ArrayCache::Entry contents = load(spec, {name, parameter.type, parameter.imageDimensions});
     plan_.buffers.push_back({name, std::move(contents)});
     return plan_.buffers.size() - 1;

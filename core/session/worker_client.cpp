@@ -29,7 +29,12 @@ void WorkerClient::exchange(std::optional<double> timeLimit,
         const ipc::Ending ending = process_.end();
         const std::string lastWords = excerpt(split(trim(process_.takeErrors()), '\n').back(), 500);
         if (ending.status == ipc::connectionFailure)
-            throw ConnectionFailed(lastWords);
+            throw WorkerLost(lastWords);
+        if (ending.isFromOutside())
+            throw WorkerLost(
+                fmt::format("clyde-worker was ended from outside ({}), by a user or for lack of "
+                            "memory. Run again, perhaps with smaller buffers",
+                            ending.text()));
         throw WorkerDied(ending.text() + (lastWords.empty() ? "" : ": " + lastWords));
     }
     isSpent_ = false;

@@ -11,8 +11,8 @@ struct WorkerDied : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// A remote worker cannot be reached, which is no fault of the kernel's or the driver's.
-struct ConnectionFailed : std::runtime_error {
+/// The worker was killed or cannot be reached, which is no fault of the kernel's or the driver's.
+struct WorkerLost : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 

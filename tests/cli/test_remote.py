@@ -70,12 +70,22 @@ class RemoteTest(FolderTest):
             "k.cl",
             "kernel void k(global int* a, long n) { a[n] = 1; while (n == 0) atomic_inc(a); }",
         )
-        for far, kind, part in (1 << 44, "crash", "Segmentation fault"), (0, "timeout", "1 s"):
-            (finding,) = self.remote(
-                "run", "k.cl", "-a", f"n={far}", "-a", "a=zeros[1]", "--ndebug", "--timeout", "1"
-            )["findings"]
-            self.assertEqual(finding["kind"], kind)
-            self.assertIn(part, finding["message"])
+        for far, kind in (1 << 44, "crash"), (0, "timeout"):
+            words = [
+                "run",
+                "k.cl",
+                "-a",
+                f"n={far}",
+                "-a",
+                "a=zeros[1]",
+                "--ndebug",
+                "--timeout",
+                "1",
+            ]
+            findings = self.remote(*words)["findings"]
+            self.assertEqual(
+                (findings, findings[0]["kind"]), (self.report(*words)["findings"], kind)
+            )
         wait_until(lambda: not self.far_processes())
 
     def test_unchanged_buffers_are_sent_once(self):

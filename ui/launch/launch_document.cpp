@@ -1,6 +1,7 @@
 #include "ui/launch/launch_document.h"
 
 #include "data/launch_file.h"
+#include "ipc/files.h"
 #include "session/launch_edits.h"
 
 #include <algorithm>
@@ -131,6 +132,7 @@ void LaunchDocument::saveAs(const std::string& file)
 {
     writeLaunchFile(withGuesses(fitted_, *plan_), file);
     contents_.file = file;
+    contents_.stamp = ipc::fileStamp(file);
     contents_.isModified = false;
     emit changed();
 }

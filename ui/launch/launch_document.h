@@ -16,6 +16,8 @@ public:
         Launch launch;
         std::string file;
         bool isModified = false;
+        /// Of the file, when it was last read or written here.
+        std::string stamp;
     };
 
     LaunchDocument();
