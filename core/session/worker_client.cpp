@@ -15,13 +15,17 @@ WorkerClient::WorkerClient(const ipc::StopSignal& stop, const ipc::Environment& 
 {
 }
 
+void WorkerClient::forgetErrors()
+{
+    // One that has ended already has its last words there.
+    if (process_.isAlive())
+        process_.takeErrors();
+}
+
 void WorkerClient::exchange(std::optional<double> timeLimit,
                             const std::function<void(ipc::Channel&)>& talk)
 {
     isSpent_ = true;
-    // One that has ended already has its last words there.
-    if (process_.isAlive())
-        process_.takeErrors();
     process_.setTimeLimit(timeLimit);
     try {
         talk(process_.channel());

@@ -29,6 +29,7 @@ public:
     typename Request::Reply call(Request request, std::optional<double> timeLimit = std::nullopt)
     {
         typename Request::Reply reply;
+        forgetErrors();
         exchange(timeLimit, [&](ipc::Channel& channel) {
             ipc::sendMessage(channel, ipc::WorkerRequest(std::move(request)));
             reply = ipc::receiveReply<typename Request::Reply>(channel);
@@ -50,7 +51,7 @@ public:
     ipc::Transferred download(unsigned buffer, std::span<std::byte> bytes);
 
     std::string takePrinted() { return process_.takeOutput(); }
-    /// What the driver has written to stderr during the last call.
+    /// What the driver has written to stderr since the last request was sent.
     std::string takeErrors() { return process_.takeErrors(); }
     void watchPrinted(std::function<void(std::string_view)> watch)
     {
@@ -59,6 +60,7 @@ public:
     bool isUsable() const { return !isSpent_ && process_.isAlive(); }
 
 private:
+    void forgetErrors();
     void exchange(std::optional<double> timeLimit, const std::function<void(ipc::Channel&)>& talk);
 
     ipc::ChildProcess process_;

@@ -3,6 +3,7 @@
 import os
 import re
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 
 from random_races import GROUP, ITEMS, SIZE, Kernel
 from support import DEVICE, FolderTest, clyde, report
@@ -117,6 +118,15 @@ class Reporting(FolderTest):
             ([f["line"] for f in document["findings"]], document["silenced"]), ([4], 1)
         )
         self.assertIn("Silenced: 1 finding", clyde("run", "again.toml", cwd=self.folder).stdout)
+
+    @only_on_pocl
+    def test_oclgrinds_reports_arrive_on_a_busy_machine(self):
+        self.write("k.cl", "kernel void k(global int* a) { int v; if (a[1]) v = 1; a[0] = v; }")
+        flags = ["run", "k.cl", "--check", "deep", "-g", "1", "-a", "a=zeros[2]"]
+        with ThreadPoolExecutor(6) as pool:
+            documents = list(pool.map(lambda _: self.report(*flags), range(12)))
+        kinds = [[finding["kind"] for finding in d["findings"]] for d in documents]
+        self.assertEqual(kinds, [["uninitialized"]] * 12)
 
     def test_a_missing_oclgrind_is_named(self):
         self.write("k.cl", self.source)
