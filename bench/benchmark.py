@@ -291,41 +291,33 @@ def measure_growth(device: str) -> None:
     def source(folder: Path, scale: int) -> Command:
         return ["build", long_source(folder / "long.cl", 2000 * scale), "--check", "all"]
 
-    def kernel(folder: Path, body: str, scale: int) -> Path:
-        text = f"kernel void k(global float* a) {{\nfor (int i = 0; i < {10_000 * scale}; i++)\n{body} }}"
-        (folder / "k.cl").write_text(text)
-        return folder / "k.cl"
+    def loop(folder: Path, body: str, turns: int) -> Command:
+        head = f"kernel void k(global float* a) {{\nfor (int i = 0; i < {turns}; i++)\n"
+        (folder / "k.cl").write_text(head + body + "}")
+        return [folder / "k.cl", "-g", "1"]
 
     def data(folder: Path, ending: str, count: int) -> Command:
         values = np.random.default_rng(0).random(count, dtype=np.float32)
         file = folder / f"in.{ending}"
-        (np.save if ending == "npy" else np.savetxt)(file, values)
-        return [
-            "run",
-            HERE / "copy.cl",
-            "-a",
-            f"in=@{file}",
-            "--save",
-            f"out={folder}/out.{ending}",
-        ]
+        if ending == "npy":
+            np.save(file, values)
+        else:
+            np.savetxt(file, values, "%.9g")
+        flags = ["-a", f"in=@{file}", "--save", f"out={folder}/out.{ending}"]
+        return ["run", HERE / "copy.cl", *flags]
 
-    one = ["-g", "1"]
+    def printed(folder: Path, scale: int) -> Command:
+        return ["run", *loop(folder, 'printf("%d\\n", i);', 100_000 * scale)]
+
+    def trace(folder: Path, scale: int) -> Command:
+        return ["trace", *loop(folder, "a[0] += i;", 50_000 * scale), "--item", "0"]
+
     cases: dict[str, Callable[[Path, int], Command]] = {
         "A source of 2,000 lines, built with all checks": source,
         "A CSV of a million rows, in and out": lambda f, n: data(f, "csv", 10**6 * n),
         "A `.npy` of 40 MB, in and out": lambda f, n: data(f, "npy", 10**7 * n),
-        "100,000 printed lines": lambda f, n: [
-            "run",
-            kernel(f, 'printf("%d\\n", i);', 10 * n),
-            *one,
-        ],
-        "A trace of 100,000 steps": lambda f, n: [
-            "trace",
-            kernel(f, "a[0] += i;", 5 * n),
-            *one,
-            "--item",
-            "0",
-        ],
+        "100,000 printed lines": printed,
+        "A trace of 100,000 steps": trace,
     }
     print_row("Usual size", "Time, s", "At ten times", "Memory, MiB", "At ten times")
     for name, case in cases.items():

@@ -107,7 +107,7 @@ std::string ChildProcess::takeOutput()
     output_.drain();
     if (output_.dropped > 0)
         output_.text +=
-            fmt::format("\n[{} more were printed; Clyde keeps the first {}]\n",
+            fmt::format("\n[At least {} more were printed; Clyde keeps the first {}]\n",
                         sizeInWords(std::exchange(output_.dropped, 0)), sizeInWords(outputLimit));
     // PoCL's own buffer is as large as ours, and it drops the rest without a word.
     else if (output_.text.size() + 4096 > outputLimit)

@@ -28,7 +28,8 @@ def configure():
     (folder / "sshd_config").write_text(
         f"HostKey {folder}/host_key\nAuthorizedKeysFile {folder}/user_key.pub\nStrictModes no\n"
         "PasswordAuthentication no\nUsePAM yes\nKbdInteractiveAuthentication no\n"
-        f"SetEnv PATH={folder}/far:{build}:/usr/bin:/bin POCL_CACHE_DIR={folder}/pocl HOME={folder}\n"
+        f"SetEnv PATH={folder}/far:{build}:/usr/bin:/bin "
+        f"POCL_CACHE_DIR={folder}/pocl HOME={folder}\n"
     )
     (folder / "known_hosts").write_text(
         f"[127.0.0.1]:{port} {(folder / 'host_key.pub').read_text()}"

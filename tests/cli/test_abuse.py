@@ -86,7 +86,10 @@ class AbuseTest(FolderTest):
         self.assert_refused(self.report("run", "large.cl"), "up to 64 MiB")
 
     def test_recursion_is_named_at_its_call(self):
-        helpers = "int g(global int* a);\nint f(global int* a) { return g(a + 1) * a[0]; }\nint g(global int* a) { return f(a) + f(a + 1); }\n"
+        helpers = (
+            "int g(global int* a);\nint f(global int* a) { return g(a + 1) * a[0]; }\n"
+            "int g(global int* a) { return f(a) + f(a + 1); }\n"
+        )
         warning, crash = self.run_source(helpers + KERNEL % "a[0] = f(a);", "-g", "1")["findings"]
         self.assertEqual(
             [(f["kind"], f["line"]) for f in (warning, crash)], [("build", 3), ("crash", 3)]
@@ -115,20 +118,12 @@ class AbuseTest(FolderTest):
 
     def test_a_gigabyte_of_printf(self):
         source = KERNEL % ('for (int i = 0; i < TURNS; i++) printf("%s\\n");' % ("x" * 1023))
-        for groups, part in (1, "More may have been printed"), (1024, "1008 MiB more were printed"):
-            printed = self.assert_clean(
-                self.run_source(
-                    source,
-                    "-g",
-                    groups,
-                    "-l",
-                    "1",
-                    f"-DTURNS={2**20 // groups}",
-                    "--timeout",
-                    "200",
-                )
-            )["printed"]
-            self.assertIn(part, printed[16 * 2**20 - 4096 :][:5000])
+        # PoCL has a buffer for each thread, so one group and many overflow in different ways.
+        for groups in 1, 1024:
+            flags = ["-g", groups, "-l", "1", f"-DTURNS={2**20 // groups}", "--timeout", "200"]
+            printed = self.assert_clean(self.run_source(source, *flags))["printed"]
+            self.assertAlmostEqual(len(printed), 16 * 2**20, delta=4096)
+            self.assertIn("printed; Clyde keeps the first 16 MiB", printed[-100:])
 
     def test_a_full_disk_keeps_the_old_file(self):
         def shrink_disk():

@@ -116,18 +116,21 @@ class CaptureTest(ProgramTest):
             self.script(
                 '''
             program = build("""typedef struct { char c; float f; } S;
-                kernel void values(global float3* out, S s, float2 v, ulong u, float odd, global int* none, local float4* t) {
+                kernel void values(global float3* out, S s, float2 v, ulong u,
+                                   float odd, global int* none, local float4* t) {
                     t[get_local_id(0)] = s.f + s.c + v.y + u + (none == 0) + (as_uint(odd) & 255);
                     barrier(CLK_LOCAL_MEM_FENCE);
                     out[get_global_id(0) - 4] = t[0].xyz;
                 }
-                kernel void both(global int* a, global const int* b) { a[get_global_id(0)] += b[get_global_id(0)]; }
+                kernel void both(global int* a, global const int* b)
+                { a[get_global_id(0)] += b[get_global_id(0)]; }
                 kernel void flip(read_only image2d_t in, sampler_t s, write_only image2d_t out) {
                     int2 at = (int2)(get_global_id(0), get_global_id(1));
                     write_imagef(out, at, read_imagef(in, s, convert_float2(at) / 3.0f).wzyx);
                 }""")
             s = np.array((3, 0.1), np.dtype([("c", "i1"), ("f", "f4")], align=True))
-            program.values(queue, (4,), (2,), buffer(np.ones(17, "f4")), s, np.float32([1, -0.0]), np.uint64(2**63 + 1),
+            program.values(queue, (4,), (2,), buffer(np.ones(17, "f4")), s,
+                           np.float32([1, -0.0]), np.uint64(2**63 + 1),
                            np.uint32(0x7FC00007), None, cl.LocalMemory(32), global_offset=(4,))
             whole = buffer(np.arange(2048, dtype="i4"))
             hidden = buffer(ints, flags.HOST_NO_ACCESS)
@@ -139,7 +142,8 @@ class CaptureTest(ProgramTest):
             program.both(queue, (256,), None, whole.get_sub_region(4096, 1024), shared)
             program.both(queue, (256,), None, whole.get_sub_region(4096, 1024), whole)
             form = cl.ImageFormat(cl.channel_order.RGBA, cl.channel_type.UNORM_INT8)
-            source = cl.Image(context, flags.COPY_HOST_PTR, form, (5, 3), hostbuf=np.arange(60, dtype="u1"))
+            pixels = np.arange(60, dtype="u1")
+            source = cl.Image(context, flags.COPY_HOST_PTR, form, (5, 3), hostbuf=pixels)
             sampler = cl.Sampler(context, True, cl.addressing_mode.REPEAT, cl.filter_mode.LINEAR)
             program.flip(queue, (5, 3), None, source, sampler, cl.Image(context, 0, form, (5, 3)))
             queue.finish()'''
@@ -166,8 +170,9 @@ class CaptureTest(ProgramTest):
                 """
             header = cl.Program(context, "typedef struct { int x; } Box; int scaled(Box b);")
             def unit(text, by):
-                text = '#include "lib/box.h"\\n#define OWN BY\\nstatic int own(void) { return OWN; }\\n' + text
-                return cl.Program(context, text).compile(f"-DBY={by}", headers=[("lib/box.h", header)])
+                text = '#define OWN BY\\nstatic int own(void) { return OWN; }\\n' + text
+                program = cl.Program(context, '#include "lib/box.h"\\n' + text)
+                return program.compile(f"-DBY={by}", headers=[("lib/box.h", header)])
             program = cl.link_program(context, [
                 unit("int scaled(Box b) { return b.x * own(); }", 3),
                 unit("kernel void k(global int* a) { a[1] = scaled((Box){a[2]}) + own(); }", 100)])
@@ -184,13 +189,15 @@ class CaptureTest(ProgramTest):
             self.script(
                 """
             add, a, gate = build(ADD).add, buffer(ints), cl.UserEvent(context)
-            other = cl.CommandQueue(context, properties=cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE)
+            unordered = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
+            other = cl.CommandQueue(context, properties=unordered)
             filled = cl.enqueue_fill_buffer(other, a, np.int32(5), 0, 1024, wait_for=[gate])
             first = add(queue, (256,), None, a, np.int32(1), wait_for=[filled])
             second = add(other, (256,), None, a, np.int32(10), wait_for=[first])
             gate.set_status(cl.command_execution_status.COMPLETE)
             second.wait()
-            assert first.command_type == cl.command_type.NDRANGE_KERNEL and first.profile.end > first.profile.start
+            assert first.command_type == cl.command_type.NDRANGE_KERNEL
+            assert first.profile.end > first.profile.start
             print(read(a, ints)[9])"""
             )
         )

@@ -93,10 +93,12 @@ class ExportTest(FolderTest):
         self.write(
             "it's 100%s.cl",
             """#include "a b.h"
-            kernel void k(global S* class, S s, long least, ulong most, float3 v, double d, global int* none,
-                          local int* t, read_only image2d_t in, sampler_t how, write_only image2d_t out) {
+            kernel void k(global S* class, S s, long least, ulong most, float3 v, double d,
+                          global int* none, local int* t, read_only image2d_t in, sampler_t how,
+                          write_only image2d_t out) {
                 int i = get_global_id(0) - 1;
-                t[0] = sizeof(TEXT) + UP + (none == 0) + (least < 0) + (most > 5) + isnan(v.x) + signbit(v.y);
+                t[0] = sizeof(TEXT) + UP + (none == 0) + (least < 0) + (most > 5)
+                       + isnan(v.x) + signbit(v.y);
                 class[i].v += s.v + v.z + (float)d;
                 class[i].ids[1] += t[0] + s.ids[1];
                 write_imagef(out, (int2)(i, 0), read_imagef(in, how, (float2)(i / 3.0f, 0.4f)));
@@ -135,7 +137,8 @@ class ExportTest(FolderTest):
     def test_assertions_flags_and_errors(self):
         self.write(
             "k.cl",
-            "kernel void k(global int* a) {\nint i = get_global_id(0);\nassert(i != 2);\na[i] = i;\n}",
+            "kernel void k(global int* a) {\nint i = get_global_id(0);\n"
+            "assert(i != 2);\na[i] = i;\n}",
         )
         folder = self.export("k.cl", "-g", "4")
         for command in self.build(folder):

@@ -31,7 +31,8 @@ class InstallTest(FolderTest):
             ("run --sa", "--sarif --save --save-launch --save-source"),
             ("--v", "--version"),
         ):
-            script = f'. "$0"; COMP_WORDS=(clyde {line}); COMP_CWORD={len(line.split())}; _clyde ./clyde; echo "${{COMPREPLY[*]}}"'
+            script = f'. "$0"; COMP_WORDS=(clyde {line}); COMP_CWORD={len(line.split())}; '
+            script += '_clyde ./clyde; echo "${COMPREPLY[*]}"'
             offered = self.output(
                 "bash", "-c", script, prefix / "share/bash-completion/completions/clyde"
             )

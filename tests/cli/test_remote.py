@@ -43,7 +43,8 @@ class RemoteTest(FolderTest):
     def test_it_gives_what_a_local_device_gives(self):
         self.write(
             "k.cl",
-            'kernel void k(global int* a) { int i = get_global_id(0);\nif (i == 3) printf("at %d\\n", i);\na[i + 1] = i; a[0] = i; }',
+            "kernel void k(global int* a) { int i = get_global_id(0);\n"
+            'if (i == 3) printf("at %d\\n", i);\na[i + 1] = i; a[0] = i; }',
         )
         for words in ["run", "--check", "all", "--print", "a"], ["trace", "--item", "2"]:
             words += ["k.cl", "-g", "8", "-l", "8", "-a", "a=iota[8]"]
@@ -93,7 +94,8 @@ class RemoteTest(FolderTest):
         for name in "abc":
             self.write(
                 f"t/{name}.toml",
-                'format = 1\nsource = "../k.cl"\n[[step]]\nglobal = [1]\nargs.a = "random(0, 1)[1000000]"',
+                'format = 1\nsource = "../k.cl"\n[[step]]\nglobal = [1]\n'
+                'args.a = "random(0, 1)[1000000]"',
             )
         self.assertEqual(len(self.assert_clean(self.remote("test", "t"))["tests"]), 3)
         self.assertTrue(4e6 < self.ask_server("sent") < 5e6)

@@ -10,7 +10,8 @@ class ReportTest(FolderTest):
     def test_sarif(self):
         self.write(
             "my dir/k.cl",
-            "void put(global int* a) { /* üü */ a[9] = 1; }\nkernel void k(global int* a) {\nput(a);\nassert(a[0] == (int){1});\n}",
+            "void put(global int* a) { /* üü */ a[9] = 1; }\n"
+            "kernel void k(global int* a) {\nput(a);\nassert(a[0] == (int){1});\n}",
         )
         self.report("run", "my dir/k.cl", "-g", "3", "-a", "a=zeros[3]", "--sarif", "out.sarif")
         log = json.loads((self.folder / "out.sarif").read_text())
@@ -60,7 +61,8 @@ class ReportTest(FolderTest):
         ):
             self.write(
                 "l.toml",
-                f'format = 1\nsource = "k.cl"\n[[step]]\nglobal = [1]\nargs.a = "[{first}, 0]"\n[expect]\na.values = "{expected}"',
+                'format = 1\nsource = "k.cl"\n[[step]]\nglobal = [1]\n'
+                f'args.a = "[{first}, 0]"\n[expect]\na.values = "{expected}"',
             )
             document = self.report("run", "l.toml", "--check", "nan")
             self.assertEqual((document["status"], document["findings"][0]["kind"]), (status, "nan"))
