@@ -91,7 +91,8 @@ public:
     /// A macro that expands to nothing costs time too, and so does one endless token.
     void spend(std::size_t tokens, SourceLocation at)
     {
-        if ((spent_ += tokens) > mostTokens)
+        spent_ += tokens;
+        if (spent_ > mostTokens)
             ipc::abandonRequest(
                 {FindingKind::Build,
                  fmt::format("The source expands to more than {} tokens, which is Clyde's limit",

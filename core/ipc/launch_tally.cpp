@@ -32,7 +32,9 @@ std::shared_ptr<LaunchTally> LaunchTally::open(const std::string& path)
 {
     const Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
     // Allocated now, since a write through the mapping to a full disk would kill the program.
-    if (!file || (errno = posix_fallocate(file.get(), 0, sizeof(LaunchTally))) != 0)
+    if (file)
+        errno = posix_fallocate(file.get(), 0, sizeof(LaunchTally));
+    if (!file || errno != 0)
         throwSystemError(("write " + path).c_str());
     void* memory =
         mmap(nullptr, sizeof(LaunchTally), PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);

@@ -17,6 +17,12 @@ bool await(const Event& event)
     return handle != nullptr && driver.clWaitForEvents(1, &handle) == CL_SUCCESS;
 }
 
+bool hasEnded(const Event& event)
+{
+    return !event || infoOf<cl_int>(driver.clGetEventInfo, event.get(),
+                                    CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
+}
+
 ipc::RecordedMemory describeMemory(cl_mem memory)
 {
     const auto type = infoOf<cl_mem_object_type>(driver.clGetMemObjectInfo, memory, CL_MEM_TYPE);

@@ -12,6 +12,8 @@ using Event = std::shared_ptr<_cl_event>;
 Event ownEvent(cl_event event);
 /// False if its command failed.
 bool await(const Event& event);
+/// Also if its command failed, or there is none.
+bool hasEnded(const Event& event);
 
 /// Its size is 0 if Clyde has no such kind of memory.
 ipc::RecordedMemory describeMemory(cl_mem memory);
@@ -26,6 +28,7 @@ public:
     /// The driver writes into it until the read has ended.
     ~MemoryCopy() { await(read_); }
 
+    bool hasEnded() const { return clyde::layer::hasEnded(read_); }
     /// Waits. Nothing if the read failed.
     std::optional<std::string_view> bytes() const;
 

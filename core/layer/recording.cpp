@@ -2,10 +2,11 @@
 //
 //     read the inputs - [inputs saved] - the kernel - read the outputs - [outputs saved] - marker
 //
-// The two in brackets are user events, which a thread sets when the files are written. The call
-// cannot simply wait for all that, since the launch may itself wait for an event that the program
-// will set later. So it waits a moment, and if that is not enough it returns the marker in place
-// of the kernel's event. Then nothing that the program does next can overtake the reads.
+// The call waits a moment for each read, and writes the files itself. It cannot wait longer, since
+// the launch may depend on an event that the program will set later. Then a thread takes over: the
+// steps in brackets become user events that it sets, and the program gets the marker in place of
+// the kernel's event, so that nothing it does next can overtake the reads. That is the last resort,
+// since after one user event NVIDIA's driver takes up to twice as long over every short launch.
 
 #include "recording.h"
 
@@ -14,7 +15,7 @@
 #include "memory_copy.h"
 
 #include <algorithm>
-#include <future>
+
 #include <map>
 #include <mutex>
 #include <thread>
@@ -74,9 +75,11 @@ struct Recording {
     std::vector<MemoryCopy> inputs;
     std::vector<MemoryCopy> outputs;
     std::string storeProblem;
+    std::chrono::steady_clock::time_point start;
+    /// Both are null unless a thread has to take over.
     Event inputsSaved;
-    Event ran;
     Event outputsSaved;
+    Event ran;
 };
 
 Recording::Recording(const LaunchCall& call, const KnownKernel& kernel, std::uint64_t number)
@@ -86,6 +89,8 @@ Recording::Recording(const LaunchCall& call, const KnownKernel& kernel, std::uin
     auto* device = infoOf<cl_device_id>(driver.clGetCommandQueueInfo, call.queue, CL_QUEUE_DEVICE);
     launch.device = textInfoOf(driver.clGetDeviceInfo, device, CL_DEVICE_NAME);
     launch.problem = program->recorded.problem;
+    if (device == nullptr)
+        launch.problem = "its queue is not valid";
     if (kernel.usesSharedMemory)
         launch.problem = "it uses shared virtual memory, whose pointers mean nothing in another "
                          "process. Pass buffers to capture it";
@@ -136,7 +141,7 @@ std::optional<std::vector<std::string>> Recording::store(const std::vector<Memor
             fresh.emplace(hash, *bytes).second)
             size += bytes->size();
     }
-    if ((layer().tally->storedBytes += size) > layer().filter.sizeLimit) {
+    if (layer().tally->storedBytes.fetch_add(size) + size > layer().filter.sizeLimit) {
         layer().tally->isClosed = true;
         storeProblem = "its data would pass the size limit. Raise --max-size";
         return std::nullopt;
@@ -157,14 +162,13 @@ void Recording::saveInputs()
     for (std::size_t i = 0; hashes && i < hashes->size(); ++i)
         launch.memories[i].before = hashes->at(i);
     save();
+    inputs.clear();
+    start = std::chrono::steady_clock::now();
 }
 
 void Recording::saveOutputs()
 {
-    const auto start = std::chrono::steady_clock::now();
-    if (!ran || !launch.problem.empty())
-        return;
-    if (await(ran)) {
+    if (launch.problem.empty() && await(ran)) {
         launch.seconds =
             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         save();
@@ -177,33 +181,66 @@ void Recording::saveOutputs()
 
 void Recording::finish()
 {
-    orCloseCapture([&] { saveInputs(); });
-    inputs.clear();
-    driver.clSetUserEventStatus(inputsSaved.get(), CL_COMPLETE);
+    if (inputsSaved) {
+        orCloseCapture([&] { saveInputs(); });
+        driver.clSetUserEventStatus(inputsSaved.get(), CL_COMPLETE);
+    }
     orCloseCapture([&] { saveOutputs(); });
     outputs.clear();
-    driver.clSetUserEventStatus(outputsSaved.get(), CL_COMPLETE);
+    if (outputsSaved)
+        driver.clSetUserEventStatus(outputsSaved.get(), CL_COMPLETE);
+}
+
+bool endsSoon(cl_command_queue queue, const std::vector<MemoryCopy>& copies, const Event& kernel)
+{
+    driver.clFlush(queue);
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    while (!hasEnded(kernel) || !std::ranges::all_of(copies, &MemoryCopy::hasEnded)) {
+        if (std::chrono::steady_clock::now() > deadline)
+            return false;
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+    return true;
+}
+
+Event makeUserEvent(cl_command_queue queue)
+{
+    auto* context = infoOf<cl_context>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
+    return ownEvent(driver.clCreateUserEvent(context, nullptr));
+}
+
+/// Up to the reads of the outputs.
+void enqueueChain(const LaunchCall& call, Recording& recording)
+{
+    orCloseCapture([&] { recording.enqueueReads(call.queue, call.waits, recording.inputs); });
+    if (!endsSoon(call.queue, recording.inputs, nullptr))
+        recording.inputsSaved = makeUserEvent(call.queue);
+    std::vector<cl_event> waits(call.waits.begin(), call.waits.end());
+    if (recording.inputsSaved)
+        waits.push_back(recording.inputsSaved.get());
+    else
+        orCloseCapture([&] { recording.saveInputs(); });
+    cl_event ran = nullptr;
+    recording.launch.error = call.enqueue(static_cast<cl_uint>(waits.size()),
+                                          waits.empty() ? nullptr : waits.data(), &ran);
+    if (recording.launch.error != CL_SUCCESS)
+        return;
+    recording.ran = ownEvent(ran);
+    if (layer().filter.keepsOutputs)
+        orCloseCapture([&] { recording.enqueueReads(call.queue, {&ran, 1}, recording.outputs); });
 }
 
 /// Gives the marker, if the kernel was enqueued.
-Event enqueueChain(const LaunchCall& call, Recording& recording)
+Event finishInThread(cl_command_queue queue, const std::shared_ptr<Recording>& recording)
 {
-    orCloseCapture([&] { recording.enqueueReads(call.queue, call.waits, recording.inputs); });
-    std::vector<cl_event> waits(call.waits.begin(), call.waits.end());
-    waits.push_back(recording.inputsSaved.get());
-    cl_event ran = nullptr;
     cl_event marker = nullptr;
-    recording.launch.error = call.enqueue(static_cast<cl_uint>(waits.size()), waits.data(), &ran);
-    if (recording.launch.error == CL_SUCCESS) {
-        recording.ran = ownEvent(ran);
-        if (layer().filter.keepsOutputs)
-            orCloseCapture([&] {
-                recording.enqueueReads(call.queue, {&ran, 1}, recording.outputs);
-            });
-        waits = {ran, recording.outputsSaved.get()};
-        driver.clEnqueueMarkerWithWaitList(call.queue, 2, waits.data(), &marker);
+    if (recording->ran) {
+        recording->outputsSaved = makeUserEvent(queue);
+        const std::array waits{recording->ran.get(), recording->outputsSaved.get()};
+        driver.clEnqueueMarkerWithWaitList(queue, 2, waits.data(), &marker);
     }
-    driver.clFlush(call.queue);
+    driver.clFlush(queue);
+    std::thread([recording] { recording->finish(); }).detach();
     return ownEvent(marker);
 }
 
@@ -212,26 +249,18 @@ Event enqueueChain(const LaunchCall& call, Recording& recording)
 cl_int enqueueAndRecord(const LaunchCall& call, const KnownKernel& kernel, std::uint64_t number)
 {
     const auto recording = std::make_shared<Recording>(call, kernel, number);
-    auto* context = infoOf<cl_context>(driver.clGetCommandQueueInfo, call.queue, CL_QUEUE_CONTEXT);
-    if (recording->launch.problem.empty()) {
-        recording->inputsSaved = ownEvent(driver.clCreateUserEvent(context, nullptr));
-        recording->outputsSaved = ownEvent(driver.clCreateUserEvent(context, nullptr));
-        if (!recording->inputsSaved || !recording->outputsSaved)
-            recording->launch.problem = "its queue is not valid, or its driver has no user events";
-    }
     if (!recording->launch.problem.empty()) {
         orCloseCapture([&] { recording->save(); });
         return call.enqueue(static_cast<cl_uint>(call.waits.size()), call.waits.data(), call.event);
     }
 
-    const Event marker = enqueueChain(call, *recording);
+    enqueueChain(call, *recording);
     const cl_int status = recording->launch.error;
     Event given = recording->ran;
-    std::packaged_task<void()> task([recording] { recording->finish(); });
-    const std::future<void> finished = task.get_future();
-    std::thread(std::move(task)).detach();
-    if (finished.wait_for(patience) != std::future_status::ready && marker &&
-        call.event != nullptr) {
+    if (!recording->inputsSaved && endsSoon(call.queue, recording->outputs, recording->ran)) {
+        recording->finish();
+    } else if (const Event marker = finishInThread(call.queue, recording);
+               marker && call.event != nullptr) {
         const std::lock_guard lock(standIns().mutex);
         standIns().markers[marker.get()] = {marker, given};
         given = marker;
