@@ -71,6 +71,7 @@ def oclgrind_agrees(launch: str, report: Any) -> bool:
     if "uninitialized" in kinds:
         settings["OCLGRIND_UNINITIALIZED"] = "1"
     settings["OCLGRIND_BUILD_OPTIONS"] = "-cl-opt-disable"
+    settings["OCLGRIND_LOCAL_MEM_SIZE"] = str(1 << 24)
     # Left to itself, it would make groups of one.
     local = ",".join(
         map(str, report["steps"][0].get("chosen_local") or report["steps"][0]["local"])
