@@ -122,7 +122,8 @@ DeviceMacros ProgramCache::probeMacros(const ipc::ProbeMacros& request)
         throw Refusal(Finding{
             .kind = FindingKind::Build,
             .message = request.options.empty()
-                           ? "The driver cannot build even a small kernel. " + probe.built.error
+                           ? "The driver cannot build even a small kernel. Check that it can write "
+                             "its cache, usually under ~/.cache, and that the disk is not full"
                            : fmt::format("The driver refuses the options `{}`. {}", request.options,
                                          probe.built.error),
             .advice = excerpt(probe.built.log, 400)});
