@@ -65,7 +65,7 @@ threading.Event().wait())");
         QTRY_COMPARE_WITH_TIMEOUT(list->topLevelItemCount(), 3, 60'000);
         QVERIFY(ui_->find<QLabel>("captureStatus")->text().contains("3 of 5"));
         WindowDriver::click(list->topLevelItem(1));
-        ui_->photograph("capture");
+        ui_->photograph("capture", dialog);
         ui_->find<QPushButton>("openCaptured")->click();
         dialog->close();
         ui_->activate();

@@ -89,6 +89,21 @@ private slots:
         ui_->photograph("plots");
     }
 
+    void aBufferWithNoWholeElementShowsInEveryView()
+    {
+        ui_->write("short.bin", "ab");
+        ui_->start(ui_->write("k.cl", ramp_));
+        ui_->typeInto("globalX", "1");
+        ui_->setArgument("out", "@short.bin:any_size");
+        QCOMPARE(ui_->run().findings.at(0).kind, FindingKind::OutOfBounds);
+        for (const char* view : {"Picture", "Plot", "Histogram", "Table"}) {
+            ui_->choose("view", view, right());
+            QTest::qWait(100);
+            QVERIFY(!right()->grab().isNull());
+        }
+        QCOMPARE(ui_->find<QTableView>("elements", right())->model()->rowCount(), 0);
+    }
+
     void theTableReachesEveryOneOfAHundredMillionElements()
     {
         ui_->start(ui_->write("k.cl", ramp_));

@@ -209,19 +209,20 @@ const Report& WindowDriver::run(Qt::Key key)
     return awaitReport();
 }
 
-void WindowDriver::photograph(const QString& name) const
+void WindowDriver::photograph(const QString& name, QWidget* subject) const
 {
     const QString folder = qEnvironmentVariable("CLYDE_SCREENSHOTS");
     if (folder.isEmpty())
         return;
+    if (subject == nullptr)
+        subject =
+            QApplication::activeWindow() != nullptr ? QApplication::activeWindow() : window_.get();
     QTest::qWait(300);
     for (const char* theme : {"light", "dark", "system"}) {
         find<QAction>(QString("theme_") + theme)->trigger();
         QTest::qWait(150);
         if (theme != std::string_view("system"))
-            (QApplication::activeWindow() != nullptr ? QApplication::activeWindow() : window_.get())
-                ->grab()
-                .save(QString("%1/%2_%3.png").arg(folder, name, theme));
+            subject->grab().save(QString("%1/%2_%3.png").arg(folder, name, theme));
     }
 }
 

@@ -56,7 +56,7 @@ public:
     const Report& run(Qt::Key key = Qt::Key_R);
     void activate() const;
     /// Leaves a picture in the folder that CLYDE_SCREENSHOTS names, if it is set.
-    void photograph(const QString& name) const;
+    void photograph(const QString& name, QWidget* subject = nullptr) const;
 
 private:
     QModelIndex awaitArgument(const QString& name) const;

@@ -56,7 +56,7 @@ void DevicePanel::showDevices(const DeviceList& list)
     for (const Device& device : list.devices) {
         if (device.index == 0) {
             platform = new QTreeWidgetItem(
-                tree_, {toQt(device.platform + (device.host.empty() ? "" : " on " + device.host))});
+                tree_, {toQt((device.host.empty() ? "" : device.host + ": ") + device.platform)});
             platform->setFlags(Qt::ItemIsEnabled);
         }
         auto* item = new QTreeWidgetItem(

@@ -134,7 +134,7 @@ bool ArgumentModel::setData(const QModelIndex& index, const QVariant& value, int
     if (index.column() != Value || role != Qt::EditRole)
         return false;
     const ArgumentReport argument = rows_.at(static_cast<std::size_t>(index.row())).argument;
-    const std::string text = value.toString().trimmed().toStdString();
+    const std::string text = document_.withFileFound(value.toString().trimmed().toStdString());
     if (text == argument.spec)
         return true;
     document_.edit([&](Launch& launch) {

@@ -93,7 +93,7 @@ bool BindingsModel::setData(const QModelIndex& index, const QVariant& value, int
         if (row == bindings.size())
             bindings.push_back({text, member_ == &Launch::buffers ? "zeros[gx * gy * gz]" : "1"});
         else if (!isName)
-            bindings[row] = {bindings[row].name, text};
+            bindings[row] = {bindings[row].name, document_.withFileFound(text)};
         else if (text.empty())
             bindings.erase(bindings.begin() + index.row());
         else

@@ -1,10 +1,12 @@
 #include "ui/launch/launch_document.h"
 
+#include "data/buffer_spec.h"
 #include "data/launch_file.h"
 #include "ipc/files.h"
 #include "session/launch_edits.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace clyde::ui {
 
@@ -69,6 +71,18 @@ void LaunchDocument::edit(const std::function<void(Launch&)>& change)
     contents_.isModified = true;
     refit();
     emit edited();
+}
+
+std::string LaunchDocument::withFileFound(const std::string& spec) const
+{
+    return withPathChanged(spec, [this](const std::string& path) {
+        for (const std::string& neighbour : {contents_.file, fitted_.source}) {
+            const auto beside = std::filesystem::path(neighbour).parent_path() / path;
+            if (std::error_code ignored; !neighbour.empty() && exists(beside, ignored))
+                return beside.string();
+        }
+        return path;
+    });
 }
 
 void LaunchDocument::editStep(const std::function<void(Step&)>& change)

@@ -37,6 +37,8 @@ public:
     const Signature* kernel() const;
 
     void edit(const std::function<void(Launch&)>& change);
+    /// A typed SPEC, with its path completed if the file lies beside the launch file or the source.
+    std::string withFileFound(const std::string& spec) const;
     void editStep(const std::function<void(Step&)>& change);
     void selectStep(std::size_t index);
     void chooseKernel(const std::string& name);
