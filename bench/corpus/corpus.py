@@ -73,12 +73,9 @@ def oclgrind_agrees(launch: str, report: Any) -> bool:
     settings["OCLGRIND_BUILD_OPTIONS"] = "-cl-opt-disable"
     settings["OCLGRIND_LOCAL_MEM_SIZE"] = str(1 << 24)
     # Left to itself, it would make groups of one.
-    local = ",".join(
-        map(str, report["steps"][0].get("chosen_local") or report["steps"][0]["local"])
-    )
-    report_of(
-        "run", launch, "--ndebug", "-l", local, "--timeout", "300", device="oclgrind", **settings
-    )
+    local = report["steps"][0].get("chosen_local") or report["steps"][0]["local"]
+    flags = ["-l", ",".join(map(str, local))] if local else []
+    report_of("run", launch, "--ndebug", *flags, "--timeout", "300", device="oclgrind", **settings)
     text = log.read_text(errors="replace")
     return bool(kinds) and all(kind in words and re.search(words[kind], text) for kind in kinds)
 
