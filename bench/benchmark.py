@@ -276,13 +276,24 @@ def measure_capture(device: str) -> None:
 
 def measure_check(device: str) -> None:
     program: Command = [BUILD / "bench-bare-program", device, "multiply"]
-    times = []
-    for _ in range(3):
+    check: Command = [BUILD / "clyde", "check", "--", *program]
+    turns = {
+        "The program alone, with an empty cache": [program],
+        "`clyde check`, with an empty cache": [check],
+        "`clyde check`, once the program has run": [program, check],
+        "`clyde check`, a second time": [check, check],
+    }
+
+    def last_of(commands: list[Command]) -> float:
         with tempfile.TemporaryDirectory() as cache:
             fresh = ["env", f"XDG_CACHE_HOME={cache}", f"CUDA_CACHE_PATH={cache}"]
-            times.append(seconds_of([*fresh, BUILD / "clyde", "check", "--", *program]))
-    own, simulated = statistics.median(times), seconds_of(["oclgrind", *program])
-    print(f"`clyde check`: {own:.2f} s; Oclgrind takes {simulated / own:.0f} times as long")
+            return [seconds_of([*fresh, *command]) for command in commands][-1]
+
+    simulated = seconds_of(["oclgrind", *program])
+    print_row("What is timed", "Time, s", "Oclgrind's over it")
+    for name, commands in turns.items():
+        own = statistics.median(last_of(commands) for _ in range(5))
+        print_row(name, own, f"{simulated / own:.0f}")
 
 
 def measure_growth(device: str) -> None:

@@ -126,7 +126,7 @@ Capture captureProgram(Session& session, const CaptureRequest& request)
     ipc::Spawn program{request.command, layerEnvironment(journal.paths)};
     if (request.keepsStdoutClear)
         program.descriptors[fileno(stdout)] = fileno(stderr);
-    const ipc::Ending ending = ipc::runInForeground(program);
+    const ipc::Ending ending = ipc::runInForeground(program, request.meanwhile);
 
     Capture capture{request.command, ending.shellStatus(), ending.text()};
     for (const ipc::LaunchTally::Kernel& kernel : tally->kernels)

@@ -11,6 +11,8 @@ struct CaptureRequest {
     CaptureFilter filter;
     /// Sends what the program prints to stderr, so that stdout is left to a report.
     bool keepsStdoutClear = false;
+    /// Called once while the program runs.
+    std::function<void()> meanwhile;
 };
 
 /// Runs the program to its end, and fills the folder. Refuses only before the program starts, or

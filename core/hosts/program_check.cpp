@@ -43,6 +43,15 @@ struct OwnedFolder {
     }
 };
 
+/// Drivers can take seconds to start, and PoCL's first build is a slow one. A GPU is listed but not
+/// opened: the program may need all of its memory, or to be its only user.
+void warmUp(Session& session)
+{
+    const std::vector<Device> devices = session.devices().devices;
+    if (std::ranges::all_of(devices, [](const Device& device) { return device.type == "cpu"; }))
+        session.analyse({.source = "/empty.cl", .unsavedText = {{"/empty.cl", ""}}});
+}
+
 void addFindings(std::vector<Finding>& all, std::vector<Finding> findings, const Note& origin,
                  unsigned step)
 {
@@ -141,6 +150,7 @@ ProgramCheck checkProgram(Session& session, CaptureRequest request,
     ProgramCheck check{.folder = isOurs ? newFolderInCache() : request.folder};
     request.folder = check.folder;
     request.filter.keepsOutputs = !isOurs;
+    request.meanwhile = [&] { warmUp(session); };
     OwnedFolder temporary{isOurs ? check.folder : ""};
     check.capture = captureProgram(session, request);
     const std::vector<CapturedLaunch>& entries = check.capture.launches;

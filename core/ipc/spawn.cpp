@@ -98,7 +98,7 @@ Ending awaitEnding(int pid)
     return WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)} : Ending{WEXITSTATUS(status)};
 }
 
-Ending runInForeground(const Spawn& request)
+Ending runInForeground(const Spawn& request, const std::function<void()>& meanwhile)
 {
     foregroundProgram = spawn(request);
     struct sigaction action {};
@@ -107,6 +107,8 @@ Ending runInForeground(const Spawn& request)
     std::map<int, struct sigaction> before;
     for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP})
         sigaction(signal, &action, &before[signal]);
+    if (meanwhile)
+        meanwhile();
     const Ending ending = awaitEnding(foregroundProgram);
     for (const auto& [signal, old] : before)
         sigaction(signal, &old, nullptr);

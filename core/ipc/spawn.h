@@ -2,6 +2,7 @@
 
 #include "ipc/descriptor.h"
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -41,8 +42,8 @@ struct Ending {
 Ending awaitEnding(int pid);
 
 /// Runs a program of the user's. Ctrl+C and a request to terminate end it, and not us; a second
-/// such request kills it.
-Ending runInForeground(const Spawn& request);
+/// such request kills it. `meanwhile` may be empty, and must not throw.
+Ending runInForeground(const Spawn& request, const std::function<void()>& meanwhile);
 
 /// `ours` does not block.
 struct Link {
