@@ -192,7 +192,7 @@ CLYDE_FIELDS(Disassemble, binary)
 CLYDE_FIELDS(Disassembly, text)
 CLYDE_FIELDS(KernelArgument, kind, number, value)
 CLYDE_FIELDS(RunKernel, program, kernel, range, arguments, repeat, logHeaderWords, logPoolStart,
-             resultsTellLength)
+             resultsTellLength, isGuarded)
 CLYDE_FIELDS(Ran, kernelMs, logWords, resultWords, localSize, times)
 
 template <typename Archive, typename Message>

@@ -144,6 +144,8 @@ struct RunKernel {
     std::uint32_t logPoolStart = 0;
     /// The first word of the results says how many of them are worth reading.
     bool resultsTellLength = false;
+    /// If not, it may write anywhere: into the kept inputs, or on a CPU into the driver's heap.
+    bool isGuarded = false;
 };
 
 /// Followed by `logWords` words of the failure log: none if nothing failed. Then come the results.

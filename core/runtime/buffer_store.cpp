@@ -67,6 +67,15 @@ private:
     cl::Buffer buffer_;
 };
 
+std::size_t digestOf(const cl::CommandQueue& queue, const cl::Buffer& buffer)
+{
+    Mapping mapping(queue, buffer, CL_MAP_READ);
+    const std::size_t digest = std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(mapping.bytes.data()), mapping.bytes.size()});
+    mapping.unmap();
+    return digest;
+}
+
 } // namespace
 
 cl::Buffer BufferStore::allocate(std::uint64_t size) const
@@ -190,6 +199,23 @@ void BufferStore::download(unsigned index, ipc::Channel& channel)
     ipc::sendReply(channel, ipc::Transferred{millisecondsOf(mapping.times), mapping.times});
     channel.sendBytes(mapping.bytes);
     mapping.unmap();
+}
+
+void BufferStore::expectDamage()
+{
+    mayBeDamaged_ = true;
+    for (Slot& slot : slots_)
+        if (slot.isUploaded && slot.input() != nullptr && !slot.inputDigest)
+            slot.inputDigest = digestOf(device_.queue, slot.input);
+}
+
+void BufferStore::dropDamagedInputs()
+{
+    if (!std::exchange(mayBeDamaged_, false))
+        return;
+    for (Slot& slot : slots_)
+        if (slot.inputDigest && slot.inputDigest != digestOf(device_.queue, slot.input))
+            slot.isUploaded = false;
 }
 
 const cl::Memory& BufferStore::memory(std::uint64_t index) const

@@ -18,6 +18,11 @@ public:
     double reset(const std::set<unsigned>& skipped);
     void download(unsigned index, ipc::Channel& channel);
 
+    /// Before a kernel that may write out of bounds. The next `dropDamagedInputs` then tells
+    /// whether it reached a kept input, which `set` will ask for again.
+    void expectDamage();
+    void dropDamagedInputs();
+
     const cl::Memory& memory(std::uint64_t index) const;
     cl::Buffer allocate(std::uint64_t size) const;
 
@@ -31,12 +36,14 @@ private:
         /// The contents before the first step, if they are kept and are not all zero.
         cl::Buffer input;
         bool isUploaded = false;
+        std::optional<std::size_t> inputDigest;
     };
 
     Slot create(const ipc::BufferLayout& layout, bool keepInput) const;
 
     const OpenedDevice& device_;
     std::vector<Slot> slots_;
+    bool mayBeDamaged_ = false;
 };
 
 } // namespace clyde::runtime

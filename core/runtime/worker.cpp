@@ -62,7 +62,12 @@ public:
         ipc::sendReply(channel_, imageFormatsOf(device_.context));
     }
 
-    void handle(const ipc::Build& request) { ipc::sendReply(channel_, programs_.build(request)); }
+    void handle(const ipc::Build& request)
+    {
+        // Once for each run, which starts with a build, rather than between its timed launches.
+        buffers_.dropDamagedInputs();
+        ipc::sendReply(channel_, programs_.build(request));
+    }
 
     void handle(const ipc::DescribeProgram& request)
     {
@@ -87,6 +92,8 @@ public:
     {
         cl::Kernel& kernel = programs_.kernel(request.program, request.kernel);
         ipc::Ran ran;
+        if (!request.isGuarded)
+            buffers_.expectDamage();
         checkMemory_.prepare(request);
         const std::vector<cl::Sampler> samplers = setArguments(kernel, request);
 

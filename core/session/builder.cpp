@@ -184,6 +184,8 @@ std::optional<BuiltProgram> Builder::tryRewritten(const ipc::Rewrite& request)
         return std::nullopt;
     }
     report_.builtSource = program.rewritten->source;
+    program.isGuarded =
+        request.checks.contains(Check::Bounds) && program.rewritten->unchecked.empty();
     program.built = callDriver(program.rewritten->source, true);
     if (program.built.program != 0)
         return program;

@@ -11,6 +11,8 @@ struct BuiltProgram {
     ipc::Built built;
     /// Nothing if the driver was given the user's own text.
     std::optional<ipc::Rewritten> rewritten;
+    /// The bounds check covers every access.
+    bool isGuarded = false;
 };
 
 /// The launch cannot go on, and the report already says why.

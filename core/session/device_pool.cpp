@@ -115,4 +115,11 @@ void DevicePool::dropSpent()
                   [](const auto& entry) { return !entry.second || !entry.second->isUsable(); });
 }
 
+void DevicePool::endRun()
+{
+    dropSpent();
+    for (const auto& [id, worker] : workers_)
+        worker->endRun();
+}
+
 } // namespace clyde

@@ -21,6 +21,8 @@ public:
     WorkerClient& workerFor(const Device& device);
     /// Ends the workers that crashed, hung or were stopped.
     void dropSpent();
+    /// Does that, and tells the others that a run is over.
+    void endRun();
 
     /// What the device has said about macros under these compiler options, so far.
     DeviceMacros& macrosOf(const Device& device, const std::string& options)

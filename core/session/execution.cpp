@@ -49,6 +49,27 @@ double timeLimitOf(const Launch& launch)
     return launch.timeoutSeconds.value_or(isDeep ? 300 : 10);
 }
 
+Finding crashFinding(const Plan& plan, std::size_t step, const std::string& cause,
+                     const Checks& checks)
+{
+    const Signature& kernel = *plan.steps[step].kernel;
+    Finding finding{
+        .kind = FindingKind::Crash,
+        .message = fmt::format("`{}` crashed the driver ({})", kernel.name, cause),
+        .where = kernel.recursion.value_or(kernel.where),
+        .advice =
+            checks.contains(Check::Bounds)
+                ? "Look at what was not checked, and for private arrays too large for the device."
+                : "That is most often an access out of bounds. A debug run with the bounds check "
+                  "finds its line.",
+        .step = static_cast<unsigned>(step)};
+    if (kernel.recursion) {
+        finding.message += ", and it recurses here";
+        finding.advice = "OpenCL C has no recursion: use a loop, with an array for its stack.";
+    }
+    return finding;
+}
+
 Execution::Execution(PreparedLaunch& prepared)
     : pool_(prepared.pool), builder_(prepared.builder), launch_(prepared.launch),
       device_(prepared.device), analysis_(prepared.analysis), plan_(prepared.plan),
@@ -130,8 +151,8 @@ bool Execution::retreat()
 /// With every access guarded, a crash is more likely the compiler's than the user's.
 bool Execution::retreatFromOptimiser()
 {
-    const bool isGuarded = report_.checks.contains(Check::Bounds) && report_.unchecked.empty();
-    if (!isGuarded || plan_.steps[step_].kernel->recursion || !rewrite_.runsGroupsSerially ||
+    if (!program_.isGuarded || plan_.steps[step_].kernel->recursion ||
+        !rewrite_.runsGroupsSerially ||
         std::ranges::find(report_.findings, FindingKind::BarrierDivergence, &Finding::kind) !=
             report_.findings.end() ||
         !builder_.turnOptimiserOff())
@@ -299,27 +320,9 @@ void Execution::fetchResults(const std::vector<bool>& wanted)
 
 void Execution::addCrash(const std::string& cause)
 {
-    const Signature& kernel = *plan_.steps[step_].kernel;
     report_.printed += launcher_.takePrinted();
     report_.findings.insert(report_.findings.end(), failures_.begin(), failures_.end());
-    if (kernel.recursion)
-        return report_.findings.push_back(
-            {.kind = FindingKind::Crash,
-             .message = fmt::format("`{}` crashed the driver ({}), and it recurses here",
-                                    kernel.name, cause),
-             .where = *kernel.recursion,
-             .advice = "OpenCL C has no recursion: use a loop, with an array for its stack.",
-             .step = static_cast<unsigned>(step_)});
-    report_.findings.push_back(
-        {.kind = FindingKind::Crash,
-         .message = fmt::format("`{}` crashed the driver ({})", kernel.name, cause),
-         .where = kernel.where,
-         .advice =
-             report_.checks.contains(Check::Bounds)
-                 ? "Look at what was not checked, and for private arrays too large for the device."
-                 : "That is most often an access out of bounds. A debug run with the bounds check "
-                   "finds its line.",
-         .step = static_cast<unsigned>(step_)});
+    report_.findings.push_back(crashFinding(plan_, step_, cause, report_.checks));
 }
 
 std::optional<Finding> Execution::findEndlessLoop(bool& isCertain)

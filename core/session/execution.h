@@ -11,6 +11,10 @@ namespace clyde {
 /// For each step, in seconds.
 double timeLimitOf(const Launch& launch);
 
+/// `checks` are those that ran.
+Finding crashFinding(const Plan& plan, std::size_t step, const std::string& cause,
+                     const Checks& checks);
+
 /// Builds and runs one planned launch, and puts what happens into the report.
 class Execution {
 public:

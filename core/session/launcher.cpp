@@ -70,6 +70,7 @@ WorkerClient::KernelResult Launcher::run(const BuiltProgram& program, std::size_
     const PlannedStep& planned = plan.steps[step];
     ipc::RunKernel request{program.built.program, planned.kernel->name, planned.facts.range,
                            planned.arguments, planned.repeat};
+    request.isGuarded = program.isGuarded;
     if (program.rewritten) {
         for (const ipc::HiddenArgument& hidden :
              program.rewritten->hiddenArguments.at(request.kernel))

@@ -3,8 +3,8 @@
 #include "session/deep_check.h"
 #include "session/execution.h"
 #include "session/launch_edits.h"
-
 #include "session/silence.h"
+
 #include <fmt/core.h>
 
 namespace clyde {
@@ -46,8 +46,16 @@ struct Session::State {
                    const Task& task = {})
     {
         Report report;
-        reportFailures(report, [&] { pursue(goal, launch, options, task, report); });
-        pool.dropSpent();
+        reportFailures(report, [&] {
+            try {
+                pursue(goal, launch, options, task, report);
+            } catch (const WorkerWasDamaged&) {
+                // Only a new worker can tell whether this launch is to blame.
+                report = {};
+                pursue(goal, launch, options, task, report);
+            }
+        });
+        pool.endRun();
         silenceFindings(report, launch);
         mergeRaces(report.findings);
         return report;
@@ -90,12 +98,23 @@ struct Session::State {
         arrays.dropUnused();
         PreparedLaunch prepared{stop,   frontend, pool, builder, fitted,
                                 device, analysis, plan, options, report};
-        if (goal == Goal::Task)
-            task(prepared);
-        if (goal != Goal::Run)
-            return;
-        Execution(prepared).run();
-        runDeepCheckIfAsked(prepared);
+        try {
+            if (goal == Goal::Task)
+                task(prepared);
+            if (goal != Goal::Run)
+                return;
+            Execution(prepared).run();
+            runDeepCheckIfAsked(prepared);
+        } catch (const WorkerDied& death) {
+            // A stray write can bring the driver down long after: in a download, or a later launch.
+            report.findings.push_back(
+                crashFinding(plan, plan.steps.size() - 1, death.what(), report.checks));
+        } catch (const ipc::TimedOut&) {
+            report.findings.push_back(
+                {FindingKind::Timeout,
+                 fmt::format("A repeat of the launch did not finish in {} s", timeLimitOf(launch)),
+                 plan.steps.back().kernel->where});
+        }
     }
 };
 

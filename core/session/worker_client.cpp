@@ -39,13 +39,17 @@ void WorkerClient::exchange(std::optional<double> timeLimit,
                 fmt::format("clyde-worker was ended from outside ({}), by a user or for lack of "
                             "memory. Run again, perhaps with smaller buffers",
                             ending.text()));
-        throw WorkerDied(ending.text() + (lastWords.empty() ? "" : ": " + lastWords));
+        const std::string cause = ending.text() + (lastWords.empty() ? "" : ": " + lastWords);
+        if (mayBeDamaged_)
+            throw WorkerWasDamaged(cause);
+        throw WorkerDied(cause);
     }
     isSpent_ = false;
 }
 
 WorkerClient::KernelResult WorkerClient::runKernel(ipc::RunKernel request, double timeLimit)
 {
+    hasRunUnguarded_ = hasRunUnguarded_ || !request.isGuarded;
     call(std::move(request));
     KernelResult result;
     exchange(timeLimit, [&](ipc::Channel& channel) {

@@ -16,7 +16,12 @@ struct WorkerLost : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// The session's end of one clyde-worker. Calls throw one of those two, `Refusal`, `ipc::Stopped`
+/// As `WorkerDied`, where an earlier run's stray writes may be the cause.
+struct WorkerWasDamaged : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// The session's end of one clyde-worker. Calls throw one of those three, `Refusal`, `ipc::Stopped`
 /// or `ipc::TimedOut`; after any of them the worker is spent, since some drivers refuse all work
 /// then.
 class WorkerClient {
@@ -58,6 +63,8 @@ public:
         process_.watchOutput = std::move(watch);
     }
     bool isUsable() const { return !isSpent_ && process_.isAlive(); }
+    /// What has run so far belongs to an earlier run.
+    void endRun() { mayBeDamaged_ = hasRunUnguarded_; }
 
 private:
     void forgetErrors();
@@ -65,6 +72,8 @@ private:
 
     ipc::ChildProcess process_;
     bool isSpent_ = false;
+    bool hasRunUnguarded_ = false;
+    bool mayBeDamaged_ = false;
 };
 
 } // namespace clyde

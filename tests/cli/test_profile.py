@@ -30,6 +30,15 @@ class Profile(FolderTest):
     def counts(self, *words):
         return self.assert_clean(self.profile(*words))["profile"]["counts"]
 
+    def test_a_fault_in_a_later_launch_is_the_kernels(self):
+        # The mark lies past the buffer, so it is not reset between launches.
+        mark = "kernel void k(global volatile int* a) { if (a[2] == 1234567) %s; a[2] = 1234567; }"
+        for kind, fault in ("crash", "a[1L << 44] = 1"), ("timeout", "for (;;) a[0]++"):
+            self.write("k.cl", mark % fault)
+            flags = ["-d", "cpu", "-g", "1", "-a", "a=[1]", "--timeout", "1"]
+            findings = self.profile("k.cl", *flags)["findings"]
+            self.assertEqual([(f["kind"], f["line"]) for f in findings], [(kind, 1)])
+
     def test_counts_are_those_worked_out_by_hand(self):
         n = 256 * 256
         saxpy = {"read global": 8 * n, "written global": 4 * n, "flops": 2 * n}

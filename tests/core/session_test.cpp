@@ -77,6 +77,40 @@ private slots:
         QCOMPARE(resultOf(session.run(launch, warm_), "a"), "6 8");
     }
 
+    void aKeptInputThatWasOverwrittenIsSentAgain()
+    {
+        Session session;
+        const Bindings sevens{{"a", "fill(7)[16777216]"}};
+        // Blocks this large are mapped one below the other.
+        Launch stray = launchOf("kernel void k(global int* a) { a[get_global_id(0)] = --a[-8000000 "
+                                "- (int)get_global_id(0)]; }",
+                                sevens);
+        stray.debug = false;
+        if (resultOf(session.run(stray, warm_), "a") != "6 6")
+            QSKIP("The kept input does not lie below its buffer");
+        const Report later = session.run(launchOf("kernel void k(global int* a) { for (int i = 0; "
+                                                  "i < 16777216; i++) assert(a[i] == 7); }",
+                                                  sevens),
+                                         warm_);
+        QVERIFY(later.timings && later.findings.empty());
+    }
+
+    void aDamagedHeapIsNotBlamedOnALaterRun()
+    {
+#ifdef __SANITIZE_ADDRESS__
+        QSKIP("The sanitizer would report the damage");
+#endif
+        Session session;
+        Launch stray =
+            launchOf("kernel void k(global int* a) { for (int i = -4; i < 0; i++) a[i] = -1; }",
+                     {{"a", "[3, 4]"}});
+        stray.debug = false;
+        session.run(stray, warm_);
+        const Report later = session.run(launchOf(doubling_, {{"a", "[5, 6]"}}), warm_);
+        QCOMPARE(resultOf(later, "a"), "10 12");
+        QVERIFY(later.findings.empty() && later.checks == defaultChecks());
+    }
+
     void provedAccessesCarryNoCheck()
     {
         Session session;
