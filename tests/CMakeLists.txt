@@ -67,3 +67,10 @@ endforeach()
 
 add_test(NAME examples COMMAND clyde test ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/bench)
 set_tests_properties(examples PROPERTIES ENVIRONMENT "${test_environment}")
+
+if(CLYDE_SANITIZE AND CLYDE_GUI)
+    # These load the capture layer into other programs, which need the sanitizer from their start,
+    # and whose leaks are not ours.
+    set_tests_properties(cli_capture reach PROPERTIES ENVIRONMENT_MODIFICATION
+        "LD_PRELOAD=set:libasan.so.8 libstdc++.so.6;ASAN_OPTIONS=string_append::detect_leaks=0")
+endif()

@@ -172,6 +172,9 @@ void TypeTable::spell(clang::QualType type, ExpressionType& result)
                         qualifiersOf(context_.getBaseElementType(type->getPointeeType())) +
                         (toArray ? "(*" : "*");
         result.suffix = (toArray ? ")" : "") + result.element->suffix;
+    } else if (const auto* atomic = type->getAs<clang::AtomicType>()) {
+        // OpenCL C has no `_Atomic`.
+        result.prefix = "atomic_" + of(atomic->getValueType())->prefix;
     } else {
         result.prefix = plainName(type.getCanonicalType()) + " ";
     }
@@ -228,7 +231,7 @@ Parameter TypeTable::parameterFor(const clang::ParmVarDecl& declaration)
                 : (space == Space::Constant ? Parameter::Kind::Constant : Parameter::Kind::Global);
         parameter.type = layoutOf(pointee);
         parameter.mayBeWritten = space == Space::Global && !pointee.isConstant(context_);
-        if (leavesOf(parameter.type).empty())
+        if (leafCount(parameter.type) == 0)
             parameter.type = Type::of(Scalar::UChar);
     } else if (known.kind == TypeKind::Image) {
         const std::string name = type.getCanonicalType().getAsString();

@@ -33,10 +33,11 @@ void checkDivision(Rewriting& rewriting, const Node& node, const Function& funct
         dividend = stabilise(edits, node.child(0), node);
 
     std::string isBad = fmt::format("{} == ({})(0)", divisor, spelled);
-    // A char or a short lane cannot overflow: it is divided as an int.
-    if (type.isSigned() && infoOf(type.scalar).size >= 4)
-        isBad = fmt::format("({}) | (({} == ({})(-1)) & ({} == ({})({})))", isBad, divisor, spelled,
-                            dividend, spelled, type.scalar == Scalar::Int ? "INT_MIN" : "LONG_MIN");
+    // A lone char or short is an int by now, but the lanes of a vector are not widened.
+    if (type.isSigned())
+        isBad = fmt::format("({}) | (({} == ({})(-1)) & ({} == ({})(({})({}L - 1))))", isBad,
+                            divisor, spelled, dividend, spelled, Type::of(type.scalar).name,
+                            -(INT64_MAX >> (64 - 8 * infoOf(type.scalar).size)));
 
     const std::string report = rewriting.report(
         {.kind = Site::Kind::Division, .text = rewriting.spelling(node)}, node.focus, node,

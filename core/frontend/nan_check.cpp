@@ -115,6 +115,35 @@ void checkOperation(Rewriting& rewriting, const Node& node, const Function& func
     });
 }
 
+/// A store as `half` has no result, but it makes an infinity of whatever is too large.
+void checkHalfStore(Rewriting& rewriting, const Node& call, const Function& function)
+{
+    const Node& stored = call.child(0);
+    const ExpressionType& type = *stored.type;
+    const std::string value = rewriting.edits.hoist(stored, call);
+    const std::string overflows = fmt::format(
+        fmt::runtime(call.name.ends_with("_rtp")
+                         ? "({} > 65504)"
+                         : (call.name.ends_with("_rtn") ? "({} < -65504)" : "(fabs({}) >= 65520)")),
+        value);
+    const std::string result = fmt::format("({0} ? copysign(({1})(INFINITY), {2}) : {2})",
+                                           overflows, type.spelling(), value);
+    const Variable* buffer = rootVariableOf(call.child(2));
+    const std::string report =
+        rewriting.report({.kind = Site::Kind::Nan,
+                          .text = rewriting.spelling(call),
+                          .variable = buffer != nullptr ? buffer->name : ""},
+                         call.focus, call, function,
+                         {Recorded::number(rewriting.spelling(stored), type, value),
+                          Recorded::number("result", type, result)});
+    rewriting.edits.wrap(
+        call,
+        fmt::format("(__CLYDE_UNLIKELY({}) ? {} : 0, ",
+                    anyOf(fmt::format("({} & !{})", overflows, nonFiniteMask(value, type)), type),
+                    report),
+        ")");
+}
+
 } // namespace
 
 void addNanCheck(Rewriting& rewriting)
@@ -122,6 +151,9 @@ void addNanCheck(Rewriting& rewriting)
     rewriting.forEachCheckedNode([&](const Node& node, const Function& function) {
         if (mayMakeNonFinite(node) && !isFusedIntoSum(node))
             checkOperation(rewriting, node, function);
+        else if (node.isBuiltinCall() && node.name.starts_with("vstore") &&
+                 contains(node.name, "_half") && !node.name.ends_with("_rtz"))
+            checkHalfStore(rewriting, node, function);
     });
 }
 

@@ -188,6 +188,8 @@ private:
     {
         child.parent = &parent;
         parent.children.push_back(&child);
+        if (child.begin < parent.begin && parent.begin < child.end)
+            parent.begin = child.begin;
         parent.end = std::max(parent.end, child.end);
     }
 
@@ -215,8 +217,28 @@ private:
             if (isUnwritten)
                 adoptWritten(node, *child);
             else if (child->getSourceRange().isValid() && adopted_.insert(child).second)
-                adopt(node, convert(*child));
+                adopt(node, convertValue(*child));
         }
+    }
+
+    /// Clang shows no conversion where `as_float(a[i])` and its like read their operand.
+    Node& convertValue(const Stmt& statement)
+    {
+        Node& node = convert(statement);
+        const auto* expression = dyn_cast<clang::Expr>(&statement);
+        if (expression == nullptr || !expression->isGLValue() ||
+            node.type->kind == ExpressionType::Kind::Array)
+            return node;
+        Node& load = loadOf(node);
+        load.type = types_.of(expression->getType().getUnqualifiedType());
+        return load;
+    }
+
+    Node& loadOf(Node& lvalue)
+    {
+        Node& load = add(Kind::Load, lvalue.begin, lvalue.end);
+        adopt(load, lvalue);
+        return load;
     }
 
     Node& convert(const Stmt& statement)
@@ -291,6 +313,12 @@ private:
         } else if (const auto* generic = dyn_cast<clang::GenericSelectionExpr>(&expression)) {
             node.kind = Kind::Paren;
             withChildren(node, {generic->getResultExpr()});
+        } else if (const auto* choice = dyn_cast<clang::ChooseExpr>(&expression)) {
+            node.kind = Kind::Paren;
+            withChildren(node, {choice->getChosenSubExpr()});
+        } else if (const auto* inner = dyn_cast<clang::ParenExpr>(&expression)) {
+            node.kind = Kind::Paren;
+            withChildren(node, {inner->getSubExpr()});
         } else if (const auto* shortChoice =
                        dyn_cast<clang::BinaryConditionalOperator>(&expression)) {
             node.op = "?:";
@@ -298,6 +326,10 @@ private:
         } else if (isa<clang::BlockExpr>(expression)) {
             node.kind = Kind::Unfollowed;
             node.name = "a block";
+        } else if (isa<clang::AtomicExpr>(expression)) {
+            node.kind = Kind::Unfollowed;
+            node.name = "an atomic built-in of the compiler's own";
+            adoptWritten(node, expression);
         } else if (!isa<clang::UnaryExprOrTypeTraitExpr, clang::PredefinedExpr,
                         clang::OffsetOfExpr>(expression)) {
             node.kind = simpleKindOf(expression);
@@ -308,8 +340,6 @@ private:
 
     static Kind simpleKindOf(const clang::Expr& expression)
     {
-        if (isa<clang::ParenExpr>(expression))
-            return Kind::Paren;
         if (isa<clang::ConditionalOperator>(expression))
             return Kind::Conditional;
         if (isa<clang::InitListExpr>(expression))
@@ -319,7 +349,10 @@ private:
 
     Node& convertCast(const clang::CastExpr& cast)
     {
-        Node& node = withChildren(add(Kind::Cast, cast), {cast.getSubExpr()});
+        Node& node = add(Kind::Cast, cast);
+        adopt(node, cast.getCastKind() == clang::CK_LValueToRValueBitCast
+                        ? convertValue(*cast.getSubExpr())
+                        : convert(*cast.getSubExpr()));
         if (cast.getCastKind() == clang::CK_LValueToRValue)
             node.kind = Kind::Load;
         else if (cast.getCastKind() == clang::CK_ArrayToPointerDecay)
@@ -373,6 +406,10 @@ private:
         Node& node = add(Kind::Call, call);
         if (const clang::FunctionDecl* callee = call.getDirectCallee()) {
             node.name = callee->getNameAsString();
+            // Clang loses the name's place when it fits `__builtin_memcpy` to an address space.
+            if (call.getCallee()->getBeginLoc().isInvalid())
+                node.begin = node.focus = static_cast<Offset>(
+                    std::min<std::size_t>(node.begin, program_.text.rfind(node.name, node.begin)));
             if (const auto found = functions_.find(callee->getDefinition());
                 found != functions_.end()) {
                 node.callee = found->second;
@@ -380,7 +417,7 @@ private:
             }
         }
         for (const clang::Expr* argument : call.arguments())
-            adopt(node, convert(*argument));
+            adopt(node, convertValue(*argument));
         return node;
     }
 
@@ -423,9 +460,7 @@ private:
         if (lanes.isGLValue() || !(lanes.isArrow() || lanes.getBase()->isGLValue()))
             return node;
         // `v.xx` cannot be assigned to, so Clang reads `v` with no conversion to show for it.
-        Node& load = add(Kind::Load, node.begin, node.end);
-        adopt(load, node);
-        return load;
+        return loadOf(node);
     }
 
     Node& convertDeclaration(const clang::DeclStmt& statement)

@@ -59,7 +59,9 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path))
     } else if (!exists || access(path_.c_str(), W_OK) == 0) {
         static std::atomic<unsigned> serial;
         std::error_code error;
-        target_ = exists ? std::filesystem::canonical(path_, error).string() : path_;
+        const std::string resolved =
+            exists ? std::filesystem::canonical(path_, error).string() : "";
+        target_ = resolved.empty() ? path_ : resolved;
         temporary_ = std::filesystem::path(target_).replace_filename(
             fmt::format(".clyde-{}-{}.tmp", getpid(), serial++));
         // Without a name until it is whole, so that nothing stays behind if we are killed.

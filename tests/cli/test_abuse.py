@@ -109,12 +109,9 @@ class AbuseTest(FolderTest):
             "findings"
         ]
         self.assertEqual(finding["kind"], "timeout")
-        self.assert_refused(
-            self.run_source(
-                "struct S { char c[100000000]; };\nkernel void k(global struct S* a) {}", "-g", "1"
-            ),
-            "100,000,000 numbers",
-        )
+        # No machine could list the numbers of this one before it refuses.
+        huge = "struct S { char c[100000000000]; };\nkernel void k(global struct S* a) {}"
+        self.assert_refused(self.run_source(huge, "-g", "1"), "100,000,000,000 numbers")
 
     def test_a_gigabyte_of_printf(self):
         source = KERNEL % ('for (int i = 0; i < TURNS; i++) printf("%s\\n");' % ("x" * 1023))

@@ -16,6 +16,8 @@ __kernel void forms(int zero, int minus, __global int* a, __global int* out)
     a[i++] %= zero; // finds: division-by-zero: division by zero
     char narrow = -128;
     narrow /= minus;
+    char2 unwidened = (char2)(1, -128);
+    unwidened /= (char)minus; // finds: division-by-zero: most negative
     float real = seven / (float)zero;
 
     int4 lanes = (int4)(8, 9, 10, 11) / (int4)(1, 3, zero, 1); // finds: division-by-zero: by zero
