@@ -15,6 +15,22 @@ unsigned lineBreaksIn(std::string_view text)
 
 } // namespace
 
+std::string plainDefinitionOf(const std::string& macro, bool isDebug)
+{
+    std::string usual = fmt::format("#define {}(...) ((void)0)", macro);
+    std::string fixed =
+        fmt::format("#define {}({}) ((void)0)", macro, macro == "assert" ? "a" : "a, b, c");
+    if (macro == "PRINT" && isDebug)
+        usual = "#define __CLYDE_PRINT(format, ...) printf(format \"%s\", __VA_ARGS__)\n"
+                "#define PRINT(...) __CLYDE_PRINT(__VA_ARGS__, \"\\n\")";
+    if (macro == "PRINT")
+        fixed = isDebug ? "#define PRINT printf" : "#define PRINT (void)sizeof";
+    // NVIDIA has variadic macros only in OpenCL C 3.0, which is its default.
+    return fmt::format(
+        "#if defined(__NV_CL_C_VERSION) && __OPENCL_C_VERSION__ < 300\n{}\n#else\n{}\n#endif\n",
+        fixed, usual);
+}
+
 void PlainSource::prepend(const std::string& text)
 {
     text_.insert(0, text);

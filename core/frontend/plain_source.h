@@ -33,4 +33,7 @@ private:
     unsigned lines_ = 0;
 };
 
+/// What `assert`, `assert_near` or `PRINT` is where nothing is rewritten.
+std::string plainDefinitionOf(const std::string& macro, bool isDebug);
+
 } // namespace clyde::frontend

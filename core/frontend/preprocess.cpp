@@ -411,10 +411,7 @@ Preprocessed Expansion::run()
     lexAll();
     std::string prelude = usersDefines();
     for (const std::string& name : usedOwn_)
-        prelude += name == "PRINT" && request_.debug
-                       ? "#define __CLYDE_PRINT(format, ...) printf(format \"%s\", __VA_ARGS__)\n"
-                         "#define PRINT(...) __CLYDE_PRINT(__VA_ARGS__, \"\\n\")\n"
-                       : fmt::format("#define {}(...) ((void)0)\n", name);
+        prelude += plainDefinitionOf(name, request_.debug);
     result_.plain.prepend(prelude);
     result_.text = tokens_->text();
     result_.map = tokens_;

@@ -38,7 +38,7 @@ void noteGroups(Rewriting& rewriting)
             rewriting.edits.beforeStatement(
                 *kernel->body,
                 fmt::format(
-                    R"(if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) printf("\{:o}\n"); )",
+                    R"(if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) __CLYDE_ANNOUNCE("\{:o}\n"); )",
                     int{ipc::groupAnnouncement}));
     }
 }

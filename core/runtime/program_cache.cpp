@@ -141,8 +141,8 @@ DeviceMacros ProgramCache::probeMacros(const ipc::ProbeMacros& request)
     const std::vector<std::string> texts = split(answers, '\0');
     for (std::size_t i = 0; i < request.names.size(); ++i) {
         macros[request.names[i]];
-        if (i < texts.size() && texts[i].starts_with('='))
-            macros[request.names[i]] = texts[i].substr(1);
+        if (i < texts.size() && texts[i].starts_with('('))
+            macros[request.names[i]] = trim(texts[i].substr(1, texts[i].size() - 2));
     }
     return macros;
 }

@@ -7,25 +7,42 @@
 #if !defined(CLYDE_H) && !defined(__CLYDE__)
 #define CLYDE_H
 
-#ifdef NDEBUG
-#define CLYDE_PRINT(...) ((void)0)
-#define CLYDE_CHECK(condition, text) ((void)0)
-#else
 #define CLYDE_SPELL_NOW(x) #x
 #define CLYDE_SPELL(x) CLYDE_SPELL_NOW(x)
 // One printf for each line, so that the lines of two work-items do not mix.
-#define CLYDE_TAGGED(format, ...)                                                                  \
-    printf(__FILE__ ":" CLYDE_SPELL(__LINE__) ": work-item (%lu, %lu, %lu): " format "%s",         \
-           (ulong)get_global_id(0), (ulong)get_global_id(1), (ulong)get_global_id(2), __VA_ARGS__)
-#define CLYDE_PRINT(...) ((void)CLYDE_TAGGED(__VA_ARGS__, "\n"))
+#define CLYDE_TAG __FILE__ ":" CLYDE_SPELL(__LINE__) ": work-item (%lu, %lu, %lu): "
+#define CLYDE_IDS (ulong)get_global_id(0), (ulong)get_global_id(1), (ulong)get_global_id(2)
+
+#ifdef NDEBUG
+#define CLYDE_CHECK(condition, text) ((void)0)
+#else
 // `any` reads the top bit. `!` sets it in a vector's lanes but gives a scalar 1, hence the `<<`,
 // whose count OpenCL wraps to one less than the width.
 #define CLYDE_CHECK(condition, text)                                                               \
-    (any(!(condition) << 63) ? CLYDE_PRINT("assertion failed: %s", text) : (void)0)
+    (any(!(condition) << 63) ? (void)printf(CLYDE_TAG "assertion failed: %s\n", CLYDE_IDS, text)   \
+                             : (void)0)
+#endif
+
+#if defined(__NV_CL_C_VERSION) && __OPENCL_C_VERSION__ < 300
+// Below OpenCL C 3.0, its default, NVIDIA has no variadic macros; PRINT is then a bare printf.
+#define CLYDE_ASSERT(condition) CLYDE_CHECK(condition, #condition)
+#ifdef NDEBUG
+#define CLYDE_PRINT (void)sizeof
+#else
+#define CLYDE_PRINT (void)printf
+#endif
+#else
+#define CLYDE_ASSERT(...) CLYDE_CHECK((__VA_ARGS__), #__VA_ARGS__)
+#ifdef NDEBUG
+#define CLYDE_PRINT(...) ((void)0)
+#else
+#define CLYDE_TAGGED(format, ...) printf(CLYDE_TAG format "%s", CLYDE_IDS, __VA_ARGS__)
+#define CLYDE_PRINT(...) ((void)CLYDE_TAGGED(__VA_ARGS__, "\n"))
+#endif
 #endif
 
 #ifndef assert
-#define assert(...) CLYDE_CHECK((__VA_ARGS__), #__VA_ARGS__)
+#define assert CLYDE_ASSERT
 #endif
 
 // Unlike Clyde's own, this one evaluates `a` and `b` more than once.
@@ -36,7 +53,7 @@
 #endif
 
 #ifndef PRINT
-#define PRINT(...) CLYDE_PRINT(__VA_ARGS__)
+#define PRINT CLYDE_PRINT
 #endif
 
 #endif

@@ -1,8 +1,9 @@
 // Asks the device's own compiler how it defines macros. Clyde appends CLYDE_ANSWER(NAME) or
 // CLYDE_NO_ANSWER under an #ifdef for each name, and the closing brace.
 
-#define CLYDE_SPELL(...) #__VA_ARGS__
-#define CLYDE_ANSWER(name) at = clyde_append(answers, at, room, "=" CLYDE_SPELL(name));
+// In parentheses, since a value may hold commas and not every compiler has variadic macros.
+#define CLYDE_SPELL(text) #text
+#define CLYDE_ANSWER(name) at = clyde_append(answers, at, room, CLYDE_SPELL((name)));
 #define CLYDE_NO_ANSWER at = clyde_append(answers, at, room, "-");
 
 uint clyde_append(__global char* answers, uint at, uint room, __constant char* text)

@@ -7,6 +7,11 @@
 #define __CLYDE_INLINE __attribute__((always_inline))
 #define __CLYDE_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define __CLYDE_COUNTER(index) ((volatile __global uint*)__clyde_log + (index))
+#if __OPENCL_C_VERSION__ >= 120
+#define __CLYDE_ANNOUNCE(text) printf(text)
+#else
+#define __CLYDE_ANNOUNCE(text) (void)0
+#endif
 
 __CLYDE_INLINE uint __clyde_group_size(void)
 {

@@ -230,6 +230,13 @@ class Launching(FolderTest):
             ],
         )
         self.assertEqual(self.run_source(source, *flags, "-DNDEBUG")["printed"], "")
+        # The forms for a compiler that has no variadic macros.
+        flags += ["--options=-cl-std=CL1.2 -w", "-D__NV_CL_C_VERSION=120"]
+        again = self.run_source(source, *flags)["printed"].splitlines()
+        self.assertEqual(again, [*printed[:3], "n is 3"])
+        for text in source, source[source.index("kernel") :]:
+            document = self.assert_clean(self.run_source(text, *flags, "--ndebug"))
+            self.assertEqual(document["printed"], "")
 
     def test_a_kernel_that_needs_many_registers_runs_checked_at_the_largest_local_size(self):
         terms = "".join(f"float v{i} = a[pick[g] + {i}];" for i in range(44))

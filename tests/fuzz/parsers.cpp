@@ -208,7 +208,8 @@ const std::vector<Parser>& allParsers()
          {"# c\nformat = 1\nsource = 'a.cl'\ndefines = { R = 2 }\nown = [1]\n[vars]\nn = 4 # "
           "d\n[[step]]\nglobal = ['n']\nargs = { a = '@x.csv:b' }\n"
           "[expect]\na = { values = [1], rtol = 1e-5 }\n[[ignore]]\nkind = 'nan'\n[tune]\nvary = { "
-          "R = [1, 2] }\n"}},
+          "R = [1, 2] }\n",
+          "format = 1\nsource = é"}},
         {"message",
          feedMessages<WorkerRequest, FrontendRequest, Answer<DeviceList>, Answer<Analysis>,
                       Answer<Rewritten>, Answer<Ran>, RecordedLaunch>,

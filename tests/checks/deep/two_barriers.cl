@@ -1,4 +1,4 @@
-// run: --check deep -g 8 -a 'pick=iota[8]'
+// run: --check deep -g 8 -a 'pick=iota[8]' --options=-cl-std=CL1.1
 // device: cpu
 __kernel void either(__global const int* pick)
 {
