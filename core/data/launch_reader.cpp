@@ -73,7 +73,11 @@ public:
         if (!root.contains("source"))
             throw Refusal("The launch names no kernel file: add source = \"NAME.cl\" at the top",
                           {path_, 1, 1});
-        launch.source = resolved(stringOf(*root.get("source"), "source"));
+        const std::string source = stringOf(*root.get("source"), "source");
+        if (source.empty())
+            throw Refusal("`source` is empty: give the name of the kernel file",
+                          at(root.get("source")->source()));
+        launch.source = resolved(source);
         for (const std::string& folder : stringsOf(root.get("include"), "include"))
             launch.includes.push_back(resolved(folder));
         launch.defines = bindingsOf(root.get("defines"), "defines");

@@ -71,7 +71,7 @@ private:
 
     std::string relative(const std::string& path) const
     {
-        const std::filesystem::path full = std::filesystem::absolute(path);
+        const std::filesystem::path full = std::filesystem::absolute(path.empty() ? "." : path);
         std::error_code error;
         // The file itself may be a link that the user means to keep.
         const auto folder = std::filesystem::relative(full.parent_path(), folder_, error);

@@ -64,6 +64,8 @@ class LaunchFiles(FolderTest):
             ('"iota[n]"', "iota[n]", 8, "not valid TOML"),
             ('"iota[n]"', '"iota[m]"', 8, "no value called `m`"),
             ('["n"]', '["n - 4"]', 11, "not negative"),
+            ("format = 1\nsource = ", 'format = 1\nsource = "" #', 2, "`source` is empty"),
+            ("format = 1\nsource = ", "format = 1\nsource = é", 2, "not valid TOML"),
             ("format = 1", "format = 2\nfuture = 1", 1, "a later Clyde"),
         ]:
             with self.subTest(new):
