@@ -37,7 +37,7 @@ void checkDivision(Rewriting& rewriting, const Node& node, const Function& funct
     if (type.isSigned())
         isBad = fmt::format("({}) | (({} == ({})(-1)) & ({} == ({})(({})({}L - 1))))", isBad,
                             divisor, spelled, dividend, spelled, Type::of(type.scalar).name,
-                            -(INT64_MAX >> (64 - 8 * infoOf(type.scalar).size)));
+                            static_cast<std::int64_t>(Interval::of(type).low + 1));
 
     const std::string report = rewriting.report(
         {.kind = Site::Kind::Division, .text = rewriting.spelling(node)}, node.focus, node,

@@ -128,11 +128,10 @@ void checkHalfStore(Rewriting& rewriting, const Node& call, const Function& func
         value);
     const std::string result = fmt::format("({0} ? copysign(({1})(INFINITY), {2}) : {2})",
                                            overflows, type.spelling(), value);
-    const Variable* buffer = rootVariableOf(call.child(2));
     const std::string report =
         rewriting.report({.kind = Site::Kind::Nan,
                           .text = rewriting.spelling(call),
-                          .variable = buffer != nullptr ? buffer->name : ""},
+                          .variable = destinationOf(call)},
                          call.focus, call, function,
                          {Recorded::number(rewriting.spelling(stored), type, value),
                           Recorded::number("result", type, result)});
