@@ -4,13 +4,12 @@ set(clang_sources clang_setup.cpp clang_types.cpp directive_index.cpp disassembl
                   token_map.cpp tree_builder.cpp)
 
 clyde_library(frontend ${clang_sources}
-    abstract_state.cpp barriers.cpp divergence.cpp interpreter.cpp known_builtins.cpp
-    linear_form.cpp points_to.cpp race_check.cpp shadow_plan.cpp
-    access.cpp assertion_check.cpp bounds_check.cpp division_check.cpp driver_log.cpp edits.cpp
-    frontend.cpp image_check.cpp interval.cpp loop_check.cpp loop_facts.cpp nan_check.cpp
-    operands.cpp plain_source.cpp proofs.cpp provenance.cpp rewrite.cpp rewriting.cpp
-    signatures.cpp syntax.cpp 
-    look_pass.cpp probed_program.cpp trace_pass.cpp count_pass.cpp item_state.cpp work_of.cpp)
+    abstract_state.cpp access.cpp assertion_check.cpp barriers.cpp bounds_check.cpp count_pass.cpp
+    divergence.cpp division_check.cpp driver_log.cpp edits.cpp frontend.cpp group_likeness.cpp
+    image_check.cpp interpreter.cpp interval.cpp item_state.cpp known_builtins.cpp linear_form.cpp
+    look_pass.cpp loop_check.cpp loop_facts.cpp nan_check.cpp operands.cpp plain_source.cpp
+    points_to.cpp probed_program.cpp proofs.cpp provenance.cpp race_check.cpp rewrite.cpp
+    rewriting.cpp shadow_plan.cpp signatures.cpp syntax.cpp trace_pass.cpp work_of.cpp)
 target_include_directories(clyde_frontend SYSTEM PRIVATE ${CLYDE_LLVM_DIR}/include)
 target_compile_definitions(clyde_frontend PRIVATE
     CLYDE_CLANG_HEADERS="${CLANG_OPENCL_HEADER_DIR}")

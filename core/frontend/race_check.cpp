@@ -28,10 +28,10 @@ using Kind = Node::Kind;
 using Hidden = ipc::HiddenArgument::Kind;
 
 /// The bits of an access's `mode`, and last those of its outcome.
-constexpr std::array modeNames{"READ",  "WRITE",          "ATOMIC_READ", "ATOMIC_WRITE",
-                               "LOCAL", "SETS",           "NEEDS_SET",   "NEEDS_ANY_SET",
-                               "ALONE", "WHOLE_GRANULES", "IN_RANGE",    "COPIES",
-                               "RACED", "UNSET",          "WAS_SET"};
+constexpr std::array modeNames{"READ",        "WRITE",          "ATOMIC_READ", "ATOMIC_WRITE",
+                               "LOCAL",       "SETS",           "NEEDS_SET",   "NEEDS_ANY_SET",
+                               "ALONE",       "WHOLE_GRANULES", "IN_RANGE",    "COPIES",
+                               "FIRST_GROUP", "RACED",          "UNSET",       "WAS_SET"};
 
 std::string kindOf(bool isAtomic, bool writes)
 {
@@ -213,7 +213,8 @@ private:
             {target.isAlone, "ALONE"},
             {target.coversWholeGranules, "WHOLE_GRANULES"},
             {shared.isInRange, "IN_RANGE"},
-            {access.count != nullptr, "COPIES"}};
+            {access.count != nullptr, "COPIES"},
+            {plan_.table.objects[target.object].isAlikeInAllGroups, "FIRST_GROUP"}};
         std::string mode = kindOf(shared.isAtomic, shared.writes());
         for (const auto& [holds, name] : flags)
             mode += holds ? fmt::format(" | __CLYDE_{}", name) : "";

@@ -1,6 +1,7 @@
 #include "frontend/shadow_plan.h"
 
 #include "frontend/barriers.h"
+#include "frontend/group_likeness.h"
 #include "frontend/linear_form.h"
 #include "frontend/points_to.h"
 #include "model/text.h"
@@ -114,7 +115,7 @@ class ShadowPlanner {
 public:
     explicit ShadowPlanner(Rewriting& rewriting)
         : rewriting_(rewriting), request_(rewriting.request), pointsTo_(rewriting.launched()),
-          intervals_(rewriting.launched())
+          intervals_(rewriting.launched()), likeness_(rewriting.program, rewriting.launched())
     {
     }
 
@@ -284,6 +285,22 @@ private:
         });
     }
 
+    bool isAlikeInAllGroups(unsigned object, const std::vector<Use>& uses) const
+    {
+        const Function* kernel = plan_.variables[object]->function;
+        if (!request_.useProofs || pinpoints() || !plan_.table.objects[object].isLocal ||
+            kernel == nullptr || rewriting_.isCalled(*kernel))
+            return false;
+        // Left to choose, a driver may make the last group smaller.
+        const auto leavesSizeOpen = [&](const ipc::StepFacts& step) {
+            return step.kernel == kernel->name && !step.range.local;
+        };
+        return std::ranges::none_of(request_.steps, leavesSizeOpen) &&
+               likeness_.hasAlikeBarriers(*kernel) &&
+               std::ranges::all_of(
+                   uses, [this](const Use& use) { return likeness_.isAlike(use.shared->access); });
+    }
+
     void planFamily(unsigned family)
     {
         std::vector<Use> uses;
@@ -337,6 +354,7 @@ private:
             object.words = pinpoints() ? slots * race_log::entryWords : 1;
             object.firstRunIsExact =
                 granule == finest && std::ranges::none_of(uses, readsAtomically);
+            object.isAlikeInAllGroups = isAlikeInAllGroups(member, uses);
             plan_.firstSlots[member] = firstSlot;
             plan_.slotCounts[member] = slots;
         }
@@ -385,6 +403,7 @@ private:
     const ipc::Rewrite& request_;
     PointsTo pointsTo_;
     BarrierIntervals intervals_;
+    GroupLikeness likeness_;
     ShadowPlan plan_;
     std::map<const Variable*, unsigned> objects_;
     /// The objects of the kernels that reach each function.

@@ -136,7 +136,7 @@ CLYDE_FIELDS(MemoryObject, name, elementSize, isArgument)
 CLYDE_FIELDS(CallSite, where, caller, firstPath)
 CLYDE_FIELDS(FunctionEntry, name, calls)
 CLYDE_FIELDS(ShadowedObject, name, parameter, size, shape, elementSize, isLocal, granule, words,
-             firstRunIsExact)
+             firstRunIsExact, isAlikeInAllGroups)
 CLYDE_FIELDS(ShadowSlot, where, macros, function, verb, isAtomic, isVolatile, isCopy)
 CLYDE_FIELDS(ShadowedKernel, objects, handMadeOrder, subGroupOrder, barriersWithoutFence)
 CLYDE_FIELDS(ShadowTable, objects, slots, kernels, hasNearWords, nearIntervals)

@@ -41,6 +41,8 @@ struct ShadowedObject {
     std::uint64_t words = 0;
     /// Otherwise the first run may suspect a race where there is none.
     bool firstRunIsExact = false;
+    /// Local memory that every group uses in the same way, so that only the first is watched.
+    bool isAlikeInAllGroups = false;
 };
 
 /// One place's use of one object, in the second run.

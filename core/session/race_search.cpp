@@ -5,7 +5,37 @@
 
 namespace clyde {
 
+namespace {
+
 using ArgumentKind = ipc::KernelArgument::Kind;
+
+/// Makes the failures of the first group those of all the groups that are like it.
+void spreadOverGroups(SiteFailures& failures, const NDRange& range)
+{
+    const Size3 local = range.local.value_or(range.global);
+    Size3 groups{};
+    std::ranges::transform(range.global, local, groups.begin(), std::divides());
+    const std::uint64_t count = groups[0] * groups[1] * groups[2];
+    failures.count *= std::min<std::uint64_t>(count, failure_log::countLimit);
+    failures.countIsExact = failures.count < failure_log::countLimit;
+    failures.count = std::min<std::uint64_t>(failures.count, failure_log::countLimit);
+
+    const std::vector<FailureRecord> ofFirst = failures.records;
+    for (std::uint64_t group = 1; group < std::min<std::uint64_t>(count, mostSamples); ++group) {
+        for (FailureRecord record : ofFirst) {
+            Sample& sample = record.sample;
+            sample.groupId = itemNumbered(group, groups);
+            for (std::size_t axis = 0; axis < 3; ++axis)
+                sample.globalId.at(axis) += sample.groupId.at(axis) * local.at(axis);
+            failures.records.push_back(std::move(record));
+        }
+    }
+    std::ranges::sort(failures.records, {},
+                      [](const FailureRecord& record) { return orderOf(record.sample); });
+    failures.records.resize(std::min(failures.records.size(), mostSamples));
+}
+
+} // namespace
 
 /// Global objects come first in the row, and then each group's local ones.
 struct RaceSearch::Layout {
@@ -42,6 +72,7 @@ RaceSearch::Layout RaceSearch::layoutOf(const ShadowTable& shadow, std::size_t s
     const PlannedStep& planned = launcher_.plan.steps[step];
     Layout layout;
     std::map<std::uint64_t, std::uint64_t> ofBuffers;
+    bool watchesAllGroups = false;
     for (const bool isLocal : {false, true}) {
         std::uint64_t& used = isLocal ? layout.groupWords : layout.globalWords;
         const std::uint64_t start = isLocal && !shadow.hasNearWords ? layout.globalWords : 0;
@@ -60,6 +91,7 @@ RaceSearch::Layout RaceSearch::layoutOf(const ShadowTable& shadow, std::size_t s
             if (first == start + used)
                 used += (size + object.granule - 1) / object.granule * object.words;
             layout.firstWords[index] = first;
+            watchesAllGroups = watchesAllGroups || (isLocal && !object.isAlikeInAllGroups);
             layout.overhang = std::max(layout.overhang, object.words - 1);
         }
     }
@@ -67,7 +99,9 @@ RaceSearch::Layout RaceSearch::layoutOf(const ShadowTable& shadow, std::size_t s
     const NDRange range = rangeOf(step);
     const Size3 local = range.local.value_or(Size3{256, 1, 1});
     const std::uint64_t groups =
-        std::max<std::uint64_t>(range.items() / (local[0] * local[1] * local[2]), 1);
+        watchesAllGroups
+            ? std::max<std::uint64_t>(range.items() / (local[0] * local[1] * local[2]), 1)
+            : 1;
     layout.farWords = layout.globalWords + (shadow.hasNearWords ? 0 : groups * layout.groupWords);
     return layout;
 }
@@ -132,6 +166,8 @@ void RaceSearch::takeSuspicions(std::size_t step, const WorkerClient::KernelResu
          readFailureLog(program_.rewritten->table, result.log, rangeOf(step))) {
         if (!takes(*failures.site) || objectOf(failures) >= shadow.objects.size())
             continue;
+        if (shadow.objects[objectOf(failures)].isAlikeInAllGroups)
+            spreadOverGroups(failures, rangeOf(step));
         const auto [known, isNew] = suspicions_[step].try_emplace(failures.site, failures);
         // Near words are checked whole in every window.
         if (!isNew && !(shadow.hasNearWords && shadow.objects[objectOf(failures)].isLocal)) {

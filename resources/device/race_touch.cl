@@ -6,6 +6,8 @@ __CLYDE_INLINE uint __clyde_touch(__private __clyde_races* races, uint object, u
                                   uint granule, uint slot, ulong path, ulong digest, ulong address,
                                   uint size)
 {
+    if ((mode & __CLYDE_FIRST_GROUP) && __builtin_expect(!__clyde_is_first_group(), 1))
+        return 0;
     bool is_local = mode & __CLYDE_LOCAL;
     ulong at = address - races->objects[object].base;
     if (!(mode & __CLYDE_IN_RANGE) &&

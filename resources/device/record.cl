@@ -30,6 +30,11 @@ __CLYDE_INLINE ulong __clyde_group(void)
            get_group_id(0);
 }
 
+__CLYDE_INLINE bool __clyde_is_first_group(void)
+{
+    return (get_group_id(0) | get_group_id(1) | get_group_id(2)) == 0;
+}
+
 // Counts one failure. Returns where its values go, or null if there is no room for a record.
 __CLYDE_INLINE __global ulong* __clyde_claim(__global ulong* __clyde_log, ulong path, uint site,
                                              uint first_word, uint words)
@@ -66,7 +71,7 @@ __CLYDE_INLINE __global ulong* __clyde_claim(__global ulong* __clyde_log, ulong 
 // The whole first group stores the same, so that the branch does not part its work-items.
 __CLYDE_INLINE void __clyde_note_local_size(__global ulong* __clyde_log)
 {
-    if ((get_group_id(0) | get_group_id(1) | get_group_id(2)) == 0)
+    if (__clyde_is_first_group())
         for (uint axis = 0; axis < 3; axis++)
             ((__global uint*)__clyde_log)[__CLYDE_LOCAL_SIZE_COUNTER + axis] = get_local_size(axis);
 }

@@ -1,6 +1,7 @@
 """Generates small kernels, and tells by brute force which of their lines race."""
 
 import random
+import re
 from itertools import combinations
 
 ITEMS, GROUP, SIZE = 12, 4, 48
@@ -34,6 +35,8 @@ class Kernel:
             "barrier(CLK_LOCAL_MEM_FENCE);",
         ]
         self.shared_odds = self.rng.choice([0, 0.15, 0.5])
+        # With no mention of the group, local memory is watched in the first group only.
+        self.keeps_groups_alike = self.rng.random() < 0.4
         self.own = self.rng.sample(OWN, self.rng.randint(1, 2))
         # What every work-item does, in order: a fence, or an access on a turn of its loop.
         self.events = []
@@ -55,6 +58,8 @@ class Kernel:
             return spaces
         array, guard = rng.choice("gt"), rng.choice(GUARDS)
         index = rng.choice(SHARED if rng.random() < self.shared_odds else self.own)
+        if array == "t" and self.keeps_groups_alike:
+            guard, index = (re.sub(r"\b[iw]\b", "l", part) for part in (guard, index))
         text, *traits = rng.choice(ACCESSES)
         space = "global" if array == "g" else "local"
         self.lines.append(f"if ({guard}) " + text.format(array, index, space))

@@ -97,6 +97,20 @@ class Reporting(FolderTest):
         a[(i + n) % 4] = i;
         a[4] = n; }"""
 
+    def test_groups_that_are_alike_report_what_each_of_them_would(self):
+        source = """kernel void k(global int* out) {
+            local int t[2][4];
+            int x = get_local_id(0), y = get_local_id(1);
+            if (x != y + 1) t[y][x] = 1;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            out[get_group_id(1) * 1000 + get_group_id(0) * 8 + y * 4 + x] = t[y][x]; }"""
+        flags = ["--check", "races", "-g", "28,10", "-l", "4,2", "--offset", "3,5"]
+        first, every = (
+            self.run_source(source, *flags, *more, out="zeros[5000]")["findings"]
+            for more in ([], ["--no-proofs"])
+        )
+        self.assertEqual((first, first[0]["count"]), (every, 70))
+
     def test_steps_and_repeats_are_ordered_and_equal_stores_only_warn(self):
         self.write("k.cl", self.source)
         step = '[[step]]\nglobal = 4\nrepeat = 2\nargs = {{ a = "a", n = {} }}\n'
