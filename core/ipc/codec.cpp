@@ -246,7 +246,7 @@ CLYDE_MESSAGE(Answer<SourceIndex>)
 CLYDE_MESSAGE(Answer<Builtins>)
 CLYDE_MESSAGE(Answer<Disassembly>)
 CLYDE_MESSAGE(Answer<DescribedProgram>)
-CLYDE_MESSAGE(Answer<Property>)
+CLYDE_MESSAGE(Answer<std::vector<Property>>)
 
 CLYDE_MESSAGE(WorkerRequest)
 CLYDE_MESSAGE(Answer<Done>)

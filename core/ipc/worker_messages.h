@@ -28,7 +28,7 @@ struct OpenDevice {
 
 /// Apart from the other properties, since it needs a context, which a GPU takes seconds to make.
 struct ListImageFormats {
-    using Reply = Property;
+    using Reply = std::vector<Property>;
 };
 
 struct ProbedMacros {

@@ -214,25 +214,46 @@ cl::Device findDevice(unsigned platform, unsigned device)
     return devicesOf(platforms[platform])[device];
 }
 
-Property imageFormatsOf(const cl::Context& context)
+std::vector<Property> imageFormatsOf(const cl::Context& context)
 {
-    Property property{"IMAGE_FORMATS", "Lists", "2D image formats", {}, "unavailable"};
-    std::vector<cl::ImageFormat> formats;
-    try {
-        context.getSupportedImageFormats(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, &formats);
-    } catch (const cl::Error&) {
-        return property;
-    }
+    struct Use {
+        const char* name;
+        const char* title;
+        cl_mem_object_type shape;
+        cl_mem_flags access;
+    };
+    constexpr std::array<Use, 6> uses{{
+        {"IMAGE_FORMATS_1D", "1D image formats to read", CL_MEM_OBJECT_IMAGE1D, CL_MEM_READ_ONLY},
+        {"IMAGE_FORMATS_1D_WRITE", "1D image formats to write", CL_MEM_OBJECT_IMAGE1D,
+         CL_MEM_WRITE_ONLY},
+        {"IMAGE_FORMATS", "2D image formats to read", CL_MEM_OBJECT_IMAGE2D, CL_MEM_READ_ONLY},
+        {"IMAGE_FORMATS_WRITE", "2D image formats to write", CL_MEM_OBJECT_IMAGE2D,
+         CL_MEM_WRITE_ONLY},
+        {"IMAGE_FORMATS_3D", "3D image formats to read", CL_MEM_OBJECT_IMAGE3D, CL_MEM_READ_ONLY},
+        {"IMAGE_FORMATS_3D_WRITE", "3D image formats to write", CL_MEM_OBJECT_IMAGE3D,
+         CL_MEM_WRITE_ONLY},
+    }};
     const auto titleOf = [](std::uint64_t code) {
         const auto known = std::ranges::find(imageConstants(), code, &Constant::code);
         return known != imageConstants().end() ? std::string(known->title)
                                                : fmt::format("{:#x}", code);
     };
-    setList(property, mapped(formats, [&](const cl::ImageFormat& format) {
-                return titleOf(format.image_channel_order) + " " +
-                       titleOf(format.image_channel_data_type);
-            }));
-    return property;
+    std::vector<Property> properties;
+    for (const Use& use : uses) {
+        Property& property =
+            properties.emplace_back(Property{use.name, "Lists", use.title, {}, "unavailable"});
+        std::vector<cl::ImageFormat> formats;
+        try {
+            context.getSupportedImageFormats(use.access, use.shape, &formats);
+        } catch (const cl::Error&) {
+            continue;
+        }
+        setList(property, mapped(formats, [&](const cl::ImageFormat& format) {
+                    return titleOf(format.image_channel_order) + " " +
+                           titleOf(format.image_channel_data_type);
+                }));
+    }
+    return properties;
 }
 
 } // namespace clyde::runtime

@@ -10,6 +10,6 @@ DeviceList listDevices();
 
 cl::Device findDevice(unsigned platform, unsigned device);
 
-Property imageFormatsOf(const cl::Context& context);
+std::vector<Property> imageFormatsOf(const cl::Context& context);
 
 } // namespace clyde::runtime

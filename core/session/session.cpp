@@ -137,7 +137,8 @@ DeviceList Session::devicesInFull(const std::string& device)
     for (Device& each : list.devices) {
         Report failure;
         reportFailures(failure, [&] {
-            each.properties.push_back(state_->pool.workerFor(each).call(ipc::ListImageFormats()));
+            std::ranges::move(state_->pool.workerFor(each).call(ipc::ListImageFormats()),
+                              std::back_inserter(each.properties));
         });
     }
     state_->pool.dropSpent();

@@ -4,6 +4,7 @@ import re
 import subprocess
 import unittest
 
+import pyopencl as cl
 from support import clyde, report
 
 OCLGRIND = {"OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so"}
@@ -52,6 +53,16 @@ class Properties(unittest.TestCase):
         whole = " ".join(clyde("devices", "--all").stdout.split())
         for part in ("cl_khr_fp64", "rgba unorm_int8", "fused multiply-add"):
             self.assertIn(part, whole)
+
+    def test_each_use_of_images_has_the_drivers_formats(self):
+        ours = report("devices", "--all")["devices"][0]["properties"]
+        context = cl.Context(cl.get_platforms()[0].get_devices()[:1])
+        for name, shape in (("_1D", "IMAGE1D"), ("", "IMAGE2D"), ("_3D", "IMAGE3D")):
+            for use, access in (("", "READ_ONLY"), ("_WRITE", "WRITE_ONLY")):
+                theirs = cl.get_supported_image_formats(
+                    context, getattr(cl.mem_flags, access), getattr(cl.mem_object_type, shape)
+                )
+                self.assertEqual(len(ours[f"IMAGE_FORMATS{name}{use}"]), len(theirs))
 
     def test_a_refused_property_spoils_nothing(self):
         (device,) = report("devices", env=OCLGRIND)["devices"]

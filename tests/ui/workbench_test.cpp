@@ -81,11 +81,11 @@ private slots:
         const auto rows = [&](const QString& title) {
             return tree->findItems(title, Qt::MatchEndsWith | Qt::MatchRecursive).size();
         };
-        QTRY_COMPARE_WITH_TIMEOUT(rows("rgba unorm_int8"), 1, 60'000);
+        // To read and to write, in each of three dimensions.
+        QTRY_COMPARE_WITH_TIMEOUT(rows("rgba unorm_int8"), 6, 60'000);
         QCOMPARE(tree->columnCount(), 3);
         QCOMPARE(rows("≠ Global memory"), 1);
-        dialog->activateWindow();
-        ui_->photograph("devices");
+        ui_->photograph("devices", dialog);
         QCOMPARE(rows("Little-endian"), 1);
         ui_->find<QCheckBox>("onlyDifferences", dialog)->click();
         QCOMPARE(rows("Little-endian"), 0);
