@@ -73,12 +73,11 @@ void printProbe(const ProbedValues& values)
     fmt::print("{}\n", values.probe.name);
     const Size3& global = values.range.global;
     for (std::uint64_t item = 0; item < values.range.items(); ++item) {
-        Size3 id = itemNumbered(item, global);
-        const bool endsLine = id[0] % 8 == 7 || id[0] + 1 == global[0];
-        const bool startsLine = id[0] % 8 == 0;
-        std::ranges::transform(id, values.range.offset, id.begin(), std::plus());
-        fmt::print("{} {}{}", startsLine ? "  " + idText(id, values.range.dimensions) + ":" : "",
-                   values.has(item) ? values.textAt(item) : "-", endsLine ? "\n" : "");
+        const std::uint64_t x = item % global[0];
+        const bool endsLine = x % 8 == 7 || x + 1 == global[0];
+        fmt::print("{} {}{}", x % 8 == 0 ? "  " + values.idTextOf(item) + ":" : "",
+                   values.has(item) ? values.textAt(item) : (values.fails(item) ? "?" : "-"),
+                   endsLine ? "\n" : "");
     }
 }
 

@@ -286,6 +286,7 @@ void MainWindow::addProfilePanels()
     };
     connect(workbench, &Workbench::finished, profile, &ProfilePanel::showReport);
     connect(workbench, &Workbench::finished, profile, followSource);
+    connect(workbench, &Workbench::tunedSoFar, tune, &TunePanel::showSoFar);
     connect(workbench, &Workbench::finished, tune, &TunePanel::showReport);
     connect(files_.get(), &FileCommands::launchSwitched, profile, followSource);
     connect(files_.get(), &FileCommands::launchSwitched, tune, &TunePanel::forgetResults);
@@ -332,7 +333,9 @@ void MainWindow::addDebugPanels()
     connect(findings_, &FindingsView::debugRequested, trace,
             [=](const Finding& finding, const Size3& item) {
                 trace->setItem(item);
-                trace->requestTrace(finding.step, finding.where, finding.kind <= FindingKind::Nan);
+                trace->requestTrace(finding.step, finding.where,
+                                    finding.kind <= FindingKind::Nan ||
+                                        finding.kind == FindingKind::Timeout);
             });
     connect(findings_, &FindingsView::failingItemsRequested, this,
             [=, this](const Finding& finding) {

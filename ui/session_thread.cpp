@@ -46,6 +46,8 @@ void SessionThread::start(Work work)
     jobs_.submit(Working, [this, work = std::move(work)] {
         const auto tell = [this](const Progress& progress) {
             emit progressed(QString::fromStdString(progress.activity), progress.done);
+            if (progress.tuning)
+                emit tunedSoFar(progress.tuning);
         };
         auto report = std::make_shared<const Report>(
             work(session_, {.downloadsAll = true, .staysWarm = true, .onProgress = tell}));

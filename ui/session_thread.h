@@ -28,8 +28,9 @@ signals:
     void devicesListedInFull(const clyde::DeviceList& list);
     void planned(const clyde::ui::SharedReport& report);
     void finished(const clyde::ui::SharedReport& report);
-    /// Comes from the session's thread.
+    // These come from the session's thread.
     void progressed(const QString& activity, double done);
+    void tunedSoFar(const std::shared_ptr<const clyde::Tuning>& tuning);
 
 private:
     enum Kind { Listing, Working, Planning, ListingInFull };

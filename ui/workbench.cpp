@@ -37,6 +37,7 @@ Workbench::Workbench(EditorTabs& tabs)
     });
     connect(&session_, &SessionThread::finished, this, &Workbench::finish);
     connect(&session_, &SessionThread::progressed, this, &Workbench::progressed);
+    connect(&session_, &SessionThread::tunedSoFar, this, &Workbench::tunedSoFar);
     connect(&session_, &SessionThread::devicesListed, this, &Workbench::takeDevices);
     connect(&session_, &SessionThread::devicesListedInFull, this, &Workbench::devicesListedInFull);
 }
@@ -160,6 +161,7 @@ void Workbench::profile()
 void Workbench::look(Questions questions)
 {
     questions.runsFirst = false;
+    questions.hangingStep = hasChangedSinceRun_ ? std::nullopt : hangingStep_;
     start(
         [questions](Session& session, const Launch& launch, const RunOptions& options) {
             return lookInto(session, launch, options, questions);
@@ -213,6 +215,7 @@ void Workbench::finish(const SharedReport& report)
     };
     if (isLooking_ && std::ranges::none_of(report->findings, isBuildError))
         return emit looked(report);
+    hangingStep_ = hangingStepOf(*report);
     // A tuning's report is of a launch with its guesses written in.
     if (report->tuning) {
         planTimer_->start(0);

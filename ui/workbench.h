@@ -52,6 +52,7 @@ signals:
     void deviceChosen(const std::string& id);
     void runningChanged(bool isRunning);
     void progressed(const QString& activity, double done);
+    void tunedSoFar(const std::shared_ptr<const clyde::Tuning>& tuning);
     void finished(const clyde::ui::SharedReport& report);
     void looked(const clyde::ui::SharedReport& report);
     /// Something has changed since the last run began.
@@ -76,6 +77,8 @@ private:
     QTimer* planTimer_;
     QTimer* inspectTimer_;
     DeviceMacros macros_;
+    /// As the last run found.
+    std::optional<unsigned> hangingStep_;
     bool hasBegun_ = false;
     bool isLooking_ = false;
     bool hasNoDevice_ = false;

@@ -30,9 +30,7 @@ Space spaceOf(clang::QualType type)
 
 std::string qualifiersOf(clang::QualType type)
 {
-    constexpr std::array<std::string_view, 6> spaces{"",         "__private ",  "__global ",
-                                                     "__local ", "__constant ", ""};
-    return fmt::format("{}{}{}", spaces.at(static_cast<std::size_t>(spaceOf(type))),
+    return fmt::format("{}{}{}", qualifierOf(spaceOf(type)),
                        type.isConstQualified() ? "const " : "",
                        type.isVolatileQualified() ? "volatile " : "");
 }

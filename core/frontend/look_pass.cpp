@@ -14,8 +14,9 @@ namespace {
 
 using Look = ipc::Rewrite::Look;
 
-KernelFrame frameOf(const Function& kernel, Look look)
+KernelFrame frameOf(const Function& kernel, const ipc::Rewrite& request)
 {
+    const Look look = request.look;
     using Hidden = ipc::HiddenArgument::Kind;
     KernelFrame frame{{{"__global ulong* __clyde_results", {Hidden::Results}}},
                       "__clyde_look->results = __clyde_results; "};
@@ -26,6 +27,7 @@ KernelFrame frameOf(const Function& kernel, Look look)
     }
     if (look == Look::Trace) {
         frame.atStart += "__clyde_begin_trace(__clyde_look); ";
+        frame.atStart += request.watchLoops ? "__clyde_begin_watched_trace(__clyde_look); " : "";
         frame.atEnd = "__clyde_end_trace(__clyde_look)";
     }
     for (const Variable* parameter : kernel.parameters)
@@ -99,7 +101,8 @@ void watchWrites(Rewriting& rewriting)
 
 void recordProbe(Rewriting& rewriting)
 {
-    const Node& value = probedValueIn(rewriting.program);
+    // Around the expression, and so outside any check that stands in for it.
+    const Node& value = *probedValueIn(rewriting.program).parent;
     rewriting.result().probedType = Type::of(value.type->scalar, value.type->lanes);
     const std::string record = rewriting.edits.declare(value, "__global ulong* {}");
     rewriting.edits.capture(value, [&](const std::string& name) {
@@ -110,6 +113,13 @@ void recordProbe(Rewriting& rewriting)
             text += fmt::format("{}[{}] = {}, ", record, lane++, word);
         return text + "0) : 0";
     });
+    rewriting.edits.wrap(value, "(__clyde_look->has_failed = 0, ", ")");
+    rewriting.onFailure = [](const Site& site, const Node& /*user*/) {
+        const bool makesValueUp = site.kind == Site::Kind::Access ||
+                                  site.kind == Site::Kind::ImageAccess ||
+                                  site.kind == Site::Kind::Division;
+        return makesValueUp ? "__clyde_look->has_failed = 1" : "0";
+    };
 }
 
 } // namespace
@@ -131,7 +141,7 @@ void addLook(Rewriting& rewriting)
     rewriting.defineOnDevice("EVENT_WORDS", trace_log::eventWords);
     rewriting.addDeviceCode(embedded::lookSource);
     passItemState(rewriting, "__clyde_looks", "__clyde_look",
-                  [&](const Function& kernel) { return frameOf(kernel, request.look); });
+                  [&](const Function& kernel) { return frameOf(kernel, request); });
 }
 
 } // namespace clyde::frontend

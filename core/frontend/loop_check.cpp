@@ -49,13 +49,16 @@ public:
                                                             : ""};
         // The flag is in global memory, too slow to read on every turn. Once it is set, values are
         // no longer the program's own, and no verdict counts.
+        const char* isStopped = rewriting_.request.look == ipc::Rewrite::Look::Trace
+                                    ? "(!__clyde_look->ignores_stop && *__CLYDE_COUNTER(1))"
+                                    : "*__CLYDE_COUNTER(1)";
         const std::string mustEnd = fmt::format(
-            "({0}++, {1} = {2}{3}0, {4}{1} ? (*__CLYDE_COUNTER(1) ? 0 : {5}, *__CLYDE_COUNTER(1) = "
+            "({0}++, {1} = {2}{3}0, {4}{1} ? ({6} ? 0 : {5}, *__CLYDE_COUNTER(1) = "
             "1, __clyde_stops = 1) : "
-            "({0} & 255) == 0 && *__CLYDE_COUNTER(1) ? __clyde_stops = 1 : __clyde_stops)",
+            "({0} & 255) == 0 && {6} ? __clyde_stops = 1 : __clyde_stops)",
             turn_, verdict, verdicts_,
             verdictIf(fmt::format("{} == {}", turn_, turnBudget), LoopVerdict::RunsLong), updates_,
-            rewriting_.report(site, loop_.begin, loop_, function, values));
+            rewriting_.report(site, loop_.begin, loop_, function, values), isStopped);
         // An `else` needs no closing brace, and keeps a `#pragma unroll` beside its loop.
         edits_.beforeStatement(*facts_.body, fmt::format("if {} break; else ", mustEnd));
         const bool hasPragma = loop_.parent->kind == Node::Kind::Attributed;

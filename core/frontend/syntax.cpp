@@ -1,9 +1,17 @@
 #include "frontend/syntax.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 namespace clyde::frontend {
+
+std::string_view qualifierOf(Space space)
+{
+    constexpr std::array<std::string_view, 6> names{"",         "__private ",  "__global ",
+                                                    "__local ", "__constant ", ""};
+    return names.at(static_cast<std::size_t>(space));
+}
 
 bool Node::isComparison() const
 {

@@ -20,6 +20,9 @@ using Integer = __int128_t;
 /// From 1, because the device's table of escaped pointers uses 0 for none.
 enum class Space { Private = 1, Global, Local, Constant, Generic };
 
+/// "__global ", with its space; empty for the generic space.
+std::string_view qualifierOf(Space space);
+
 struct ExpressionType {
     enum class Kind { Void, Number, Pointer, Array, Struct, Image, Sampler, Other };
 

@@ -45,6 +45,30 @@ std::string asWord(const std::string& pointer, Space space)
                        space == Space::Private ? "(__private const volatile void*)" : "", pointer);
 }
 
+/// What an atomic leaves in memory, from its result {0} and its operands; empty if not known.
+std::string formulaOfAtomic(const std::string& name)
+{
+    // In `ulong`, which wraps as the atomics do.
+    static const std::map<std::string, std::string> formulas{
+        {"add", "(ulong){0} + {1}"},
+        {"sub", "(ulong){0} - {1}"},
+        {"inc", "(ulong){0} + 1"},
+        {"dec", "(ulong){0} - 1"},
+        {"and", "{0} & {1}"},
+        {"or", "{0} | {1}"},
+        {"xor", "{0} ^ {1}"},
+        {"min", "{0} < {1} ? {0} : {1}"},
+        {"max", "{0} > {1} ? {0} : {1}"},
+        {"xchg", "{1}"},
+        {"exchange", "{1}"},
+        {"cmpxchg", "{0} == {1} ? {2} : {0}"},
+        {"compare_exchange_strong", "{0} ? {2} : *{1}"},
+        {"compare_exchange_weak", "{0} ? {2} : *{1}"}};
+    const std::string operation = replaceAll(replaceAll(name, "fetch_", ""), "_explicit", "");
+    const auto found = formulas.find(operation.substr(operation.find('_') + 1));
+    return found != formulas.end() ? found->second : "";
+}
+
 /// Adds a point, and returns an expression that records one event of it. `value` must be an lvalue
 /// if it is a struct or an array.
 std::string addEvent(Rewriting& rewriting, TracePoint point, const Node& user,
@@ -222,15 +246,19 @@ private:
             });
     }
 
+    TracePoint storeOf(const Node& target, Space space, const ExpressionType& type) const
+    {
+        return {.kind = Point::Store,
+                .function = function_.index,
+                .variable = codeOf(space),
+                .type = tracedType(type),
+                .text = rewriting_.spelling(target)};
+    }
+
     std::string store(const Node& node, const Node& target, Space space, const std::string& address,
                       const ExpressionType& type, const std::string& value)
     {
-        const TracePoint point{.kind = Point::Store,
-                               .function = function_.index,
-                               .variable = codeOf(space),
-                               .type = tracedType(type),
-                               .text = rewriting_.spelling(target)};
-        return addEvent(rewriting_, point, node, {address}, &type, value);
+        return addEvent(rewriting_, storeOf(target, space, type), node, {address}, &type, value);
     }
 
     void assign(const Node& node)
@@ -280,30 +308,88 @@ private:
         });
     }
 
-    /// `vstoren`, and a second result such as that of `sincos`. What an atomic leaves is not its
-    /// own.
     void followBuiltin(const Node& call)
     {
+        if (call.name.starts_with("write_image"))
+            return followImageWrite(call);
         for (const Access& access : accessesOf(call)) {
-            const bool storesVector =
-                call.name.starts_with("vstore") && !contains(call.name, "half");
-            if (!storesVector && !access.isResult)
+            if (access.verb == "read" || access.count != nullptr)
                 continue;
             hoistOperands(edits_, access);
-            const Space space = access.pointer->type->element->space;
+            const ExpressionType& pointee = *access.pointer->type->element;
             const std::string pointer = edits_.hoist(*access.pointer, call);
-            if (access.isResult)
+            const auto storeThrough = [&](const ExpressionType& type, const std::string& value) {
+                return store(call, *access.pointer, pointee.space, asWord(pointer, pointee.space),
+                             type, value);
+            };
+            if (call.name.starts_with("vstore"))
+                after(call, followVectorStore(access));
+            else if (access.isResult || access.pointer != &call.child(0))
                 edits_.capture(call, [&](const std::string&) {
-                    return store(call, *access.pointer, space, asWord(pointer, space),
-                                 *access.pointer->type->element, "(*" + pointer + ")");
+                    return storeThrough(pointee, "(*" + pointer + ")");
                 });
             else
-                edits_.wrap(
-                    call, "(",
-                    fmt::format(", (void){})",
-                                store(call, call, space, addressOf(edits_, access),
-                                      *call.child(0).type, edits_.hoist(call.child(0), call))));
+                followAtomic(call, storeThrough);
         }
+    }
+
+    void after(const Node& call, const std::string& event)
+    {
+        edits_.wrap(call, "(", fmt::format(", (void){})", event));
+    }
+
+    std::string followVectorStore(const Access& access)
+    {
+        const Node& call = *access.node;
+        const Space space = access.pointer->type->element->space;
+        const ExpressionType& type = *call.child(0).type;
+        const std::string address = addressOf(edits_, access);
+        if (!contains(call.name, "half"))
+            return store(call, call, space, address, type, edits_.hoist(call.child(0), call));
+        // Read back, since the device does the rounding; as bits, since it may have no `half`.
+        std::vector<std::string> words{address};
+        for (unsigned lane = 0; lane < type.lanes; ++lane)
+            words.push_back(fmt::format("(({}const ushort*){})[{} * {} + {}]", qualifierOf(space),
+                                        edits_.hoist(*access.pointer, call),
+                                        edits_.hoist(*access.indices[0].value, call),
+                                        access.indices[0].stride / 2, lane));
+        TracePoint point = storeOf(call, space, type);
+        point.type.type = Type::of(Scalar::Half, type.lanes);
+        return addEvent(rewriting_, point, call, words);
+    }
+
+    /// Memory may hold another work-item's value by now, so what this one left is worked out.
+    void followAtomic(
+        const Node& call,
+        const std::function<std::string(const ExpressionType&, const std::string&)>& storeThrough)
+    {
+        const auto operand = [&](std::size_t i) {
+            return i < call.children.size() ? edits_.hoist(call.child(i), call) : "";
+        };
+        const Node& last = call.child(std::min<std::size_t>(call.children.size() - 1, 1));
+        if (call.type->kind == TypeKind::Void && last.type->kind == TypeKind::Number)
+            return after(call, storeThrough(*last.type, operand(1)));
+        const std::string formula = formulaOfAtomic(call.name);
+        // A vendor's atomic sum of floats may round in a way of its own.
+        if (formula.empty() || (call.type->isReal() && formula != "{1}"))
+            return;
+        const ExpressionType& type = call.type->isBool ? *call.child(2).type : *call.type;
+        edits_.capture(call, [&](const std::string& old) {
+            const std::string value =
+                fmt::format(fmt::runtime(formula), old, operand(1), operand(2));
+            return storeThrough(type, fmt::format("(({})({}))", type.spelling(), value));
+        });
+    }
+
+    void followImageWrite(const Node& call)
+    {
+        const Node& colour = *call.children.back();
+        TracePoint point = storeOf(call.child(0), Space::Global, *colour.type);
+        point.text += "[" + rewriting_.spelling(call.child(1)) + "]";
+        // Hoisted together, to keep their order.
+        edits_.hoist(call.child(1), call);
+        after(call,
+              addEvent(rewriting_, point, call, {"0"}, colour.type, edits_.hoist(colour, call)));
     }
 
     Rewriting& rewriting_;
@@ -319,7 +405,8 @@ void addTrace(Rewriting& rewriting)
     for (const Function* function : reachableFrom(rewriting.launched()))
         TracePass(rewriting, *function).run();
     rewriting.onFailure = [&rewriting](const Site& site, const Node& user) {
-        return addEvent(rewriting, {Point::Failure, site.where, 0, site.function}, user, {});
+        return addEvent(rewriting, {Point::Failure, site.where, 0, site.function}, user, {}) +
+               (site.kind == Site::Kind::Loop ? ", __clyde_end_at_hang(__clyde_look)" : "");
     };
 }
 

@@ -2,6 +2,8 @@
 
 #include "model/text.h"
 
+#include <algorithm>
+
 namespace clyde {
 
 std::uint64_t visitNamed(std::string_view name)
@@ -12,6 +14,13 @@ std::uint64_t visitNamed(std::string_view name)
     if (!number || number->index() > 1 || toDouble(*number) < 1)
         throw Refusal("A probe's visit is first, last, or a number from 1");
     return static_cast<std::uint64_t>(exactValue(*number));
+}
+
+std::string ProbedValues::idTextOf(std::uint64_t item) const
+{
+    Size3 id = itemNumbered(item, range.global);
+    std::ranges::transform(id, range.offset, id.begin(), std::plus());
+    return idText(id, range.dimensions);
 }
 
 std::vector<Number> ProbedValues::lanesAt(std::uint64_t item) const

@@ -35,13 +35,19 @@ struct ProbedValues {
     unsigned step = 0;
     NDRange range;
     Type type;
-    /// For each work-item, how often it came there and then a word for each lane.
+    /// For each work-item: twice the number of its visits, plus 1 if the expression failed in the
+    /// one that counts; and then a word for each lane.
     std::vector<std::uint64_t> words;
 
+    /// The expression divides by zero or reads out of bounds there, and so has no value.
+    bool fails(std::uint64_t item) const { return words[item * (1 + type.count)] % 2 == 1; }
     bool has(std::uint64_t item) const
     {
-        return words[item * (1 + type.count)] >= std::max<std::uint64_t>(probe.visit, 1);
+        return words[item * (1 + type.count)] / 2 >= std::max<std::uint64_t>(probe.visit, 1) &&
+               !fails(item);
     }
+    /// As the kernel sees it, with the launch's offset.
+    std::string idTextOf(std::uint64_t item) const;
     Number at(std::uint64_t item, std::uint64_t lane) const
     {
         return loadNumber(

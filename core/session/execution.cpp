@@ -327,13 +327,7 @@ void Execution::addCrash(const std::string& cause)
 
 std::optional<Finding> Execution::findEndlessLoop(bool& isCertain)
 {
-    ipc::Rewrite request = rewrite_;
-    request.watchLoops = true;
-    // Loops that are cut short leave values that no proof foresaw.
-    request.useProofs = false;
-    request.checks.insert({Check::Bounds, Check::Division});
-    request.checks.erase(Check::Races);
-    const std::optional<BuiltProgram> watched = builder_.tryRewritten(request);
+    const std::optional<BuiltProgram> watched = builder_.tryRewritten(withLoopWatch(rewrite_));
     if (!watched || !watched->rewritten)
         return std::nullopt;
     launcher_.start();

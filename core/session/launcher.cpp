@@ -106,4 +106,14 @@ ipc::Rewrite rewriteRequestFor(const Plan& plan, const Device& device, Checks ch
     return request;
 }
 
+ipc::Rewrite withLoopWatch(ipc::Rewrite request)
+{
+    request.watchLoops = true;
+    // Loops that are cut short leave values that no proof foresaw.
+    request.useProofs = false;
+    request.checks.insert({Check::Bounds, Check::Division});
+    request.checks.erase(Check::Races);
+    return request;
+}
+
 } // namespace clyde

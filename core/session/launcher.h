@@ -60,4 +60,7 @@ private:
 /// Of the plan's steps, on this device.
 ipc::Rewrite rewriteRequestFor(const Plan& plan, const Device& device, Checks checks);
 
+/// The same, with every loop watched and cut short once one cannot end.
+ipc::Rewrite withLoopWatch(ipc::Rewrite request);
+
 } // namespace clyde

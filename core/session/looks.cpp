@@ -23,7 +23,7 @@ public:
         : prepared_(prepared), questions_(questions), plan_(prepared.plan),
           report_(prepared.report),
           launcher_(prepared.pool, prepared.device, plan_, true, 5 * timeLimitOf(prepared.launch)),
-          step_(questions.step.value_or(plan_.steps.size() - 1))
+          step_(questions.step.value_or(questions.hangingStep.value_or(plan_.steps.size() - 1)))
     {
         if (step_ >= plan_.steps.size())
             throw Refusal(fmt::format("There is no step {}: the launch has {}", step_ + 1,
@@ -82,6 +82,7 @@ public:
                                std::move(results)};
             }
             report_.probes.push_back(values);
+            warnOfFailures(*values);
         });
     }
 
@@ -135,6 +136,24 @@ public:
 private:
     using Asked = std::array<std::uint64_t, ipc::lookNumbers>;
 
+    void warnOfFailures(const ProbedValues& values)
+    {
+        std::uint64_t count = 0;
+        std::uint64_t first = 0;
+        for (std::uint64_t item = 0; item < values.range.items(); ++item)
+            if (values.fails(item) && count++ == 0)
+                first = item;
+        if (count > 0)
+            report_.findings.push_back(
+                {.message =
+                     fmt::format("`{}` has no value in {}, where it divides by zero or reads "
+                                 "out of bounds; the first is {}",
+                                 excerpt(values.probe.expression), counted(count, "work-item"),
+                                 values.idTextOf(first)),
+                 .where = values.probe.line,
+                 .severity = Severity::Warning});
+    }
+
     /// With its file spelt as the front end spells it.
     Location inSources(Location where) const
     {
@@ -145,12 +164,30 @@ private:
         return where;
     }
 
+    /// Refuses what would only wait for the time limit again.
+    bool meetsHang(Look kind) const
+    {
+        const std::optional<unsigned>& hanging = questions_.hangingStep;
+        if (!hanging || (step_ < *hanging && kind != Look::Writers))
+            return false;
+        if (step_ > *hanging)
+            throw Refusal(fmt::format("Step {} never starts, since step {} never ends", step_ + 1,
+                                      *hanging + 1));
+        if (kind != Look::Trace)
+            throw Refusal("The kernel never ends, so only a trace can look into it");
+        if (plan_.steps[step_].repeat > 1)
+            throw Refusal("To trace a step that never ends, set its `repeat` to 1");
+        return true;
+    }
+
     void look(Look kind, const Probe& probe, const std::string& what,
               const std::function<void(const BuiltProgram&)>& work)
     {
         ipc::Rewrite request = guardedRequestFor(prepared_);
         request.look = kind;
         request.probe = probe;
+        if (meetsHang(kind))
+            request = withLoopWatch(std::move(request));
         // What was asked for is missing, so the run is no success.
         if (!tryExtraRun(prepared_, what, request, work))
             report_.findings.back().severity = Severity::Error;
@@ -223,14 +260,24 @@ private:
 
 } // namespace
 
-Report lookInto(Session& session, const Launch& launch, RunOptions options,
-                const Questions& questions)
+std::optional<unsigned> hangingStepOf(const Report& report)
+{
+    for (const Finding& finding : report.findings)
+        if (finding.kind == FindingKind::Timeout && !finding.samples.empty())
+            return finding.step;
+    return std::nullopt;
+}
+
+Report lookInto(Session& session, const Launch& launch, RunOptions options, Questions questions)
 {
     options.staysWarm = true;
     return session.perform(launch, options, [&](PreparedLaunch& prepared) {
         Looker looker(prepared, questions);
         if (questions.runsFirst) {
             Execution(prepared).run();
+            questions.hangingStep = hangingStepOf(prepared.report);
+            if (questions.hangingStep && questions.trace)
+                return Looker(prepared, questions).trace(*questions.trace);
             if (!prepared.report.timings)
                 return;
         }

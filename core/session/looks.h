@@ -34,11 +34,15 @@ struct Questions {
     /// The place of a finding, for all the work-items that fail there.
     std::optional<Location> failuresAt;
     bool wantsCoverage = false;
+    /// The step that has a loop which cannot end. Its trace stops where that shows.
+    std::optional<unsigned> hangingStep;
     /// With the launch's own run and its findings first.
     bool runsFirst = true;
 };
 
-Report lookInto(Session& session, const Launch& launch, RunOptions options,
-                const Questions& questions);
+/// The step of a run that has timed out in a loop which is known not to end.
+std::optional<unsigned> hangingStepOf(const Report& report);
+
+Report lookInto(Session& session, const Launch& launch, RunOptions options, Questions questions);
 
 } // namespace clyde

@@ -1,15 +1,20 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace clyde {
 
+struct Tuning;
+
 struct Progress {
     std::string activity;
     /// From 0 to 1.
     double done = 0;
+    /// What a search has measured so far; null in most of its reports, and in all other work.
+    std::shared_ptr<const Tuning> tuning;
 };
 
 /// How to run a launch, as opposed to what it is.

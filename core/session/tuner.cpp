@@ -90,9 +90,7 @@ public:
             notebook_.clear();
 
         report.wasStopped = wasStopped_;
-        report.tuning = space_.shape;
-        for (const std::size_t index : ranking)
-            report.tuning->candidates.push_back(space_.candidates[index]);
+        report.tuning = tuningOf(ranking);
         if (const Candidate* winner = report.tuning->winner()) {
             std::erase_if(report.findings, [](const Finding& finding) {
                 return finding.severity == Severity::Error;
@@ -105,6 +103,14 @@ public:
     }
 
 private:
+    Tuning tuningOf(const std::vector<std::size_t>& ranking) const
+    {
+        Tuning tuning = space_.shape;
+        for (const std::size_t index : ranking)
+            tuning.candidates.push_back(space_.candidates[index]);
+        return tuning;
+    }
+
     Launch launchOf(std::size_t index) const
     {
         return space_.shape.applied(launch_, space_.candidates[index]);
@@ -199,6 +205,15 @@ private:
         }
     }
 
+    /// Seldom enough that showing them takes no time from the candidates.
+    std::shared_ptr<const Tuning> resultsIfDue()
+    {
+        if (secondsSince(start_) < nextResultsAt_)
+            return nullptr;
+        nextResultsAt_ = secondsSince(start_) + 0.5 + static_cast<double>(tried_.size()) / 200;
+        return std::make_shared<const Tuning>(tuningOf(ranked()));
+    }
+
     /// Returns whether every candidate has been tried.
     bool search()
     {
@@ -215,7 +230,7 @@ private:
                 options_.onProgress(
                     {fmt::format("Tuning, {} of {} tried, best {}, {:.0f} s left", tried_.size(),
                                  all, bestMs_ < HUGE_VAL ? durationText(bestMs_) : "none", left),
-                     spent / (spent + left)});
+                     spent / (spent + left), resultsIfDue()});
             evaluate(*order_.next());
         }
         return tried_.size() == all;
@@ -299,6 +314,7 @@ private:
     std::optional<std::vector<Finding>> startFindings_;
     std::set<std::size_t> tried_;
     double bestMs_ = HUGE_VAL;
+    double nextResultsAt_ = 0;
     bool wasStopped_ = false;
 };
 

@@ -6,6 +6,8 @@ typedef struct {
     // See `lookNumbers`.
     ulong asked[3];
     int is_traced;
+    // Another group's endless loop must not cut short the loops of the traced group.
+    int ignores_stop;
     // Words of the results, steps of the trace, and events before its recorded part, so far.
     uint used;
     ulong steps;
@@ -13,6 +15,8 @@ typedef struct {
     ulong last_step;
     // The address of the element whose writers are wanted.
     ulong watched;
+    // A check has made a value up since the probed expression began.
+    int has_failed;
 } __clyde_looks;
 
 __CLYDE_INLINE ulong __clyde_item_number(void)
@@ -40,6 +44,22 @@ __CLYDE_INLINE void __clyde_end_trace(__private __clyde_looks* look)
         look->results[0] = look->used;
         look->results[1] = look->steps;
     }
+}
+
+__CLYDE_INLINE void __clyde_begin_watched_trace(__private __clyde_looks* look)
+{
+    ulong rest = look->asked[0];
+    look->ignores_stop = 1;
+    for (uint axis = 0; axis < 3; rest /= get_global_size(axis++))
+        look->ignores_stop &= rest % get_global_size(axis) / get_local_size(axis) == get_group_id(axis);
+    look->ignores_stop &= rest == 0;
+}
+
+// What comes after an endless loop is no part of the work-item's path.
+__CLYDE_INLINE int __clyde_end_at_hang(__private __clyde_looks* look)
+{
+    __clyde_end_trace(look);
+    return look->is_traced = look->ignores_stop = 0;
 }
 
 // Returns where the event's words go. Outside the recorded part, that is its point's slot.
@@ -76,7 +96,11 @@ __CLYDE_INLINE __global ulong* __clyde_probe(__private __clyde_looks* look, uint
     if (!look->asked[1])
         return 0;
     __global ulong* own = look->results + __clyde_item_number() * (1 + lanes);
-    return ++own[0] == look->asked[0] || look->asked[0] == 0 ? own + 1 : 0;
+    own[0] += 2;
+    if (look->asked[0] != 0 && own[0] / 2 != look->asked[0])
+        return 0;
+    own[0] = own[0] / 2 * 2 + look->has_failed;
+    return own + 1;
 }
 
 __CLYDE_INLINE int __clyde_mark_failure(__private __clyde_looks* look)

@@ -2,8 +2,9 @@
 
 import json
 import shlex
+import unittest
 
-from support import ROOT, FolderTest, argument_flags
+from support import DEVICE, ROOT, FolderTest, argument_flags
 from test_checks import comments
 
 HEADER = """#define TWICE(x) (2 * (x))
@@ -106,6 +107,51 @@ class Looks(FolderTest):
         ]
         self.assertEqual(values, [*pointers, ("whole", 2), ("a[2]", [8, 9])])
 
+    def test_what_builtins_store_is_shown(self):
+        self.write(
+            "b.cl",
+            """kernel void k(global int* a, global half* h, write_only image2d_t picture) {
+            ushort bits[2] = {0, 0};
+            atomic_add(a, INT_MAX); atomic_inc(a); atomic_sub(a + 1, 3); atomic_dec(a + 1);
+            atomic_max(a + 1, -2); atomic_min((global uint*)a + 1, 7); atomic_xor(a + 1, 2);
+            atomic_and(a + 1, 6); atomic_or(a + 1, 9); atomic_cmpxchg(a + 1, 0, 1);
+            atomic_cmpxchg(a + 1, 13, 1); atomic_xchg((global float*)a + 2, 0.5f);
+            vstorea_half2_rtz((float2)(2049, -1), 1, h); vstore_half(1.0f, 1, (half*)bits);
+            a[3] = bits[1];
+            write_imagef(picture, (int2)(0), (float4)(0.25f)); }""",
+        )
+        document = self.assert_clean(
+            self.report("trace", "b.cl", "-g", "1", "-a", "a=zeros[4]", "--item", "0")
+        )
+        values = [value for entry in document["trace"] for value in entry["values"].items()]
+        self.assertEqual(
+            values[1:],
+            [("a[0]", 2**31 - 1), ("a[0]", -(2**31))]
+            + [("a[1]", value) for value in (-3, -4, -2, 7, 5, 4, 13, 13, 1)]
+            + [("a[2]", 0.5), ("h[2]", [2048, -1]), ("bits[1]", 1), ("a[3]", 0x3C00)]
+            + [("picture[(int2)(0)]", [0.25] * 4)],
+        )
+
+    @unittest.skipUnless(DEVICE == "cpu", "a hang could lock a GPU up")
+    def test_a_hang_is_traced_up_to_where_it_shows(self):
+        # Work-item 0 hangs at once; 5 first has a long loop, which must not be cut short for that.
+        self.write(
+            "h.cl",
+            """kernel void k(global int* a) { int i = get_global_id(0), sum = 0;
+            for (int turn = 0; turn < 1000 * i; turn++) sum++;
+            uint gap = i % 5 == 0 ? 2 : 0;
+            while (gap > 0) { gap = (gap + 1) / 2; atomic_inc(a); }
+            a[1 + i] = sum; }""",
+        )
+        launch = ["trace", "h.cl", "-g", "8", "-l", "4", "-a", "a=zeros[9]", "--timeout", "0.5"]
+        document = self.report(*launch, "--item", "5")
+        self.assertEqual([(f["kind"], f["line"]) for f in document["findings"]], [("timeout", 4)])
+        trace = document["trace"]
+        self.assertEqual([e["values"]["sum"] for e in trace if "sum" in e["values"]][-1], 5000)
+        self.assertEqual((trace[-1]["line"], trace[-1]["fails"]), (4, True))
+        trace = self.report(*launch, "--item", "6")["trace"]
+        self.assertEqual(trace[-1]["values"], {"a[7]": 6000})
+
     def test_two_paths_part(self):
         for other, line in ((7, 8), (2, 10)):
             document = self.report("trace", *LAUNCH, "--item", "1", "--versus", other)
@@ -163,6 +209,17 @@ class Looks(FolderTest):
             self.assertRegex(
                 self.assert_refused(self.report("run", *LAUNCH, "--probe", text))["message"], cause
             )
+
+    def test_a_probe_that_fails_has_no_value(self):
+        for text, values, flags in (
+            ("5:12 / (i - 2)", [-6, -12, None, 12, 6, 4, 3, 2], []),
+            ("7:tile[i % 4 + 2]", [4, 6, None, None, 12, 14, None, None], []),
+            ("12:6 / b", [None] * 8, ["--visit", "first"]),
+        ):
+            document = self.report("run", *LAUNCH, "--probe", text, *flags)
+            self.assertEqual((document["status"], document["probes"][text]), ("ok", values))
+            self.assertRegex(document["findings"][0]["message"], "has no value in [14] work-item")
+        self.assertEqual(self.probe("12:6 / b"), [6 if i % 3 and i < 7 else None for i in range(8)])
 
     def test_who_wrote(self):
         def writers(*words):

@@ -73,12 +73,14 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(ui_->find<QLabel>("outcome")->text().contains(
                                      QRegularExpression("Tuning, [2-8] of 10 tried.* s left")),
                                  60'000);
+        auto* table = ui_->find<QTableView>("tuneResults");
+        QTRY_VERIFY(table->model()->rowCount() > 0);
+        QVERIFY(!ui_->find<QPushButton>("applyWinner")->isEnabled());
         ui_->window().workbench().stop();
         const Tuning stopped = *ui_->awaitReport().tuning;
         QVERIFY(stopped.candidates.size() >= 2 && stopped.candidates.size() < 10);
         QCOMPARE(ui_->run(Qt::Key_T).tuning->candidates.size(), 10U);
 
-        auto* table = ui_->find<QTableView>("tuneResults");
         QCOMPARE(ui_->find<QTableWidget>("heatMap")->rowCount(), 3);
         ui_->photograph("tune");
         const QString local = table->model()->index(0, 1).data().toString();

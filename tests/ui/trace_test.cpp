@@ -1,5 +1,6 @@
 #include "ui/editor/source_editor.h"
 #include "ui/explorer/range_canvas.h"
+#include "ui/workbench.h"
 #include "window_driver.h"
 
 #include <QAction>
@@ -85,6 +86,19 @@ private slots:
         QCOMPARE(lines, std::vector({8, 9, 1, 3}));
     }
 
+    void aHangOpensAtItsLoop()
+    {
+        ui_->editor().replaceText("kernel void k(global int* out)\n{\n    uint gap = 4;\n"
+                                  "    while (gap > 0) {\n        atomic_inc(out);\n"
+                                  "        gap = (gap + 1) / 2;\n    }\n}\n");
+        ui_->window().workbench().document().edit(
+            [](Launch& launch) { launch.timeoutSeconds = 0.5; });
+        QCOMPARE(ui_->run().findings.at(0).kind, FindingKind::Timeout);
+        followLink("Debug this");
+        QCOMPARE(std::pair(ui_->cursorLine(), variable("gap")), std::pair(4, QString("1")));
+        ui_->photograph("trace_of_hang");
+    }
+
     void twoWorkItemsStandSideBySide()
     {
         ui_->press(Qt::Key_T, Qt::AltModifier);
@@ -149,12 +163,17 @@ private slots:
         followLink("Show every");
         auto* canvas = ui_->find<RangeCanvas>("rangeCanvas");
         ui_->photograph("failing");
+        for (const char* theme : {"theme_dark", "theme_system"}) {
+            ui_->find<QAction>(theme)->trigger();
+            QCoreApplication::processEvents();
+        }
         const QImage picture = canvas->grab().toImage();
         for (std::uint64_t item = 0; item < 64; ++item) {
             const QColor color = picture.pixelColor(
                 (canvas->cellOf({item, 0, 0}).bottomLeft() + QPointF(5, -3)).toPoint() *
                 picture.devicePixelRatio());
-            QCOMPARE(color.red() > color.blue(), item >= 26);
+            QVERIFY2((color.red() > color.blue()) == (item >= 26),
+                     qPrintable(QString("%1 is %2").arg(item).arg(color.name())));
         }
     }
 };

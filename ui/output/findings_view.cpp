@@ -82,8 +82,7 @@ void FindingsView::addFinding(const Report& report, const Finding& finding)
         addLink(
             top, fmt::format("Show {}[{}] in the buffer viewer", buffer, *finding.element),
             [this, buffer, element = *finding.element] { emit elementChosen(buffer, element); });
-    if (!finding.samples.empty() && finding.samples[0].hasIds &&
-        finding.kind != FindingKind::Timeout) {
+    if (!finding.samples.empty() && finding.samples[0].hasIds) {
         addLink(top, "Debug this",
                 [this, finding] { emit debugRequested(finding, finding.samples[0].globalId); });
         if (finding.count > 1 && finding.kind <= FindingKind::Nan)
@@ -127,8 +126,11 @@ void FindingsView::showReport(const SharedReport& report)
 void FindingsView::changeEvent(QEvent* event)
 {
     QTreeWidget::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange && report_)
-        showReport(SharedReport(report_));
+    if (event->type() != QEvent::PaletteChange || !report_)
+        return;
+    // Only the colours change: what other panels show of the chosen finding stays.
+    const QSignalBlocker quiet(this);
+    showReport(SharedReport(report_));
 }
 
 void FindingsView::follow(const QTreeWidgetItem* item)

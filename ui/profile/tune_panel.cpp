@@ -12,6 +12,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QScrollBar>
 #include <QSplitter>
 #include <QStandardItemModel>
 #include <QTableWidget>
@@ -177,6 +178,14 @@ void TunePanel::showReport(const SharedReport& report)
     showTuning();
 }
 
+void TunePanel::showSoFar(const std::shared_ptr<const Tuning>& tuning)
+{
+    tuning_ = *tuning;
+    showTuning();
+    // The leader is no winner until it has been checked and timed again.
+    needResults_[0]->setEnabled(false);
+}
+
 void TunePanel::forgetResults()
 {
     tuning_ = {};
@@ -194,22 +203,34 @@ void TunePanel::showTuning()
     QStringList headings;
     for (const std::string& heading : hasResults ? tuning_.headings() : std::vector<std::string>())
         headings << toQt(heading);
-    model_->clear();
-    model_->setHorizontalHeaderLabels(headings);
-    table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    // While a search goes on, the user's order, place and axes stay.
+    const int place = table_->verticalScrollBar()->value();
+    if (std::exchange(headings_, headings) != headings)
+        resetViews();
+    model_->setRowCount(0);
     for (const Candidate& candidate : tuning_.candidates) {
         QList<QStandardItem*> row;
         for (const std::string& cell : tuning_.cellsOf(candidate))
             row << new SortableCell(toQt(cell));
         model_->appendRow(row);
     }
+    if (const QHeaderView* header = table_->horizontalHeader(); header->sortIndicatorSection() >= 0)
+        model_->sort(header->sortIndicatorSection(), header->sortIndicatorOrder());
     table_->resizeColumnsToContents();
+    table_->verticalScrollBar()->setValue(place);
+    fillHeatMap();
+}
+
+void TunePanel::resetViews()
+{
+    model_->clear();
+    model_->setHorizontalHeaderLabels(headings_);
+    table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     for (QComboBox* axis : {rows_, columns_}) {
         axis->clear();
-        axis->addItems(headings.mid(0, std::max<qsizetype>(headings.size() - 3, 0)));
+        axis->addItems(headings_.mid(0, std::max<qsizetype>(headings_.size() - 3, 0)));
     }
     columns_->setCurrentIndex(std::min(columns_->count() - 1, 1));
-    fillHeatMap();
 }
 
 void TunePanel::fillHeatMap()

@@ -23,6 +23,7 @@ public:
 
     /// Takes only a report that has a tuning.
     void showReport(const SharedReport& report);
+    void showSoFar(const std::shared_ptr<const Tuning>& tuning);
     void forgetResults();
 
 signals:
@@ -32,12 +33,14 @@ private:
     QLayout* makeSettings();
     QWidget* makeHeatMap();
     void showTuning();
+    void resetViews();
     /// Each cell has the best time among the candidates with its two values.
     void fillHeatMap();
     void saveCsv();
 
     LaunchDocument& document_;
     Tuning tuning_;
+    QStringList headings_;
     QStandardItemModel* model_;
     QTableView* table_;
     QComboBox* rows_;

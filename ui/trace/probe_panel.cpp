@@ -18,11 +18,11 @@
 namespace clyde::ui {
 namespace {
 
-QString globalIdText(const ProbedValues& values, std::uint64_t item)
+QString valueText(const ProbedValues& values, std::uint64_t item, const QString& ifNeverThere)
 {
-    Size3 id = itemNumbered(item, values.range.global);
-    std::ranges::transform(id, values.range.offset, id.begin(), std::plus());
-    return toQt(idText(id, values.range.dimensions));
+    if (values.fails(item))
+        return ProbePanel::tr("no value");
+    return values.has(item) ? toQt(values.textAt(item)) : ifNeverThere;
 }
 
 class ProbeModel final : public QAbstractTableModel {
@@ -46,8 +46,7 @@ public:
         const auto item = static_cast<std::uint64_t>(index.row());
         if (role != Qt::DisplayRole)
             return {};
-        return index.column() == 0 ? globalIdText(*values_, item)
-                                   : toQt(values_->has(item) ? values_->textAt(item) : "");
+        return index.column() == 0 ? toQt(values_->idTextOf(item)) : valueText(*values_, item, "");
     }
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override
@@ -126,9 +125,8 @@ ProbePanel::ProbePanel()
         const std::uint64_t number = values_ ? numberOf(item, values_->range.global) : 0;
         if (values_)
             message_->setText(tr("Work-item %1: %2")
-                                  .arg(globalIdText(*values_, number),
-                                       values_->has(number) ? toQt(values_->textAt(number))
-                                                            : tr("never got there")));
+                                  .arg(toQt(values_->idTextOf(number)),
+                                       valueText(*values_, number, tr("never got there"))));
     });
 }
 
@@ -173,6 +171,8 @@ void ProbePanel::showReport(const SharedReport& report)
     canvas_->showRange(values_->range, std::nullopt);
     canvas_->showSlice(static_cast<std::uint64_t>(slice_->value()));
     showLane();
+    if (!report->findings.empty() && report->findings.back().kind == FindingKind::Input)
+        message_->setText(toQt(report->findings.back().message) + ". " + message_->text());
 }
 
 void ProbePanel::showLane()
@@ -195,9 +195,9 @@ void ProbePanel::showLane()
     low = count > 0 ? low : 0;
     const double width = high > low ? high - low : 1;
     canvas_->shade([=, values = values_](std::uint64_t item) -> QRgb {
-        if (!values->has(item))
+        if (!values->has(item) && !values->fails(item))
             return 0;
-        return std::isfinite(valueOf(item) - low)
+        return values->has(item) && std::isfinite(valueOf(item) - low)
                    ? heatColor(std::clamp((valueOf(item) - low) / width, 0.0, 1.0))
                    : qRgb(255, 0, 255);
     });
