@@ -23,13 +23,14 @@ std::string verdictIf(const std::string& condition, LoopVerdict verdict)
 
 class LoopWatch {
 public:
-    LoopWatch(Rewriting& rewriting, const Node& loop)
-        : rewriting_(rewriting), edits_(rewriting.edits), loop_(loop), facts_(factsOf(loop)),
-          turn_(edits_.declare(loop, "ulong {} = 0"))
+    LoopWatch(Rewriting& rewriting, const Node& loop, const Function& function)
+        : rewriting_(rewriting), edits_(rewriting.edits), function_(function), loop_(loop),
+          scope_(loop.isLoop() ? loop : *function.body), facts_(factsOf(loop, function)),
+          turn_(edits_.declare(scope_, "ulong {} = 0"))
     {
     }
 
-    void add(const Function& function)
+    void add()
     {
         std::vector<Recorded> values;
         if (facts_.condition != nullptr) {
@@ -58,8 +59,10 @@ public:
             "({0} & 255) == 0 && {6} ? __clyde_stops = 1 : __clyde_stops)",
             turn_, verdict, verdicts_,
             verdictIf(fmt::format("{} == {}", turn_, turnBudget), LoopVerdict::RunsLong), updates_,
-            rewriting_.report(site, loop_.begin, loop_, function, values), isStopped);
+            rewriting_.report(site, loop_.begin, loop_, function_, values), isStopped);
         // An `else` needs no closing brace, and keeps a `#pragma unroll` beside its loop.
+        if (!loop_.isLoop())
+            return edits_.wrap(loop_, fmt::format("if {} {{}} else ", mustEnd), "");
         edits_.beforeStatement(*facts_.body, fmt::format("if {} break; else ", mustEnd));
         const bool hasPragma = loop_.parent->kind == Node::Kind::Attributed;
         edits_.wrap(hasPragma ? *loop_.parent : loop_,
@@ -74,7 +77,7 @@ private:
         std::string renew;
         const auto watch = [&](const std::string& value, const std::string& declaration,
                                bool isVector) {
-            const std::string copy = edits_.declare(loop_, declaration);
+            const std::string copy = edits_.declare(scope_, declaration);
             repeats += fmt::format(" && {0}({1} == {2} || ({1} != {1} && {2} != {2}))",
                                    isVector ? "all" : "", value, copy);
             renew += fmt::format("{} = {}, ", copy, value);
@@ -142,7 +145,10 @@ private:
 
     Rewriting& rewriting_;
     Edits& edits_;
+    const Function& function_;
     const Node& loop_;
+    /// Where what lasts from turn to turn is declared.
+    const Node& scope_;
     LoopFacts facts_;
     std::string turn_;
     /// The start of a chain of `?:`, and assignments that each end in a comma.
@@ -157,8 +163,8 @@ void addLoopWatch(Rewriting& rewriting)
     rewriting.forEachCheckedNode([&](const Node& node, const Function& function) {
         if (&node == function.body)
             rewriting.edits.beforeStatement(node, "int __clyde_stops = 0; ");
-        if (node.isLoop())
-            LoopWatch(rewriting, node).add(function);
+        if (makesLoop(node, function))
+            LoopWatch(rewriting, node, function).add();
     });
 }
 

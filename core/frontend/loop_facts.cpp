@@ -66,6 +66,20 @@ void addTouched(const Node& node, bool wantsWrites, std::set<const Variable*>& t
                 add(*access.target);
 }
 
+bool isAliveAt(const Variable& variable, const Node& place)
+{
+    // A declarator's parent is its declaration, whose parent is its scope.
+    return variable.isParameter || isInside(place, *variable.declarator->parent->parent);
+}
+
+bool isHiddenAt(const Variable& variable, const Node& place, const Function& function)
+{
+    return anyNode(*function.body, [&](const Node& node) {
+        return node.kind == Kind::Declarator && node.variable->name == variable.name &&
+               node.variable->index > variable.index && isAliveAt(*node.variable, place);
+    });
+}
+
 class LoopSlice {
 public:
     explicit LoopSlice(const Node& loop) : loop_(loop)
@@ -78,6 +92,9 @@ public:
                 writes_.emplace(registerOf(node.child(0)), &node);
             else if (node.kind == Kind::Declarator)
                 writes_.emplace(node.variable, &node);
+            if (node.kind == Kind::Declarator && !node.variable->isRegister &&
+                !node.children.empty() && !node.child(0).isConstant)
+                written_.insert(node.variable);
         });
         writes_.erase(nullptr);
         for (const Node* part : turn_)
@@ -106,6 +123,35 @@ public:
             facts.state = state_;
         if (!hasOtherExit && !waits_ && !isOpaque_ && facts.condition != nullptr)
             facts.counter = counterIn(withoutParens(*facts.condition));
+        return facts;
+    }
+
+    /// The slice is of the whole function, any part of which may run between two such jumps.
+    LoopFacts factsOfGoto(const Node& jump, const Function& function)
+    {
+        unsigned gotos = 0;
+        forEachInTurn([&](const Node& node) {
+            if (isJump(node))
+                includeConditionsAround(node);
+            gotos += node.kind == Kind::Goto ? 1 : 0;
+            isOpaque_ = isOpaque_ || node.kind == Kind::Unfollowed;
+        });
+        std::vector<const Variable*> state;
+        for (const Variable* variable : variables_) {
+            if (!writes_.contains(variable) || !isAliveAt(*variable, jump))
+                continue;
+            if (variable->isParameter || variable->declarator->end <= jump.begin) {
+                state.push_back(variable);
+                isOpaque_ = isOpaque_ || isHiddenAt(*variable, jump, function);
+            } else {
+                // It has no name here yet, but another jump may pass its declaration and keep it.
+                isOpaque_ = isOpaque_ || gotos > 1;
+            }
+        }
+        std::ranges::sort(state, {}, &Variable::index);
+        LoopFacts facts{.body = &jump};
+        if (!isOpaque_ && !readsWhatItWrites(read_))
+            facts.state = state;
         return facts;
     }
 
@@ -242,9 +288,18 @@ private:
 
 } // namespace
 
-LoopFacts factsOf(const Node& loop)
+bool makesLoop(const Node& node, const Function& function)
 {
-    return LoopSlice(loop).facts();
+    const auto isEarlierTarget = [&](const Node& label) {
+        return label.kind == Kind::Label && label.name == node.name && label.begin < node.begin;
+    };
+    return node.isLoop() || (node.kind == Kind::Goto && anyNode(*function.body, isEarlierTarget));
+}
+
+LoopFacts factsOf(const Node& loop, const Function& function)
+{
+    return loop.isLoop() ? LoopSlice(loop).facts()
+                         : LoopSlice(*function.body).factsOfGoto(loop, function);
 }
 
 } // namespace clyde::frontend

@@ -9,6 +9,7 @@ namespace clyde::frontend {
 struct LoopFacts {
     /// Null for `for (;;)`.
     const Node* condition = nullptr;
+    /// What runs once on every turn.
     const Node* body = nullptr;
 
     /// The variables that the loop changes, and that its exits depend on. If they all come back to
@@ -27,6 +28,9 @@ struct LoopFacts {
     std::optional<Counter> counter;
 };
 
-LoopFacts factsOf(const Node& loop);
+/// A loop statement, or a `goto` that leads backwards.
+bool makesLoop(const Node& node, const Function& function);
+
+LoopFacts factsOf(const Node& loop, const Function& function);
 
 } // namespace clyde::frontend

@@ -107,9 +107,9 @@ struct Node {
         While,      ///< condition, body
         Do,         ///< body, condition
         Switch,
-        Case, ///< `default` too
-        Label,
-        Goto,
+        Case,  ///< `default` too
+        Label, ///< called `name`
+        Goto,  ///< to `name`
         Break,
         Continue,
         Return,

@@ -528,6 +528,10 @@ private:
         Node& node = add(found != kinds.end() ? found->second : Kind::Unfollowed, statement);
         if (node.kind == Kind::Unfollowed)
             node.name = isa<clang::AsmStmt>(statement) ? "inline assembly" : "an unknown statement";
+        if (const auto* label = dyn_cast<clang::LabelStmt>(&statement))
+            node.name = label->getName();
+        if (const auto* jump = dyn_cast<clang::GotoStmt>(&statement))
+            node.name = jump->getLabel()->getName();
         for (const Stmt* child : statement.children())
             withChildren(node, {child});
         return node;
