@@ -9,7 +9,8 @@ clyde_library(frontend ${clang_sources}
     image_check.cpp interpreter.cpp interval.cpp item_state.cpp known_builtins.cpp linear_form.cpp
     look_pass.cpp loop_check.cpp loop_facts.cpp nan_check.cpp operands.cpp plain_source.cpp
     points_to.cpp probed_program.cpp proofs.cpp provenance.cpp race_check.cpp rewrite.cpp
-    rewriting.cpp shadow_plan.cpp signatures.cpp syntax.cpp trace_pass.cpp work_of.cpp)
+    rewriting.cpp screen_pass.cpp shadow_plan.cpp signatures.cpp syntax.cpp trace_pass.cpp
+    work_of.cpp)
 target_include_directories(clyde_frontend SYSTEM PRIVATE ${CLYDE_LLVM_DIR}/include)
 target_compile_definitions(clyde_frontend PRIVATE
     CLYDE_CLANG_HEADERS="${CLANG_OPENCL_HEADER_DIR}")

@@ -18,5 +18,7 @@ void addBoundsCheck(Rewriting& rewriting);
 void addAssertions(Rewriting& rewriting);
 /// For the second run after a timeout.
 void addLoopWatch(Rewriting& rewriting);
+/// Last, once all sites are known.
+void addScreens(Rewriting& rewriting);
 
 } // namespace clyde::frontend

@@ -65,6 +65,7 @@ std::pair<ipc::Rewritten, EditedSource> rewrite(const Program& program, const So
     if (request.watchLoops)
         addLoopWatch(rewriting);
     noteGroups(rewriting);
+    addScreens(rewriting);
     if (request.isFrugal)
         pinLocalSizes(rewriting);
 

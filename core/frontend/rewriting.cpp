@@ -210,9 +210,10 @@ std::pair<ipc::Rewritten, EditedSource> Rewriting::finish()
         (failure_log::firstSiteCounter + static_cast<std::uint32_t>(table.sites.size()) + 1) / 2;
     table.poolStart = table.headerWords + ownWords_;
     // Known only now, since each check adds its failures to the trace.
-    const std::string traceLayout =
-        fmt::format("#define __CLYDE_FIRST_EVENT {}u\n", result_.trace.firstEvent);
-    EditedSource source = edits.render(logLayout(table) + traceLayout +
+    const std::string lateConstants =
+        fmt::format("#define __CLYDE_FIRST_EVENT {}u\n#define __CLYDE_SCREENED_KERNELS {}\n",
+                    result_.trace.firstEvent, result_.screenedKernels.size());
+    EditedSource source = edits.render(logLayout(table) + lateConstants +
                                        std::string(embedded::recordSource) + deviceCode_);
     result_.source = source.text;
     std::ranges::sort(result_.unchecked);

@@ -163,8 +163,8 @@ CLYDE_FIELDS(StepFacts, kernel, range, maxGroupSize, arguments, aliases)
 CLYDE_FIELDS(HiddenArgument, kind, parameter, object)
 CLYDE_FIELDS(Rewrite, checks, steps, useProofs, isFrugal, watchLoops, announcesGroups, counting,
              look, probe, racyObjects, localMemory, runsGroupsSerially)
-CLYDE_FIELDS(Rewritten, source, table, unchecked, accesses, hiddenArguments, shadow, counts, trace,
-             probedType)
+CLYDE_FIELDS(Rewritten, source, table, unchecked, accesses, hiddenArguments, screenedKernels,
+             shadow, counts, trace, probedType)
 CLYDE_FIELDS(Place, where, macros, copiesPadding)
 CLYDE_FIELDS(Places, places)
 CLYDE_FIELDS(LocatePlaces, places)

@@ -77,6 +77,8 @@ struct HiddenArgument {
         Scratch,
         /// What is asked of a `Rewrite::Look`, as number `parameter` of its `lookNumbers`.
         Question,
+        /// Which body of a screened kernel runs: 1 records failures, and 2 only flags them.
+        Body,
         // The race check's.
         NearWords,
         NearCount,
@@ -98,6 +100,8 @@ struct Rewritten {
     /// The places in the launched kernels and their helpers that go through a pointer or an index.
     std::uint64_t accesses = 0;
     std::map<std::string, std::vector<HiddenArgument>> hiddenArguments;
+    /// Those that may be launched twice, as frontend/screen_pass.cpp describes.
+    std::set<std::string> screenedKernels;
     ShadowTable shadow;
     CountTable counts;
     TraceTable trace;

@@ -6,7 +6,7 @@ namespace clyde {
 namespace {
 
 ipc::KernelArgument hiddenArgument(const ipc::HiddenArgument& hidden, const ipc::StepFacts& facts,
-                                   const Launcher::Supply& supply)
+                                   bool onlyScreens, const Launcher::Supply& supply)
 {
     using Kind = ipc::HiddenArgument::Kind;
     const auto fact = [&] { return facts.arguments.at(hidden.parameter).value_or(0); };
@@ -21,6 +21,8 @@ ipc::KernelArgument hiddenArgument(const ipc::HiddenArgument& hidden, const ipc:
         return valueArgument(std::uint32_t{hidden.object});
     case Kind::Zero:
         return valueArgument(std::uint64_t{0});
+    case Kind::Body:
+        return valueArgument(std::uint32_t{onlyScreens ? 2U : 1U});
     default:
         return supply(hidden);
     }
@@ -67,6 +69,19 @@ void Launcher::restart()
 WorkerClient::KernelResult Launcher::run(const BuiltProgram& program, std::size_t step,
                                          const Supply& supply)
 {
+    const bool screens = program.rewritten &&
+                         program.rewritten->screenedKernels.contains(plan.steps[step].kernel->name);
+    WorkerClient::KernelResult first = launch(program, step, screens, supply);
+    if (!screens || first.log.empty())
+        return first;
+    WorkerClient::KernelResult recorded = launch(program, step, false, supply);
+    recorded.ms += first.ms;
+    return recorded;
+}
+
+WorkerClient::KernelResult Launcher::launch(const BuiltProgram& program, std::size_t step,
+                                            bool onlyScreens, const Supply& supply)
+{
     const PlannedStep& planned = plan.steps[step];
     ipc::RunKernel request{program.built.program, planned.kernel->name, planned.facts.range,
                            planned.arguments, planned.repeat};
@@ -74,7 +89,7 @@ WorkerClient::KernelResult Launcher::run(const BuiltProgram& program, std::size_
     if (program.rewritten) {
         for (const ipc::HiddenArgument& hidden :
              program.rewritten->hiddenArguments.at(request.kernel))
-            request.arguments.push_back(hiddenArgument(hidden, planned.facts, supply));
+            request.arguments.push_back(hiddenArgument(hidden, planned.facts, onlyScreens, supply));
         request.logHeaderWords = program.rewritten->table.headerWords;
         request.logPoolStart = program.rewritten->table.poolStart;
         request.resultsTellLength = !program.rewritten->trace.points.empty();

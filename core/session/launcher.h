@@ -50,6 +50,9 @@ public:
     double timeLimit;
 
 private:
+    WorkerClient::KernelResult launch(const BuiltProgram& program, std::size_t step,
+                                      bool onlyScreens, const Supply& supply);
+
     DevicePool& pool_;
     bool keepsInputs_;
     WorkerClient* worker_ = nullptr;

@@ -13,6 +13,12 @@
 #define __CLYDE_ANNOUNCE(text) (void)0
 #endif
 
+// Opens a block that the compiler makes two copies of. The top bit of the call path tells them apart.
+#define __CLYDE_EITHER_BODY                                                                        \
+    _Pragma("unroll") for (uint __clyde_copy = 0; __clyde_copy < 2; __clyde_copy++)                \
+        if (__clyde_body >> __clyde_copy & 1) {                                                    \
+            const ulong __clyde_path = (ulong)__clyde_copy << 63;
+
 __CLYDE_INLINE uint __clyde_group_size(void)
 {
     return get_local_size(0) * get_local_size(1) * get_local_size(2);
@@ -39,6 +45,12 @@ __CLYDE_INLINE bool __clyde_is_first_group(void)
 __CLYDE_INLINE __global ulong* __clyde_claim(__global ulong* __clyde_log, ulong path, uint site,
                                              uint first_word, uint words)
 {
+#if __CLYDE_SCREENED_KERNELS
+    if (path >> 63) {
+        ((__global uint*)__clyde_log)[__CLYDE_FIRST_SITE_COUNTER + site] = 1;
+        return 0;
+    }
+#endif
     volatile __global uint* counter = __CLYDE_COUNTER(__CLYDE_FIRST_SITE_COUNTER + site);
     // Reading first spares the atomic when every work-item fails.
     if (*counter >= __CLYDE_COUNT_LIMIT)
