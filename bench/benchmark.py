@@ -215,6 +215,14 @@ def measure_editor(_device: str) -> None:
         steps.append(numbers_from([programs[0], folder / "loop.cl", "steps"]))
     for way, few, many in zip(("forwards", "back"), *steps):
         print(f"A step {way} among a million: {many:.2f} ms, {many / few:.2f} of a thousand's")
+    pages = []
+    for count in (10_000, 100_000_000):
+        step = f'[[step]]\nglobal = {count}\nargs = {{ in = "iota[gx]", out = "zeros[gx]" }}'
+        shutil.copy(HERE / "copy.cl", folder)
+        (folder / "table.toml").write_text(f'format = 1\nsource = "copy.cl"\n{step}')
+        pages += numbers_from([programs[0], folder / "table.toml", "pages"])
+    few, many = pages
+    print(f"A page of 100 million elements: {many:.2f} ms, {many / few:.2f} of ten thousand's")
     source = long_source(folder / "medium.cl", 2000)
     (own,) = numbers_from([programs[0], source, "diagnostics"])
     clang: Command = ["clang-16", "-fsyntax-only", source]
@@ -239,6 +247,19 @@ def peak_bytes(command: Command) -> int:
     if process.returncode != 0:
         sys.exit(f"{command} failed")
     return sum(peaks.values())
+
+
+def measure_shadow(_device: str) -> None:
+    """On a CPU device, whose memory is the helper's. Only `out` can be written."""
+
+    def peak(size: int, checks: str) -> int:
+        launch: Command = [BUILD / "clyde", "run", HERE / "saxpy.toml", "-d", "cpu", "--no-proofs"]
+        command = [*launch, "-a", f"S={size}", "--check", checks]
+        # The first run fills the driver's cache, so that no compiler's peak counts.
+        return [peak_bytes(command) for _ in range(2)][-1]
+
+    small, large = (peak(size, "races") - peak(size, "assert") for size in (4096, 8192))
+    print(f"Shadow for each element: {(large - small) / (8192**2 - 4096**2):.2f} bytes")
 
 
 def measure_files(device: str) -> None:
@@ -349,6 +370,7 @@ def measure_growth(device: str) -> None:
 PARTS: dict[str, Callable[[str], None]] = {
     "checks": measure_checks,
     "races": measure_races,
+    "shadow": measure_shadow,
     "failures": measure_failures,
     "oclgrind": measure_oclgrind,
     "profile": measure_profile,

@@ -1,9 +1,10 @@
-// bench-window-times FILE ROUNDS|start|keys|diagnostics|steps
+// bench-window-times FILE ROUNDS|start|keys|diagnostics|steps|pages
 //
 // Opens the real window, and prints the median milliseconds from Ctrl+R to the painted result:
 // first for unchanged text, then after an edit that changes the program each time. `diagnostics`
 // prints those from the end of the pause in typing to the squiggles; `steps` those of a step
-// forwards and of one back, in the middle of work-item 0's trace. typing.h has the other two.
+// forwards and of one back, in the middle of work-item 0's trace; `pages` those of a jump to
+// another page of the output's table. typing.h has the other two.
 
 #include "typing.h"
 #include "ui/editor/source_editor.h"
@@ -14,6 +15,8 @@
 #include <QApplication>
 #include <QDateTime>
 #include <QElapsedTimer>
+#include <QScrollBar>
+#include <QTabWidget>
 #include <QTest>
 #include <algorithm>
 #include <fmt/core.h>
@@ -73,6 +76,29 @@ int printStepTimes(clyde::ui::MainWindow& window)
     return 0;
 }
 
+double medianTimeToScroll(clyde::ui::MainWindow& window)
+{
+    auto* viewer = window.findChild<QWidget*>("rightViewer");
+    auto* bar = viewer->findChild<QScrollBar*>("elementScrollBar");
+    for (QTabWidget* tabs : window.findChildren<QTabWidget*>())
+        for (int page = 0; page < tabs->count(); ++page)
+            if (tabs->widget(page)->isAncestorOf(bar))
+                tabs->setCurrentIndex(page);
+    QTest::qWait(3000);
+    if (!bar->isVisible() || bar->maximum() == 0)
+        qFatal("The table is not on the screen");
+    clyde::Distribution times;
+    for (int turn = 0; turn < 200; ++turn) {
+        QTest::qWait(5);
+        QElapsedTimer timer;
+        timer.start();
+        bar->setValue(bar->maximum() / 200 * (turn * 77 % 200));
+        QCoreApplication::sendPostedEvents();
+        times.add(static_cast<double>(timer.nsecsElapsed()) / 1e6);
+    }
+    return times.median();
+}
+
 double medianTimeToDiagnosis(clyde::ui::MainWindow& window, QsciScintilla& editor)
 {
     QEventLoop loop;
@@ -115,6 +141,10 @@ int main(int argc, char** argv)
         return 0;
     }
     millisecondsToResult(window);
+    if (arguments.value(2) == "pages") {
+        fmt::print("{}\n", medianTimeToScroll(window));
+        return 0;
+    }
     fmt::print("{}\n", medianTime(window, rounds, [] {}));
 
     const QString original = editor->text();
