@@ -174,6 +174,12 @@ const Variable* rootVariableOf(const Node& expression)
     }
 }
 
+const Variable* registerOf(const Node& lvalue)
+{
+    const Variable* root = pathTo(lvalue).pointer == nullptr ? rootVariableOf(lvalue) : nullptr;
+    return root != nullptr && root->isRegister ? root : nullptr;
+}
+
 bool mayBeMisaligned(const Access& access, const Program& program)
 {
     // vloada_half needs more than its pointer's type promises.

@@ -50,6 +50,9 @@ Access pathTo(const Node& lvalue);
 /// The variable that an lvalue lies in, or that its pointer is read from. Null if it is not plain.
 const Variable* rootVariableOf(const Node& expression);
 
+/// The variable that `lvalue` lies in, if only its name can reach it.
+const Variable* registerOf(const Node& lvalue);
+
 bool mayBeMisaligned(const Access& access, const Program& program);
 
 /// Whether a built-in that takes a pointer is one whose use of it `accessesOf` describes.

@@ -25,13 +25,6 @@ bool keepsAlike(const Node& builtin)
                     " " + builtin.name + " ");
 }
 
-/// The variable that `lvalue` lies in, if only its name can reach it.
-const Variable* registerOf(const Node& lvalue)
-{
-    const Variable* root = pathTo(lvalue).pointer == nullptr ? rootVariableOf(lvalue) : nullptr;
-    return root != nullptr && root->isRegister ? root : nullptr;
-}
-
 bool isInConstantTable(const Node& lvalue)
 {
     const Variable* root = pathTo(lvalue).pointer == nullptr ? rootVariableOf(lvalue) : nullptr;

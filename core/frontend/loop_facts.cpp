@@ -18,12 +18,6 @@ bool isJump(const Node& node)
            node.kind == Kind::Goto;
 }
 
-const Variable* registerOf(const Node& lvalue)
-{
-    const Variable* root = pathTo(lvalue).pointer == nullptr ? rootVariableOf(lvalue) : nullptr;
-    return root != nullptr && root->isRegister ? root : nullptr;
-}
-
 bool isSynchronising(const Node& node)
 {
     return node.isBuiltinCall() &&
