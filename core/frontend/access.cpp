@@ -174,9 +174,14 @@ const Variable* rootVariableOf(const Node& expression)
     }
 }
 
+const Variable* variableAround(const Access& access)
+{
+    return access.pointer == nullptr ? rootVariableOf(*access.target) : nullptr;
+}
+
 const Variable* registerOf(const Node& lvalue)
 {
-    const Variable* root = pathTo(lvalue).pointer == nullptr ? rootVariableOf(lvalue) : nullptr;
+    const Variable* root = variableAround(pathTo(lvalue));
     return root != nullptr && root->isRegister ? root : nullptr;
 }
 

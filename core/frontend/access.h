@@ -50,6 +50,9 @@ Access pathTo(const Node& lvalue);
 /// The variable that an lvalue lies in, or that its pointer is read from. Null if it is not plain.
 const Variable* rootVariableOf(const Node& expression);
 
+/// The variable that an access lies in. Null if it goes through a pointer.
+const Variable* variableAround(const Access& access);
+
 /// The variable that `lvalue` lies in, if only its name can reach it.
 const Variable* registerOf(const Node& lvalue);
 

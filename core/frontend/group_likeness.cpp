@@ -27,7 +27,7 @@ bool keepsAlike(const Node& builtin)
 
 bool isInConstantTable(const Node& lvalue)
 {
-    const Variable* root = pathTo(lvalue).pointer == nullptr ? rootVariableOf(lvalue) : nullptr;
+    const Variable* root = variableAround(pathTo(lvalue));
     return root != nullptr && root->type->space == Space::Constant;
 }
 

@@ -142,8 +142,7 @@ bool hasSideEffect(const Node& root, bool isInFunction, unsigned depth = 0)
                     !node.name.starts_with("get_")))
                    return true;
                return std::ranges::any_of(accessesWithVariablesOf(node), [&](const Access& access) {
-                   const Variable* variable =
-                       access.pointer == nullptr ? rootVariableOf(*access.target) : nullptr;
+                   const Variable* variable = variableAround(access);
                    return access.verb != "read" && !(isInFunction && variable != nullptr &&
                                                      variable->type->space == Space::Private);
                });

@@ -52,7 +52,7 @@ bool canRunTwice(const Function& kernel)
     std::set<const Variable*> read;
     std::set<const Variable*> written;
     const auto spoilsIt = [&](const Access& access) {
-        const Variable* root = access.pointer == nullptr ? rootVariableOf(*access.target) : nullptr;
+        const Variable* root = variableAround(access);
         if (access.pointer == nullptr && (root == nullptr || root->type->space == Space::Private))
             return false;
         if (access.pointer != nullptr && access.pointer->type->element->space == Space::Private)

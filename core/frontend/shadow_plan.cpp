@@ -241,7 +241,7 @@ private:
 
     void addAccess(const Access& access, const Function& function)
     {
-        const Variable* root = access.pointer == nullptr ? rootVariableOf(*access.target) : nullptr;
+        const Variable* root = variableAround(access);
         if ((access.pointer == nullptr && root == nullptr) || access.size == 0)
             return;
         const Space space =

@@ -265,7 +265,7 @@ private:
     {
         const Node& target = node.child(0);
         const Access path = pathTo(target);
-        const Variable* root = path.pointer == nullptr ? rootVariableOf(target) : nullptr;
+        const Variable* root = variableAround(path);
         if (!isRecordable(*node.type) || (path.pointer == nullptr && !numbers_.contains(root)))
             return;
         // One that is declared in a loop's head has no recorded place.
