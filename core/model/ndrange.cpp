@@ -189,6 +189,14 @@ std::string fixText(const NDRange& range, const NDRange& fix)
                                       : fmt::format("Use local {}, global {}", local, global);
 }
 
+Size3 NDRange::groups() const
+{
+    Size3 counts = global;
+    for (std::size_t axis = 0; local && axis < 3; ++axis)
+        counts.at(axis) = std::max<std::uint64_t>(global.at(axis) / local->at(axis), 1);
+    return counts;
+}
+
 std::uint64_t volume(const Size3& size)
 {
     return checkedProduct({size.begin(), size.end()}).value_or(UINT64_MAX);

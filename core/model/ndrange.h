@@ -27,6 +27,8 @@ struct NDRange {
     Size3 offset{0, 0, 0};
 
     std::uint64_t items() const { return global[0] * global[1] * global[2]; }
+    /// How many work-groups lie along each axis; with no local size, each item counts as one.
+    Size3 groups() const;
     bool operator==(const NDRange&) const = default;
 };
 

@@ -15,11 +15,8 @@ namespace {
 Sample itemOf(std::uint64_t group, std::uint64_t item, const NDRange& range)
 {
     const Size3 local = range.local.value_or(Size3{1, 1, 1});
-    Size3 groups{};
-    for (std::size_t axis = 0; axis < 3; ++axis)
-        groups.at(axis) = std::max<std::uint64_t>(range.global.at(axis) / local.at(axis), 1);
     Sample sample{.localId = itemNumbered(item < local[0] * local[1] * local[2] ? item : 0, local),
-                  .groupId = itemNumbered(group, groups)};
+                  .groupId = itemNumbered(group, range.groups())};
     for (std::size_t axis = 0; axis < 3; ++axis)
         sample.globalId.at(axis) = range.offset.at(axis) +
                                    sample.groupId.at(axis) * local.at(axis) +

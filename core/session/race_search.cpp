@@ -12,10 +12,9 @@ using ArgumentKind = ipc::KernelArgument::Kind;
 /// Makes the failures of the first group those of all the groups that are like it.
 void spreadOverGroups(SiteFailures& failures, const NDRange& range)
 {
-    const Size3 local = range.local.value_or(range.global);
-    Size3 groups{};
-    std::ranges::transform(range.global, local, groups.begin(), std::divides());
-    const std::uint64_t count = groups[0] * groups[1] * groups[2];
+    const Size3 local = range.local.value_or(Size3{1, 1, 1});
+    const Size3 groups = range.groups();
+    const std::uint64_t count = volume(groups);
     failures.count *= std::min<std::uint64_t>(count, failure_log::countLimit);
     failures.countIsExact = failures.count < failure_log::countLimit;
     failures.count = std::min<std::uint64_t>(failures.count, failure_log::countLimit);
