@@ -22,11 +22,10 @@ public:
     Looker(PreparedLaunch& prepared, const Questions& questions)
         : prepared_(prepared), questions_(questions), plan_(prepared.plan),
           report_(prepared.report),
-          launcher_(prepared.pool, prepared.device, plan_, true, 5 * timeLimitOf(prepared.launch)),
-          step_(questions.step.value_or(questions.hangingStep.value_or(plan_.steps.size() - 1)))
+          launcher_(prepared.pool, prepared.device, plan_, true, 5 * timeLimitOf(prepared.launch))
     {
-        if (step_ >= plan_.steps.size())
-            throw Refusal(fmt::format("There is no step {}: the launch has {}", step_ + 1,
+        if (askedStep() >= plan_.steps.size())
+            throw Refusal(fmt::format("There is no step {}: the launch has {}", askedStep() + 1,
                                       plan_.steps.size()));
     }
 
@@ -66,7 +65,8 @@ public:
         look(Look::Probe, asked, "the probe", [&](const BuiltProgram& program) {
             auto values = std::make_shared<ProbedValues>(
                 ProbedValues{.probe = asked, .type = program.rewritten->probedType});
-            for (std::size_t step = questions_.step ? step_ : 0; step <= step_; ++step) {
+            for (std::size_t step = questions_.step ? askedStep() : 0; step <= askedStep();
+                 ++step) {
                 const NDRange& range = plan_.steps[step].facts.range;
                 const std::uint64_t words = range.items() * (1 + values->type.count);
                 if (words > prepared_.device.largestAllocation / 8)
@@ -128,13 +128,19 @@ public:
     {
         look(Look::Failures, {where}, "the failing work-items", [&](const BuiltProgram& program) {
             report_.failingItems = std::make_shared<FailingItems>(
-                runUpTo(program, step_, {0, 1}, plan_.steps[step_].facts.range.items() / 64 + 1)
+                runUpTo(program, askedStep(), {0, 1},
+                        plan_.steps[askedStep()].facts.range.items() / 64 + 1)
                     .results);
         });
     }
 
 private:
     using Asked = std::array<std::uint64_t, ipc::lookNumbers>;
+
+    std::size_t askedStep() const
+    {
+        return questions_.step.value_or(questions_.hangingStep.value_or(plan_.steps.size() - 1));
+    }
 
     void warnOfFailures(const ProbedValues& values)
     {
@@ -168,14 +174,14 @@ private:
     bool meetsHang(Look kind) const
     {
         const std::optional<unsigned>& hanging = questions_.hangingStep;
-        if (!hanging || (step_ < *hanging && kind != Look::Writers))
+        if (!hanging || (askedStep() < *hanging && kind != Look::Writers))
             return false;
-        if (step_ > *hanging)
-            throw Refusal(fmt::format("Step {} never starts, since step {} never ends", step_ + 1,
-                                      *hanging + 1));
+        if (askedStep() > *hanging)
+            throw Refusal(fmt::format("Step {} never starts, since step {} never ends",
+                                      askedStep() + 1, *hanging + 1));
         if (kind != Look::Trace)
             throw Refusal("The kernel never ends, so only a trace can look into it");
-        if (plan_.steps[step_].repeat > 1)
+        if (plan_.steps[askedStep()].repeat > 1)
             throw Refusal("To trace a step that never ends, set its `repeat` to 1");
         return true;
     }
@@ -215,7 +221,7 @@ private:
     std::shared_ptr<const Trace> traceOf(const BuiltProgram& program, const Size3& item,
                                          std::uint64_t skipped)
     {
-        const ipc::StepFacts& facts = plan_.steps[step_].facts;
+        const ipc::StepFacts& facts = plan_.steps[askedStep()].facts;
         const NDRange& range = facts.range;
         Size3 own{};
         std::ranges::transform(item, range.offset, own.begin(), std::minus());
@@ -223,23 +229,23 @@ private:
             throw Refusal(fmt::format(
                 "There is no work-item {} in this launch: {}",
                 idText(item, item[2] != 0 ? 3 : std::max(range.dimensions, item[1] != 0 ? 2U : 1U)),
-                rangeText(report_.steps[step_])));
+                rangeText(report_.steps[askedStep()])));
         const TraceTable& table = program.rewritten->trace;
         // After the events comes room for one that is not kept.
         const std::uint64_t words =
             table.firstEvent + trace_log::eventWords + trace_log::largestValue;
         const WorkerClient::KernelResult result =
-            runUpTo(program, step_, {numberOf(own, range.global), skipped}, words);
-        report_.steps[step_].kernelMs = result.ms;
+            runUpTo(program, askedStep(), {numberOf(own, range.global), skipped}, words);
+        report_.steps[askedStep()].kernelMs = result.ms;
         return std::make_shared<Trace>(table, program.rewritten->table, result.results,
-                                       Trace::Origin{static_cast<unsigned>(step_), item,
+                                       Trace::Origin{static_cast<unsigned>(askedStep()), item,
                                                      range.dimensions, skipped, facts.arguments});
     }
 
     /// So that what is printed beside a trace is what the traced run made.
     void takeResultsOfRun()
     {
-        if (!report_.timings || step_ + 1 != plan_.steps.size())
+        if (!report_.timings || askedStep() + 1 != plan_.steps.size())
             return;
         report_.timings->kernelMs = 0;
         for (const StepReport& step : report_.steps)
@@ -255,7 +261,6 @@ private:
     const Plan& plan_;
     Report& report_;
     Launcher launcher_;
-    std::size_t step_;
 };
 
 } // namespace
@@ -277,7 +282,7 @@ Report lookInto(Session& session, const Launch& launch, RunOptions options, Ques
             Execution(prepared).run();
             questions.hangingStep = hangingStepOf(prepared.report);
             if (questions.hangingStep && questions.trace)
-                return Looker(prepared, questions).trace(*questions.trace);
+                return looker.trace(*questions.trace);
             if (!prepared.report.timings)
                 return;
         }
