@@ -55,6 +55,18 @@ std::string plainName(clang::QualType type)
 
 const ExpressionType* TypeTable::of(clang::QualType type)
 {
+    const ExpressionType* result = outlineOf(type);
+    while (!unfilled_.empty()) {
+        const auto [opaque, outline] = unfilled_.back();
+        unfilled_.pop_back();
+        outline->hasPadding = hasPadding(clang::QualType::getFromOpaquePtr(opaque));
+        outline->layout = layoutOf(clang::QualType::getFromOpaquePtr(opaque));
+    }
+    return result;
+}
+
+const ExpressionType* TypeTable::outlineOf(clang::QualType type)
+{
     const ExpressionType*& known = known_[type.getAsOpaquePtr()];
     if (known == nullptr) {
         ExpressionType& result = program_.types.emplace_back();
@@ -62,9 +74,22 @@ const ExpressionType* TypeTable::of(clang::QualType type)
         classify(type, result);
         spell(type, result);
         if (result.kind == TypeKind::Struct || result.kind == TypeKind::Array)
-            result.layout = layoutOf(type);
+            unfilled_.emplace_back(type.getAsOpaquePtr(), &result);
     }
     return known;
+}
+
+bool TypeTable::hasPadding(clang::QualType type)
+{
+    const ExpressionType& known = *outlineOf(type);
+    if (known.kind == TypeKind::Array)
+        return hasPadding(context_.getAsArrayType(type)->getElementType());
+    if (known.kind != TypeKind::Struct || known.size == 0)
+        return known.hasPadding;
+    std::uint64_t filled = 0;
+    for (const clang::FieldDecl* field : type->getAsRecordDecl()->fields())
+        filled += hasPadding(field->getType()) ? 0 : outlineOf(field->getType())->size;
+    return filled != known.size;
 }
 
 const ExpressionType* TypeTable::asFlexible(const ExpressionType& array)
@@ -102,18 +127,13 @@ void TypeTable::classify(clang::QualType type, ExpressionType& result)
         result.hasPadding = result.lanes == 3;
     } else if (type->isPointerType()) {
         result.kind = TypeKind::Pointer;
-        result.element = of(type->getPointeeType());
+        result.element = outlineOf(type->getPointeeType());
     } else if (const auto* array = context_.getAsArrayType(type)) {
         result.kind = TypeKind::Array;
-        result.element = of(array->getElementType());
-        result.hasPadding = result.element->hasPadding;
+        result.element = outlineOf(array->getElementType());
         result.length = result.element->size == 0 ? 0 : result.size / result.element->size;
     } else if (type->isRecordType()) {
         result.kind = TypeKind::Struct;
-        std::uint64_t filled = 0;
-        for (const clang::FieldDecl* field : record->fields())
-            filled += of(field->getType())->hasPadding ? 0 : of(field->getType())->size;
-        result.hasPadding = filled != result.size;
     } else if (type->isImageType()) {
         const std::string name = type.getCanonicalType().getAsString();
         result.kind = TypeKind::Image;
@@ -172,7 +192,7 @@ void TypeTable::spell(clang::QualType type, ExpressionType& result)
         result.suffix = (toArray ? ")" : "") + result.element->suffix;
     } else if (const auto* atomic = type->getAs<clang::AtomicType>()) {
         // OpenCL C has no `_Atomic`.
-        result.prefix = "atomic_" + of(atomic->getValueType())->prefix;
+        result.prefix = "atomic_" + outlineOf(atomic->getValueType())->prefix;
     } else {
         result.prefix = plainName(type.getCanonicalType()) + " ";
     }
@@ -182,7 +202,7 @@ Type TypeTable::layoutOf(clang::QualType type)
 {
     if (const auto* atomic = type->getAs<clang::AtomicType>())
         return layoutOf(atomic->getValueType());
-    const ExpressionType& known = *of(type);
+    const ExpressionType& known = *outlineOf(type);
     if (known.kind == TypeKind::Number)
         return Type::of(known.scalar, known.lanes);
     if (known.kind == TypeKind::Void)

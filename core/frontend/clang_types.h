@@ -27,6 +27,9 @@ public:
     Parameter parameterFor(const clang::ParmVarDecl& declaration);
 
 private:
+    /// Never looks into a struct, which may point to itself; `of` fills that in afterwards.
+    const ExpressionType* outlineOf(clang::QualType type);
+    bool hasPadding(clang::QualType type);
     void classify(clang::QualType type, ExpressionType& result);
     void spell(clang::QualType type, ExpressionType& result);
     std::string tagOf(const clang::RecordDecl& record);
@@ -35,6 +38,7 @@ private:
     const clang::ASTContext& context_;
     Program& program_;
     std::map<const void*, const ExpressionType*> known_;
+    std::vector<std::pair<const void*, ExpressionType*>> unfilled_;
     std::map<const clang::RecordDecl*, std::string> tags_;
 };
 
