@@ -161,6 +161,9 @@ void addLookFlags(CLI::App& app, LookFlags& flags)
     app.add_option("--who-wrote", flags.whoWrote,
                    "The lines and work-items that write this element")
         ->type_name("NAME[I]");
+    app.add_option("--who-failed", flags.whoFailed,
+                   "Every work-item that has a finding on this line")
+        ->type_name("LINE");
     app.add_flag("--coverage", flags.wantsCoverage, "How many work-items reach each line");
     app.add_option_function<unsigned>(
            "--step", [&flags](unsigned step) { flags.step = step - 1; },

@@ -64,6 +64,7 @@ struct LookFlags {
     std::vector<std::string> probes;
     std::string visit = "last";
     std::string whoWrote;
+    std::string whoFailed;
     bool wantsCoverage = false;
 };
 

@@ -43,6 +43,17 @@ Location takeLine(std::vector<std::string>& parts, std::string_view flag, std::s
     return where;
 }
 
+std::optional<Location> lineNamed(const std::string& text, std::string_view flag)
+{
+    if (text.empty())
+        return std::nullopt;
+    std::vector<std::string> parts = split(text, ':');
+    const Location line = takeLine(parts, flag, "[FILE:]LINE");
+    if (!parts.empty())
+        throw Refusal(fmt::format("{} takes [FILE:]LINE, and nothing after it", flag));
+    return line;
+}
+
 std::string valuesLine(const std::vector<TracedValue>& values)
 {
     return join(
@@ -81,6 +92,38 @@ void printProbe(const ProbedValues& values)
     }
 }
 
+void printFailingItems(const Report& report, const FailingItems& items)
+{
+    constexpr std::size_t mostLines = 24;
+    fmt::print("{}:{}:{}: note: {} in {} of {} work-items [{}]\n", items.where.file,
+               items.where.line, items.where.column, nameOf(items.kind),
+               groupedDigits(items.count()), groupedDigits(items.range.items()),
+               stepTitle(report, items.step));
+    for (const std::string& line : items.describe(mostLines))
+        fmt::print("  {}\n", line);
+}
+
+nlohmann::ordered_json failingItemsJson(const FailingItems& items)
+{
+    return {{"kind", nameOf(items.kind)}, {"file", items.where.file},
+            {"line", items.where.line},   {"column", items.where.column},
+            {"step", items.step + 1},     {"work_items", items.count()},
+            {"runs", items.runs()}};
+}
+
+nlohmann::ordered_json valueJson(const TracedValue& value)
+{
+    auto parts = nlohmann::ordered_json::array();
+    for (const TracedValue::Part& part : value.parts) {
+        const auto* number = std::get_if<Number>(&part);
+        parts.push_back(number != nullptr ? lanesJson({*number})
+                                          : nlohmann::ordered_json(std::get<std::string>(part)));
+    }
+    if (parts.empty())
+        return value.text;
+    return parts.size() == 1 ? parts[0] : parts;
+}
+
 nlohmann::ordered_json traceJson(const Trace& trace)
 {
     auto entries = nlohmann::ordered_json::array();
@@ -90,8 +133,7 @@ nlohmann::ordered_json traceJson(const Trace& trace)
             continue;
         auto values = nlohmann::ordered_json::object();
         for (const TracedValue& value : trace.assignedBy(step))
-            values[value.name] = value.numbers.empty() ? nlohmann::ordered_json(value.text)
-                                                       : lanesJson(value.numbers);
+            values[value.name] = valueJson(value);
         entries.push_back({{"file", point.where.file},
                            {"line", point.where.line},
                            {"values", values},
@@ -105,13 +147,14 @@ nlohmann::ordered_json traceJson(const Trace& trace)
 
 std::optional<Questions> questionsOf(const LookFlags& flags)
 {
-    Questions questions{.step = flags.step, .wantsCoverage = flags.wantsCoverage};
+    Questions questions{.step = flags.step,
+                        .failuresOnLine = lineNamed(flags.whoFailed, "--who-failed"),
+                        .wantsCoverage = flags.wantsCoverage};
     if (!flags.item.empty()) {
         questions.trace = {.items = {itemOf(flags.item, "--item")}, .skipped = flags.from - 1};
         if (!flags.versus.empty())
             questions.trace->items.push_back(itemOf(flags.versus, "--versus"));
-        if (std::vector<std::string> parts = split(flags.around, ':'); !flags.around.empty())
-            questions.trace->around = takeLine(parts, "--around", "[FILE:]LINE");
+        questions.trace->around = lineNamed(flags.around, "--around");
     }
     for (const std::string& text : flags.probes) {
         std::vector<std::string> parts = split(text, ':');
@@ -127,7 +170,7 @@ std::optional<Questions> questionsOf(const LookFlags& flags)
     else if (!flags.whoWrote.empty())
         throw Refusal("--who-wrote takes NAME[INDEX], such as out[17]");
     return questions.trace || !questions.probes.empty() || questions.writers ||
-                   questions.wantsCoverage
+                   questions.failuresOnLine || questions.wantsCoverage
                ? std::optional(questions)
                : std::nullopt;
 }
@@ -148,6 +191,12 @@ void printLooks(const Report& report)
                    stepTitle(report, *writer.step));
         for (const Sample& sample : writer.samples)
             fmt::print("  {}\n", sampleText(sample, writer.dimensions));
+    }
+    if (report.failingItems) {
+        for (const auto& items : *report.failingItems)
+            printFailingItems(report, *items);
+        if (report.failingItems->empty())
+            fmt::print("No check on the device failed on that line.\n");
     }
     for (const auto& [where, line] : report.coverage.value_or(Counts()).lines)
         fmt::print("{}:{}: {}{}\n", where.file, where.line,
@@ -183,6 +232,11 @@ void addLooksJson(const Report& report, nlohmann::ordered_json& json)
         for (nlohmann::ordered_json& writer : json["writers"])
             for (const char* key : {"kind", "severity", "buffer", "advice"})
                 writer.erase(key);
+    }
+    if (report.failingItems) {
+        json["failing_items"] = nlohmann::ordered_json::array();
+        for (const auto& items : *report.failingItems)
+            json["failing_items"].push_back(failingItemsJson(*items));
     }
     for (const auto& [where, line] : report.coverage.value_or(Counts()).lines)
         json["coverage"].push_back({{"file", where.file},

@@ -39,8 +39,8 @@ Report runOnce(Session& session, const RunCommand& command)
     if (command.verb == Verb::Tune && !options.download.empty())
         throw Refusal("`tune` gives no buffers. Add --save-launch, and run that");
     if (!command.compareDevice.empty() && questionsOf(command.look))
-        throw Refusal(
-            "--compare does not go with --probe, --who-wrote or --coverage: run them apart");
+        throw Refusal("--compare does not go with --probe, --who-wrote, --who-failed or "
+                      "--coverage: run them apart");
     Report report;
     if (command.verb == Verb::Build)
         report = session.build(launch);

@@ -330,17 +330,11 @@ void MainWindow::addDebugPanels()
     connect(workbench, &Workbench::looked, explorer_, &RangeExplorer::markFailingItems);
     connect(workbench, &Workbench::looked, tabs_, &EditorTabs::showCoverage);
     connect(workbench, &Workbench::resultsWentStale, cursor, &TraceCursor::forget);
-    connect(findings_, &FindingsView::debugRequested, trace,
-            [=](const Finding& finding, const Size3& item) {
-                trace->setItem(item);
-                trace->requestTrace(finding.step, finding.where,
-                                    finding.kind <= FindingKind::Nan ||
-                                        finding.kind == FindingKind::Timeout);
-            });
+    connect(findings_, &FindingsView::debugRequested, trace, &TracePanel::follow);
     connect(findings_, &FindingsView::failingItemsRequested, this,
             [=, this](const Finding& finding) {
                 explorer_->markFinding(&finding);
-                look(explorer_, {.step = finding.step, .failuresAt = finding.where});
+                look(explorer_, {.step = finding.step, .failuresOf = finding});
             });
     connect(explorer_, &RangeExplorer::itemActivated, trace, [=](unsigned step, const Size3& item) {
         trace->setItem(item);

@@ -5,12 +5,12 @@ set(clang_sources clang_setup.cpp clang_types.cpp directive_index.cpp disassembl
 
 clyde_library(frontend ${clang_sources}
     abstract_state.cpp access.cpp assertion_check.cpp barriers.cpp bounds_check.cpp count_pass.cpp
-    divergence.cpp division_check.cpp driver_log.cpp edits.cpp frontend.cpp group_likeness.cpp
-    image_check.cpp interpreter.cpp interval.cpp item_state.cpp known_builtins.cpp linear_form.cpp
-    look_pass.cpp loop_check.cpp loop_facts.cpp nan_check.cpp operands.cpp plain_source.cpp
-    points_to.cpp probed_program.cpp proofs.cpp provenance.cpp race_check.cpp rewrite.cpp
-    rewriting.cpp screen_pass.cpp shadow_plan.cpp signatures.cpp syntax.cpp trace_pass.cpp
-    work_of.cpp)
+    divergence.cpp division_check.cpp driver_log.cpp edits.cpp element_watch.cpp frontend.cpp
+    group_likeness.cpp image_check.cpp interpreter.cpp interval.cpp item_state.cpp
+    known_builtins.cpp linear_form.cpp look_pass.cpp loop_check.cpp loop_facts.cpp nan_check.cpp
+    operands.cpp plain_source.cpp points_to.cpp probed_program.cpp proofs.cpp provenance.cpp
+    race_check.cpp rewrite.cpp rewriting.cpp screen_pass.cpp shadow_plan.cpp signatures.cpp
+    syntax.cpp trace_pass.cpp work_of.cpp)
 target_include_directories(clyde_frontend SYSTEM PRIVATE ${CLYDE_LLVM_DIR}/include)
 target_compile_definitions(clyde_frontend PRIVATE
     CLYDE_CLANG_HEADERS="${CLANG_OPENCL_HEADER_DIR}")
@@ -28,4 +28,5 @@ clyde_embed(clyde_frontend countsSource resources/device/counts.cl)
 clyde_embed(clyde_frontend lookSource resources/device/look.cl)
 clyde_embed(clyde_frontend racesSource resources/device/races.cl)
 clyde_embed(clyde_frontend racePairsSource resources/device/race_pairs.cl)
+clyde_embed(clyde_frontend raceMarksSource resources/device/race_marks.cl)
 clyde_embed(clyde_frontend raceTouchSource resources/device/race_touch.cl)

@@ -209,7 +209,9 @@ Type TypeTable::layoutOf(clang::QualType type)
         return Type::of(Scalar::UChar);
 
     Type layout{.kind = Type::Kind::Opaque, .size = known.size, .name = plainName(type)};
-    if (known.kind == TypeKind::Array && known.length > 0) {
+    if (known.isPointer()) {
+        layout.pointee = {known.element->size, codeOf(known.element->space)};
+    } else if (known.kind == TypeKind::Array && known.length > 0) {
         layout.kind = Type::Kind::Array;
         layout.count = known.length;
         layout.fields = {{"", 0, layoutOf(context_.getAsArrayType(type)->getElementType())}};

@@ -57,6 +57,21 @@ void passItemState(Rewriting& rewriting, const std::string& type, const std::str
     }
 }
 
+bool needsKernelScope(const Node& node)
+{
+    return node.kind == Kind::Declarator &&
+           (node.variable->type->space != Space::Private ||
+            node.variable->type->kind == ExpressionType::Kind::Sampler);
+}
+
+std::string fenceFlagsOf(Edits& edits, const Node& barrier)
+{
+    if (barrier.name == "wait_group_events")
+        return "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
+    const Node& flags = barrier.child(0);
+    return flags.isConstant ? edits.stableText(flags) : edits.hoist(flags, barrier);
+}
+
 const Node* conditionOf(const Node& statement)
 {
     if (statement.kind != Kind::If && statement.kind != Kind::Switch && !statement.isLoop())

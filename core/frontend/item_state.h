@@ -26,6 +26,12 @@ bool isStatement(const Node& node);
 /// Evaluates `expression` each time that control arrives at the statement.
 void atStatement(Edits& edits, const Node& statement, const std::string& expression);
 
+/// Whether it declares what may stand in no inner block, such as `__local` memory.
+bool needsKernelScope(const Node& node);
+
+/// An expression for the flags of a barrier, which can be used after it.
+std::string fenceFlagsOf(Edits& edits, const Node& barrier);
+
 /// What decides an `if`, a `switch` or a loop; null for all else, and for `for (;;)`.
 const Node* conditionOf(const Node& statement);
 

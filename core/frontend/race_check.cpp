@@ -8,7 +8,10 @@
 //
 // The second run is the judge. The first may therefore suspect too much, and saves memory and time
 // by it: it does not tell the parts of an element apart, and its count of barriers may wrap.
+//
+// On request, a run like one of these marks every work-item that fails at one place instead.
 
+#include "embedded/raceMarksSource.h"
 #include "embedded/racePairsSource.h"
 #include "embedded/raceTouchSource.h"
 #include "embedded/racesSource.h"
@@ -77,6 +80,9 @@ public:
                 edits_.wrap(*declarator->parent, "", placeOf(object));
         for (const SharedAccess& shared : plan_.accesses)
             watch(shared);
+        for (const Function* kernel : rewriting_.launched())
+            if (sparesLaterGroups(*kernel))
+                splitBody(*kernel);
         rewriting_.result().shadow = std::move(plan_.table);
     }
 
@@ -94,25 +100,66 @@ private:
         rewriting_.defineOnDevice("HAS_NEAR", table.hasNearWords ? 1 : 0);
         rewriting_.defineOnDevice("SERIAL_GROUPS", rewriting_.request.runsGroupsSerially ? 1 : 0);
         rewriting_.defineOnDevice("SLOTS", table.slots.size());
+        rewriting_.defineOnDevice("WAITING_WORDS", table.marksItems ? race_marks::waitingWords : 0);
         rewriting_.addDeviceCode(embedded::racesSource);
-        if (pinpoints()) {
-            rewriting_.defineOnDevice("ENTRY_WORDS", race_log::entryWords);
+        if (pinpoints())
+            addSlotTables();
+        if (table.marksItems) {
+            rewriting_.addDeviceCode(embedded::raceMarksSource);
+        } else if (pinpoints()) {
             rewriting_.defineOnDevice("PAIR_RECORDS", race_log::records);
             rewriting_.defineOnDevice("RECORDS_OF_PAIR", race_log::recordsOfPair);
             rewriting_.defineOnDevice("PAIR_WORDS", race_log::recordWords);
             rewriting_.defineOnDevice("FIRST_PAIR_RECORD",
                                       race_log::firstRecord(table.slots.size()));
-            const auto number = [](unsigned value) { return std::to_string(value); };
-            const auto kind = [](const ShadowSlot& slot) {
-                return kindOf(slot.isAtomic, slot.verb != "read");
-            };
-            rewriting_.addDeviceCode(
-                constantTable("first_slots", mapped(plan_.firstSlots, number)) +
-                constantTable("slot_counts", mapped(plan_.slotCounts, number)) +
-                constantTable("slot_kinds", mapped(table.slots, kind)));
             rewriting_.addDeviceCode(embedded::racePairsSource);
         }
         rewriting_.addDeviceCode(embedded::raceTouchSource);
+    }
+
+    void addSlotTables()
+    {
+        const std::vector<ShadowSlot>& slots = plan_.table.slots;
+        const auto number = [](unsigned value) { return std::to_string(value); };
+        const auto kind = [](const ShadowSlot& slot) {
+            return kindOf(slot.isAtomic, slot.verb != "read");
+        };
+        const auto isAsked = [this](const ShadowSlot& slot) {
+            return slot.where == rewriting_.request.probe.line ? "1" : "0";
+        };
+        rewriting_.defineOnDevice("ENTRY_WORDS", race_log::entryWords);
+        rewriting_.addDeviceCode(constantTable("first_slots", mapped(plan_.firstSlots, number)) +
+                                 constantTable("slot_counts", mapped(plan_.slotCounts, number)) +
+                                 constantTable("slot_kinds", mapped(slots, kind)));
+        if (plan_.table.marksItems)
+            rewriting_.addDeviceCode(constantTable("asked_slots", mapped(slots, isAsked)));
+    }
+
+    /// Not on PoCL, whose compiler copes badly with a barrier under a condition.
+    bool sparesLaterGroups(const Function& kernel) const
+    {
+        const auto isAlike = [this](unsigned object) {
+            return plan_.table.objects[object].isAlikeInAllGroups;
+        };
+        return !rewriting_.request.runsGroupsSerially &&
+               std::ranges::any_of(objectsOf(kernel), isAlike) &&
+               !anyNode(*kernel.body, [](const Node& node) { return node.kind == Kind::Goto; });
+    }
+
+    /// From after the last declaration that may not stand in a block.
+    void splitBody(const Function& kernel)
+    {
+        const Node* first = nullptr;
+        for (const Node* statement : kernel.body->children) {
+            if (anyNode(*statement, needsKernelScope))
+                first = nullptr;
+            else if (first == nullptr)
+                first = statement;
+        }
+        if (first == nullptr)
+            return;
+        edits_.beforeStatement(*first, "__CLYDE_FOR_EITHER_GROUP ");
+        edits_.insert(kernel.body->end - 1, "}");
     }
 
     std::string placeOf(unsigned object) const
@@ -184,17 +231,12 @@ private:
 
     void countBarrier(const Node& barrier)
     {
-        const std::string both = "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
+        const std::string flags = fenceFlagsOf(edits_, barrier);
         // The shadow counts on no work-item starting an interval before all have ended the last.
-        if (barrier.name == "wait_group_events")
-            return edits_.wrap(
-                barrier, "(",
-                fmt::format(", barrier({0}), __clyde_pass_barrier(__clyde_race, {0}))", both));
-        const Node& flags = barrier.child(0);
+        const std::string wait =
+            barrier.name == "wait_group_events" ? fmt::format(", barrier({})", flags) : "";
         edits_.wrap(barrier, "(",
-                    fmt::format(", __clyde_pass_barrier(__clyde_race, {}))",
-                                flags.isConstant ? edits_.stableText(flags)
-                                                 : edits_.hoist(flags, barrier)));
+                    fmt::format("{}, __clyde_pass_barrier(__clyde_race, {}))", wait, flags));
     }
 
     std::string modeOf(const SharedAccess& shared, const SharedAccess::Target& target) const
@@ -233,7 +275,7 @@ private:
         const Node* value = node.is(Kind::Assign, "=") ? &node.child(1) : nullptr;
         if (node.isBuiltinCall() && node.name.starts_with("vstore"))
             value = &node.child(0);
-        if (value == nullptr || !pinpoints())
+        if (value == nullptr || !pinpoints() || plan_.table.marksItems)
             return "0";
         const ExpressionType& type = *value->type;
         return fmt::format(
@@ -242,21 +284,13 @@ private:
             shared.targets[0].object);
     }
 
-    /// In the object's own address space, which a generic pointer does not have.
-    std::string addressIn(const ShadowedObject& object, const Access& access)
-    {
-        const bool isGeneric =
-            access.pointer != nullptr && access.pointer->type->element->space == Space::Generic;
-        return addressOf(edits_, access,
-                         !isGeneric ? "" : (object.isLocal ? "to_local" : "to_global"));
-    }
-
     std::string touch(const SharedAccess& shared, const SharedAccess::Target& target)
     {
         const Access& access = shared.access;
         const Node& node = *access.node;
         const ShadowedObject& object = plan_.table.objects[target.object];
-        std::string address = addressIn(object, access);
+        std::string address =
+            addressOf(edits_, access, object.isLocal ? Space::Local : Space::Global);
         if (shared.laneIndex != nullptr)
             address = fmt::format("({} + (ulong){} * {})", address,
                                   edits_.hoist(*shared.laneIndex, node), shared.pieces[0].size);
@@ -277,6 +311,22 @@ private:
         return join(calls, " | ");
     }
 
+    std::string reportOf(const SharedAccess& shared, const SharedAccess::Target& target,
+                         Site::Kind kind)
+    {
+        if (plan_.table.marksItems)
+            return kind == Site::Kind::UnsetRead &&
+                           rewriting_.map.locate(shared.focus()) == rewriting_.request.probe.line
+                       ? "__clyde_mark(__clyde_race->results, __clyde_race->stamps[1])"
+                       : "0";
+        return rewriting_.report(
+            {.kind = kind, .verb = std::string(shared.access.verb)}, shared.focus(),
+            *shared.access.node, *shared.function,
+            {Recorded::word(std::to_string(target.object)),
+             Recorded::word("__clyde_race->failed_at"),
+             Recorded::word("__clyde_race->stamps[1] / __clyde_one_interval()")});
+    }
+
     void watch(const SharedAccess& shared)
     {
         const Access& access = shared.access;
@@ -287,15 +337,8 @@ private:
             const std::string outcome = edits_.declare(node, "uint {}");
             before += fmt::format("{} = {}, ", outcome, touch(shared, target));
             const auto reportIf = [&](const char* bit, Site::Kind kind) {
-                const std::string report = rewriting_.report(
-                    {.kind = kind, .verb = std::string(access.verb)},
-                    node.kind == Kind::Call ? node.begin : access.target->begin, node,
-                    *shared.function,
-                    {Recorded::word(std::to_string(target.object)),
-                     Recorded::word("__clyde_race->failed_at"),
-                     Recorded::word("__clyde_race->stamps[1] / __clyde_one_interval()")});
                 before += fmt::format("__CLYDE_UNLIKELY({} & __CLYDE_{}) ? {} : 0, ", outcome, bit,
-                                      report);
+                                      reportOf(shared, target, kind));
             };
             if (!target.isAlone && !pinpoints())
                 reportIf("RACED", Site::Kind::Race);

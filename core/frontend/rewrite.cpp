@@ -56,7 +56,7 @@ std::pair<ipc::Rewritten, EditedSource> rewrite(const Program& program, const So
     };
     if (request.counting != ipc::Rewrite::Counting::None)
         addCounts(rewriting);
-    if (request.look != ipc::Rewrite::Look::None)
+    if (request.look != ipc::Rewrite::Look::None && !request.marksWithShadow())
         addLook(rewriting);
     for (const auto& [check, pass] : passes)
         if (request.checks.contains(check))

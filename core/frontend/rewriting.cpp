@@ -278,13 +278,16 @@ void hoistOperands(Edits& edits, const Access& access)
         stabilise(edits, *access.target, node);
 }
 
-std::string addressOf(Edits& edits, const Access& access, std::string_view conversion)
+std::string addressOf(Edits& edits, const Access& access, Space seenFrom)
 {
     const Node& node = *access.node;
+    const bool converts = seenFrom != Space::Generic && access.pointer != nullptr &&
+                          access.pointer->type->element->space == Space::Generic;
+    const std::string opening =
+        !converts ? "(" : (seenFrom == Space::Local ? "__CLYDE_TO(local, " : "__CLYDE_TO(global, ");
     if (access.addressed != nullptr)
-        return fmt::format("(ulong){}(&({}))", conversion, edits.stableText(*access.addressed));
-    std::string start =
-        fmt::format("(ulong){}({})", conversion, edits.hoist(*access.pointer, node));
+        return fmt::format("(ulong){}&({}))", opening, edits.stableText(*access.addressed));
+    std::string start = fmt::format("(ulong){}{})", opening, edits.hoist(*access.pointer, node));
     if (node.kind != Node::Kind::Call || access.indices.empty())
         return start;
     return fmt::format("({} + (ulong){} * {})", start, edits.hoist(*access.indices[0].value, node),

@@ -98,7 +98,8 @@ std::string stabilise(Edits& edits, const Node& lvalue, const Node& owner);
 /// of an assignment comes first.
 void hoistOperands(Edits& edits, const Access& access);
 
-/// A `ulong` expression, once the operands are hoisted. `conversion` is applied to the pointer.
-std::string addressOf(Edits& edits, const Access& access, std::string_view conversion = "");
+/// A `ulong` expression, once the operands are hoisted. A generic pointer may be `seenFrom` global
+/// or local memory, where it has another address, or is null.
+std::string addressOf(Edits& edits, const Access& access, Space seenFrom = Space::Generic);
 
 } // namespace clyde::frontend

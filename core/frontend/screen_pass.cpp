@@ -1,5 +1,6 @@
 #include "frontend/access.h"
 #include "frontend/barriers.h"
+#include "frontend/item_state.h"
 #include "frontend/passes.h"
 #include "frontend/points_to.h"
 
@@ -32,11 +33,8 @@ bool isShortAndStraight(const Function& function, unsigned& nodes)
 /// Whether it has an effect beyond its accesses, or cannot stand in a block of the kernel's body.
 bool forbidsScreen(const Node& node)
 {
-    if (node.kind == Kind::Declarator)
-        return node.variable->type->space != Space::Private ||
-               node.variable->type->kind == ExpressionType::Kind::Sampler;
     if (!node.isBuiltinCall())
-        return false;
+        return needsKernelScope(node);
     const auto isPlain = [&](const Node* argument) {
         return argument->type->kind == ExpressionType::Kind::Number ||
                (argument->type->isPointer() && isUnderstoodBuiltin(node));

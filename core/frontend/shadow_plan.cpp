@@ -143,6 +143,7 @@ public:
         std::erase_if(plan_.accesses,
                       [](const SharedAccess& shared) { return shared.targets.empty(); });
         placeNearWords();
+        plan_.table.marksItems = request_.marksWithShadow();
         return std::move(plan_);
     }
 
@@ -152,7 +153,10 @@ private:
         SharedAccess::Target* target;
     };
 
-    bool pinpoints() const { return !request_.racyObjects.empty(); }
+    bool pinpoints() const
+    {
+        return !request_.racyObjects.empty() || request_.look == ipc::Rewrite::Look::Races;
+    }
 
     unsigned objectFor(const Variable& variable)
     {
@@ -288,8 +292,9 @@ private:
     bool isAlikeInAllGroups(unsigned object, const std::vector<Use>& uses) const
     {
         const Function* kernel = plan_.variables[object]->function;
-        if (!request_.useProofs || pinpoints() || !plan_.table.objects[object].isLocal ||
-            kernel == nullptr || rewriting_.isCalled(*kernel))
+        if (!request_.useProofs || pinpoints() || request_.marksWithShadow() ||
+            !plan_.table.objects[object].isLocal || kernel == nullptr ||
+            rewriting_.isCalled(*kernel))
             return false;
         // Left to choose, a driver may make the last group smaller.
         const auto leavesSizeOpen = [&](const ipc::StepFacts& step) {
@@ -301,6 +306,17 @@ private:
                    uses, [this](const Use& use) { return likeness_.isAlike(use.shared->access); });
     }
 
+    bool isWanted(unsigned family, const std::vector<Use>& uses) const
+    {
+        if (request_.marksWithShadow())
+            return std::ranges::any_of(uses, [this](const Use& use) {
+                return rewriting_.map.locate(use.shared->focus()) == request_.probe.line;
+            });
+        return !pinpoints() || std::ranges::any_of(request_.racyObjects, [&](unsigned object) {
+            return families_.at(object) == family;
+        });
+    }
+
     void planFamily(unsigned family)
     {
         std::vector<Use> uses;
@@ -309,12 +325,8 @@ private:
                 if (families_[target.object] == family)
                     uses.push_back({&shared, &target});
         const bool isLocal = plan_.table.objects[family].isLocal;
-        const bool isWanted =
-            !pinpoints() || std::ranges::any_of(request_.racyObjects, [&](unsigned object) {
-                return families_.at(object) == family;
-            });
         const auto writes = [](const Use& use) { return use.shared->writes(); };
-        if (uses.empty() || !isWanted ||
+        if (uses.empty() || !isWanted(family, uses) ||
             (!isLocal && (std::ranges::none_of(uses, writes) || isPrivateToEachItem(family, uses))))
             return;
 
@@ -363,8 +375,7 @@ private:
     void addSlot(const Use& use)
     {
         const Access& access = use.shared->access;
-        const bool isCall = access.node->kind == Kind::Call;
-        const Offset focus = isCall ? access.node->begin : access.target->begin;
+        const Offset focus = use.shared->focus();
         use.target->slot = static_cast<unsigned>(plan_.table.slots.size());
         plan_.table.slots.push_back({rewriting_.map.locate(focus), rewriting_.map.macrosAt(focus),
                                      use.shared->function->index, std::string(access.verb),

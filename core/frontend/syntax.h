@@ -23,6 +23,12 @@ enum class Space { Private = 1, Global, Local, Constant, Generic };
 /// "__global ", with its space; empty for the generic space.
 std::string_view qualifierOf(Space space);
 
+/// For the host, which has 0 for anywhere.
+inline unsigned codeOf(Space space)
+{
+    return space == Space::Generic ? 0 : static_cast<unsigned>(space);
+}
+
 struct ExpressionType {
     enum class Kind { Void, Number, Pointer, Array, Struct, Image, Sampler, Other };
 
@@ -196,6 +202,7 @@ struct Program {
     /// Tags for the structs that have none, so that a temporary can be declared; by offset.
     std::vector<std::pair<Offset, std::string>> addedTags;
     bool hasErrors = false;
+    bool hasGenericPointers = false;
     /// Whether any cast makes a pointer that may be misaligned, or may write to const memory.
     bool mayMisalign = false;
     bool dropsConst = false;

@@ -4,6 +4,7 @@
 // the host looks up among the objects whose places have been recorded; so a store through a
 // pointer shows in the variable that it lands in.
 
+#include "frontend/element_watch.h"
 #include "frontend/item_state.h"
 #include "frontend/passes.h"
 #include "model/text.h"
@@ -17,11 +18,6 @@ namespace {
 using Kind = Node::Kind;
 using Point = TracePoint::Kind;
 using TypeKind = ExpressionType::Kind;
-
-unsigned codeOf(Space space)
-{
-    return space == Space::Generic ? 0 : static_cast<unsigned>(space);
-}
 
 bool isRecordable(const ExpressionType& type)
 {
@@ -158,6 +154,14 @@ private:
                         value.empty() ? nullptr : variable.type, value);
     }
 
+    std::vector<std::string> addressesOf(const std::string& pointer, Space space) const
+    {
+        std::vector words{asWord(pointer, space)};
+        if (rewriting_.program.hasGenericPointers && space != Space::Constant)
+            words.push_back(fmt::format("(ulong)__CLYDE_TO_GENERIC({})", pointer));
+        return words;
+    }
+
     /// Statements that record the variable's place if it has one, and its value.
     std::string introduce(const Variable& variable, const Node& user, bool hasValue)
     {
@@ -167,7 +171,7 @@ private:
             place.type.space = codeOf(variable.type->space);
             place.type.type.size = variable.type->size;
             text = addEvent(rewriting_, place, user,
-                            {asWord("&" + variable.name, variable.type->space)}) +
+                            addressesOf("&" + variable.name, variable.type->space)) +
                    "; ";
         }
         return variable.type->space != Space::Private
@@ -193,9 +197,10 @@ private:
             if (isLaunched && parameter->type->isPointer()) {
                 TracePoint place = pointFor(Point::Place, *parameter);
                 place.parameter = parameter->index;
-                text +=
-                    fmt::format("__clyde_path == 0 ? {} : 0; ",
-                                addEvent(rewriting_, place, first, {"(ulong)" + parameter->name}));
+                text += fmt::format(
+                    "__clyde_path == 0 ? {} : 0; ",
+                    addEvent(rewriting_, place, first,
+                             addressesOf(parameter->name, parameter->type->element->space)));
             }
             text += introduce(*parameter, first, true);
         }
@@ -404,6 +409,11 @@ void addTrace(Rewriting& rewriting)
 {
     for (const Function* function : reachableFrom(rewriting.launched()))
         TracePass(rewriting, *function).run();
+    watchElement(rewriting, [&](const Node& node, const Function& function) {
+        return addEvent(rewriting,
+                        {Point::Touch, rewriting.map.locate(node.begin), 0, function.index}, node,
+                        {});
+    });
     rewriting.onFailure = [&rewriting](const Site& site, const Node& user) {
         return addEvent(rewriting, {Point::Failure, site.where, 0, site.function}, user, {}) +
                (site.kind == Site::Kind::Loop ? ", __clyde_end_at_hang(__clyde_look)" : "");

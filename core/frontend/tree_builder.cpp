@@ -551,6 +551,7 @@ private:
 
 void buildTree(clang::ASTContext& context, Program& program)
 {
+    program.hasGenericPointers = context.getLangOpts().OpenCLGenericAddressSpace != 0;
     TreeBuilder(context, program).build();
 }
 

@@ -95,12 +95,14 @@ namespace clyde {
 CLYDE_FIELDS(Location, file, line, column)
 CLYDE_FIELDS(Note, where, message)
 CLYDE_FIELDS(NamedValue, name, lanes)
-CLYDE_FIELDS(Sample, globalId, localId, groupId, values, hasIds)
+CLYDE_FIELDS(Touch, first, size, interval)
+CLYDE_FIELDS(Sample, globalId, localId, groupId, values, hasIds, touch)
 CLYDE_FIELDS(NDRange, dimensions, global, local, offset)
 CLYDE_FIELDS(Finding, kind, message, where, severity, advice, buffer, element, step, count,
              countIsExact, related, samples, dimensions, fixes, otherAccesses)
 CLYDE_FIELDS(Binding, name, text, where)
-CLYDE_FIELDS(Type, kind, scalar, count, size, name, fields)
+CLYDE_FIELDS(Pointee, size, space)
+CLYDE_FIELDS(Type, kind, scalar, count, size, name, fields, pointee)
 CLYDE_FIELDS(Field, name, offset, type)
 CLYDE_FIELDS(Parameter, name, typeName, kind, type, where, imageDimensions, mayBeWritten, seemsRead,
              seemsWritten)
@@ -139,7 +141,7 @@ CLYDE_FIELDS(ShadowedObject, name, parameter, size, shape, elementSize, isLocal,
              firstRunIsExact, isAlikeInAllGroups)
 CLYDE_FIELDS(ShadowSlot, where, macros, function, verb, isAtomic, isVolatile, isCopy)
 CLYDE_FIELDS(ShadowedKernel, objects, handMadeOrder, subGroupOrder, barriersWithoutFence)
-CLYDE_FIELDS(ShadowTable, objects, slots, kernels, hasNearWords, nearIntervals)
+CLYDE_FIELDS(ShadowTable, objects, slots, kernels, hasNearWords, nearIntervals, marksItems)
 CLYDE_FIELDS(SiteTable, sites, objects, functions, headerWords, poolStart)
 
 CLYDE_FIELDS(CaptureFilter, kernels, launches, sizeLimit, keepsOutputs)
@@ -162,7 +164,7 @@ CLYDE_FIELDS(Analysis, macrosToAsk, findings, kernels, plainSource, isAccepted, 
 CLYDE_FIELDS(StepFacts, kernel, range, maxGroupSize, arguments, aliases)
 CLYDE_FIELDS(HiddenArgument, kind, parameter, object)
 CLYDE_FIELDS(Rewrite, checks, steps, useProofs, isFrugal, watchLoops, announcesGroups, counting,
-             look, probe, racyObjects, localMemory, runsGroupsSerially)
+             look, probe, followsRaces, racyObjects, localMemory, runsGroupsSerially)
 CLYDE_FIELDS(Rewritten, source, table, unchecked, accesses, hiddenArguments, screenedKernels,
              shadow, counts, trace, probedType)
 CLYDE_FIELDS(Place, where, macros, copiesPadding)

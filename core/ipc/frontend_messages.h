@@ -75,7 +75,7 @@ struct HiddenArgument {
         Results,
         /// Zeroed before each launch, and never read.
         Scratch,
-        /// What is asked of a `Rewrite::Look`, as number `parameter` of its `lookNumbers`.
+        /// What is asked of a `Rewrite::Look`, as number `parameter` of `Asked`.
         Question,
         /// Which body of a screened kernel runs: 1 records failures, and 2 only flags them.
         Body,
@@ -110,13 +110,15 @@ struct Rewritten {
 
 constexpr char groupAnnouncement = 1;
 
-/// The numbers that a look takes at run time, so that another question needs no new build:
+/// The numbers that a look takes at run time, so that another question needs no new build.
 ///
 ///     Trace     the work-item's number, or none for another step; the statements to skip
-///     Writers   the parameter; the first byte, or pixel; the number of bytes
 ///     Probe     the visit, or 0 for the last; whether this step is the one
 ///     Failures  0; whether this step is the one
-constexpr unsigned lookNumbers = 3;
+///
+/// The rest are the element that `Trace` and `Writers` watch: the hash of its object's name; the
+/// first byte, or pixel; the number of bytes; and its barrier interval from 1, or 0 for any.
+using Asked = std::array<std::uint64_t, 6>;
 
 struct Rewrite {
     using Reply = Rewritten;
@@ -132,14 +134,19 @@ struct Rewrite {
     bool announcesGroups = false;
     /// Counts for a profile, with the strides; or for coverage, with the branches.
     enum class Counting { None, Work, Coverage } counting = Counting::None;
-    /// What an extra run looks at. `Failures` marks the work-items in which `probe.line` fails.
-    enum class Look { None, Trace, Writers, Probe, Failures } look = Look::None;
+    /// What an extra run looks at. The last three mark the work-items in which `probe.line` fails;
+    /// for `Races` and `UnsetReads`, the race check does that.
+    enum class Look { None, Trace, Writers, Probe, Failures, Races, UnsetReads } look = Look::None;
     Probe probe;
+    /// The watched element may be that of a race, or of a read of unset local memory.
+    bool followsRaces = false;
     /// For the race check's second run: the first run's `ShadowedObject`s that had a race.
     std::set<unsigned> racyObjects;
     /// Of the device. PoCL runs the work-items of a group one after another, on one thread.
     std::uint64_t localMemory = UINT64_MAX;
     bool runsGroupsSerially = false;
+
+    bool marksWithShadow() const { return look == Look::Races || look == Look::UnsetReads; }
 };
 
 struct Extents {

@@ -62,6 +62,12 @@ std::vector<Location> placesOf(const Finding& finding)
     return places;
 }
 
+bool canListItems(const Finding& finding)
+{
+    return !finding.samples.empty() && finding.samples[0].hasIds &&
+           (finding.kind <= FindingKind::Nan || finding.samples[0].touch);
+}
+
 std::string headline(const Finding& finding)
 {
     std::string text = finding.kind == FindingKind::Assertion

@@ -57,6 +57,14 @@ struct NamedValue {
     std::vector<Number> lanes;
 };
 
+/// The bytes of a buffer or an array that one access is about; of an image, the pixel.
+struct Touch {
+    std::uint64_t first = 0;
+    std::uint64_t size = 0;
+    /// How many barriers that fence this memory came before it, if that matters.
+    std::optional<std::uint64_t> interval;
+};
+
 /// One work-item in which a site failed.
 struct Sample {
     Size3 globalId{};
@@ -65,6 +73,8 @@ struct Sample {
     std::vector<NamedValue> values;
     /// False where only the values were recorded, as in the assertOpenCL convention.
     bool hasIds = true;
+    /// In the finding's `buffer`: for a race, a read of unset local memory, and a writer.
+    std::optional<Touch> touch;
 };
 
 constexpr std::size_t mostSamples = 16;
@@ -108,6 +118,9 @@ struct Finding {
 
 /// Its own place, and those of a race's other accesses.
 std::vector<Location> placesOf(const Finding& finding);
+
+/// Whether it comes from a check on the device, which can tell every work-item that failed.
+bool canListItems(const Finding& finding);
 
 /// The finding in one line, as the terminal and the window show it.
 std::string headline(const Finding& finding);

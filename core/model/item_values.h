@@ -58,7 +58,20 @@ struct ProbedValues {
     std::string textAt(std::uint64_t item) const;
 };
 
-/// A bit for each work-item in which one place failed.
-using FailingItems = std::vector<std::uint64_t>;
+/// The work-items that have a finding of one kind at one place.
+struct FailingItems {
+    FindingKind kind = FindingKind::Assertion;
+    Location where;
+    unsigned step = 0;
+    NDRange range;
+    /// One for each work-item.
+    std::vector<std::uint64_t> bits;
+
+    std::uint64_t count() const;
+    /// The first and the last number of each unbroken run.
+    std::vector<std::array<std::uint64_t, 2>> runs() const;
+    /// "0 to 3, 63", or with more dimensions a line like "x 0, 63; y 1 to 62" for equal rows.
+    std::vector<std::string> describe(std::size_t mostLines) const;
+};
 
 } // namespace clyde

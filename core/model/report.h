@@ -103,7 +103,8 @@ struct Report {
     std::optional<Counts> coverage;
     /// One for each place that wrote the element asked about, with its work-items as samples.
     std::optional<std::vector<Finding>> writers;
-    std::shared_ptr<const FailingItems> failingItems;
+    /// One for each finding that was asked about.
+    std::optional<std::vector<std::shared_ptr<const FailingItems>>> failingItems;
     std::optional<Profile> profile;
     std::optional<Tuning> tuning;
     bool wasStopped = false;

@@ -13,11 +13,12 @@ namespace clyde {
 /// is of the records. Then each ordered pair of slots has four: add 2 if the work-items are of two
 /// groups, and 1 unless they stored the same value. resources/device/race_pairs.cl writes it.
 ///
-/// A record is: the pair's counter, object, byte, call path; then group and work-item, twice.
+/// A record is: the pair's counter, object, byte, call path; group and work-item, twice; and the
+/// barrier interval of the first of them.
 namespace race_log {
 constexpr std::uint32_t records = 1U << 15U;
 constexpr std::uint32_t recordsOfPair = 1024;
-constexpr std::uint32_t recordWords = 8;
+constexpr std::uint32_t recordWords = 9;
 constexpr std::uint32_t entryWords = 3;
 
 constexpr std::uint64_t firstRecord(std::uint64_t slots)
@@ -25,6 +26,13 @@ constexpr std::uint64_t firstRecord(std::uint64_t slots)
     return slots * slots * 2 + 1;
 }
 } // namespace race_log
+
+/// The results of a run that marks work-items: a word that is set if some may be missing, and then
+/// a bit for each. resources/device/race_marks.cl writes them.
+namespace race_marks {
+/// Before the shadow, for accesses that no other has raced with so far.
+constexpr std::uint32_t waitingWords = 8U << 20U;
+} // namespace race_marks
 
 /// A buffer or a variable in which a race is possible.
 struct ShadowedObject {
@@ -75,6 +83,8 @@ struct ShadowTable {
     bool hasNearWords = false;
     /// After this many barriers a near word may take an old access for a new one.
     std::uint64_t nearIntervals = 0;
+    /// The results are `race_marks`.
+    bool marksItems = false;
 };
 
 } // namespace clyde

@@ -209,13 +209,18 @@ std::string groupedDigits(std::uint64_t number)
                          : fmt::format("{},{:03}", groupedDigits(number / 1000), number % 1000);
 }
 
-std::string fingerprint(std::string_view text)
+std::uint64_t hashOf(std::string_view text)
 {
     // FNV-1a.
     std::uint64_t hash = 0xCBF29CE484222325;
     for (const unsigned char byte : text)
         hash = (hash ^ byte) * 0x100000001B3;
-    return fmt::format("{:016x}", hash);
+    return hash;
+}
+
+std::string fingerprint(std::string_view text)
+{
+    return fmt::format("{:016x}", hashOf(text));
 }
 
 std::string plainFileName(std::string name)

@@ -41,6 +41,8 @@ std::string listInWords(const std::vector<std::string>& items, std::string_view 
 /// "1 element", "1000 elements".
 std::string counted(std::uint64_t count, std::string_view noun);
 
+std::uint64_t hashOf(std::string_view text);
+
 /// Sixteen hexadecimal digits that are the same for the same text in every version.
 std::string fingerprint(std::string_view text);
 

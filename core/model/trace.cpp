@@ -22,68 +22,6 @@ std::optional<std::size_t> nearestIn(const std::vector<std::uint32_t>& steps, st
                          : std::max<std::size_t>(best.value_or(0), *std::prev(after));
 }
 
-/// "[2].pos.x" for the part of `type` with this size at this byte.
-std::string partName(const Type& type, std::uint64_t byte, const Type& part)
-{
-    if (type.kind == Type::Kind::Array && type.fields[0].type.size > 0) {
-        const Type& element = type.fields[0].type;
-        return fmt::format("[{}]{}", byte / element.size,
-                           partName(element, byte % element.size, part));
-    }
-    if (type.kind == Type::Kind::Vector && part.kind == Type::Kind::Scalar)
-        return "." +
-               leavesOf(type)
-                   .at(std::min<std::uint64_t>(byte / infoOf(type.scalar).size, type.count - 1))
-                   .name;
-    for (const Field& field :
-         type.name == part.name && byte == 0 ? std::vector<Field>() : type.fields)
-        if (field.offset <= byte && byte < field.offset + field.type.size)
-            return "." + field.name + partName(field.type, byte - field.offset, part);
-    return {};
-}
-
-/// Takes the texts of its leaves from the front of `leaves`.
-std::string composedText(const Type& type, std::span<const std::string>& leaves)
-{
-    if (type.kind == Type::Kind::Opaque || leaves.empty())
-        return "?";
-    if (type.kind == Type::Kind::Scalar)
-        return std::exchange(leaves, leaves.subspan(1))[0];
-    std::vector<std::string> parts;
-    if (type.kind == Type::Kind::Struct) {
-        for (const Field& field : type.fields)
-            parts.push_back(field.name + " = " + composedText(field.type, leaves));
-        return "{" + join(parts, ", ") + "}";
-    }
-    const bool isVector = type.kind == Type::Kind::Vector;
-    while (parts.size() < type.count && !leaves.empty() && parts.size() < trace_log::largestValue)
-        parts.push_back(
-            composedText(isVector ? Type::of(type.scalar) : type.fields[0].type, leaves));
-    return fmt::format("{}{}{}{}", isVector ? '(' : '[', join(parts, ", "),
-                       parts.size() < type.count ? ", ..." : "", isVector ? ')' : ']');
-}
-
-TracedValue composed(std::string name, const Type& type,
-                     const std::vector<std::optional<Number>>& numbers)
-{
-    const std::vector<std::string> texts = mapped(numbers, [](const std::optional<Number>& number) {
-        return number ? toText(*number) : "?";
-    });
-    std::span<const std::string> left = texts;
-    TracedValue value{std::move(name), composedText(type, left)};
-    if (std::ranges::find(texts, "?") == texts.end())
-        for (const std::optional<Number>& number : numbers)
-            value.numbers.push_back(*number);
-    return value;
-}
-
-std::vector<Leaf> recordedLeaves(const Type& type)
-{
-    std::vector<Leaf> leaves = leavesOf(type);
-    std::erase_if(leaves, [](const Leaf& leaf) { return leaf.offset >= trace_log::largestValue; });
-    return leaves;
-}
-
 } // namespace
 
 Trace::Trace(TraceTable table, SiteTable sites, std::span<const std::uint64_t> results,
@@ -93,11 +31,11 @@ Trace::Trace(TraceTable table, SiteTable sites, std::span<const std::uint64_t> r
       lastStepOf_(sites_.functions.size(), none)
 {
     for (const TracedVariable& variable : table_.variables) {
-        leaves_.push_back(variable.type.isPointer || !variable.isOwn
-                              ? std::vector<Leaf>(1)
-                              : recordedLeaves(variable.type.type));
-        histories_.emplace_back(leaves_.back().size());
+        parts_.push_back(variable.isOwn ? partsOf(variable.type) : std::vector<TracedPart>());
+        histories_.emplace_back(parts_.back().size());
     }
+    for (const TracePoint& point : table_.points)
+        pointParts_.push_back(partsOf(point.type));
     if (results.size() < table_.firstEvent)
         return;
     statementsRun_ = results[1];
@@ -141,7 +79,7 @@ void Trace::take(std::uint32_t index, std::span<const std::uint64_t> words, bool
     const TracePoint& point = table_.points[index];
     if (point.kind == PointKind::Statement || point.kind == PointKind::Entry) {
         addStep(index, words[0]);
-    } else if (point.kind == PointKind::Failure) {
+    } else if (point.kind == PointKind::Failure || point.kind == PointKind::Touch) {
         if (lastStepOf_[point.function] != none)
             visits_[index].push_back(lastStepOf_[point.function]);
     } else if (point.kind == PointKind::Place) {
@@ -154,12 +92,13 @@ void Trace::take(std::uint32_t index, std::span<const std::uint64_t> words, bool
                    entry.second.address < words[0] + size &&
                    words[0] < entry.second.address + entry.second.size;
         });
-        objects_[index] = {index, words[0], size};
+        objects_[index] = {point.type.space, words[0], size,
+                           words.size() > 1 ? std::optional(words[1]) : std::nullopt};
     } else if (point.kind == PointKind::Set) {
         addWrite({index}, words, isRecorded);
     } else {
-        addWrite({.point = index, .target = spotOf(words[0], point.variable)}, words.subspan(1),
-                 isRecorded);
+        addWrite({.point = index, .target = spotOf(words[0], point.variable, point.text)},
+                 words.subspan(1), isRecorded);
     }
 }
 
@@ -178,33 +117,53 @@ void Trace::addStep(std::uint32_t index, std::uint64_t path)
     steps_.push_back(step);
 }
 
-Trace::Spot Trace::spotOf(std::uint64_t address, unsigned space) const
+std::optional<std::uint64_t> Trace::Object::startIn(unsigned pointerSpace) const
 {
+    // Only with no size is it a null argument: on many GPUs, local memory starts at address 0.
+    if (address == 0 && size == 0)
+        return std::nullopt;
+    if (pointerSpace == 0)
+        return genericAddress;
+    return pointerSpace == space ? std::optional(address) : std::nullopt;
+}
+
+Trace::Spot Trace::spotOf(std::uint64_t address, unsigned space, std::string_view spelling) const
+{
+    const auto* const start = std::ranges::find_if(spelling, isIdentifierCharacter);
+    const std::string_view name(start,
+                                std::find_if_not(start, spelling.end(), isIdentifierCharacter));
     Spot spot{none, static_cast<std::int64_t>(address)};
+    std::optional<std::pair<bool, bool>> best;
     for (const auto& [index, object] : objects_) {
-        const std::uint64_t byte = address - object.address;
-        if (address == 0 || byte > object.size ||
-            (space != 0 && space != table_.points[index].type.space))
+        const TracePoint& place = table_.points[index];
+        const std::optional<std::uint64_t> first = object.startIn(space);
+        const std::uint64_t byte = address - first.value_or(0);
+        if (!first || byte > object.size)
             continue;
         // One past the end belongs to an object only if no other starts there.
-        spot = {index, static_cast<std::int64_t>(byte)};
-        if (byte < object.size)
-            break;
+        const std::pair rank(byte < object.size, table_.variables[place.variable].name == name);
+        if (rank > best) {
+            best = rank;
+            spot = {index, static_cast<std::int64_t>(byte)};
+        }
     }
     return spot;
 }
 
-Trace::Spot Trace::nearestSpot(std::uint64_t address, unsigned space) const
+Trace::Spot Trace::nearestSpot(std::uint64_t address, unsigned space,
+                               std::string_view spelling) const
 {
-    Spot spot = spotOf(address, space);
+    Spot spot = spotOf(address, space, spelling);
     std::uint64_t least = spot.object != none || address == 0 ? 0 : 1U << 20U;
     for (const auto& [index, object] : objects_) {
-        const std::uint64_t distance = address < object.address
-                                           ? object.address - address
-                                           : address - object.address - object.size;
-        if (distance < least && object.address != 0 && space == table_.points[index].type.space) {
+        const std::optional<std::uint64_t> first = object.startIn(space);
+        if (!first)
+            continue;
+        const std::uint64_t distance =
+            address < *first ? *first - address : address - *first - object.size;
+        if (distance < least) {
             least = distance;
-            spot = {index, static_cast<std::int64_t>(address - object.address)};
+            spot = {index, static_cast<std::int64_t>(address - *first)};
         }
     }
     return spot;
@@ -218,9 +177,8 @@ void Trace::addWrite(Write write, std::span<const std::uint64_t> words, bool isR
         bytes_.insert(bytes_.end(), part.begin(), part.end());
     };
     write.at = static_cast<std::uint32_t>(bytes_.size());
-    if (point.type.isPointer && !words.empty()) {
-        const Spot spot = nearestSpot(words[0], point.type.space);
-        append(std::as_bytes(std::span(&spot, 1)));
+    if (point.type.isPointer) {
+        append(std::as_bytes(words));
     } else if (type.isNumeric()) {
         for (std::size_t lane = 0; lane < words.size(); ++lane)
             append(std::as_bytes(words.subspan(lane, 1)).first(infoOf(type.scalar).size));
@@ -228,6 +186,16 @@ void Trace::addWrite(Write write, std::span<const std::uint64_t> words, bool isR
         append(std::as_bytes(words).first(std::min<std::size_t>(words.size_bytes(), type.size)));
     }
     write.size = static_cast<std::uint32_t>(bytes_.size() - write.at);
+
+    for (const TracedPart& part : pointParts_[write.point]) {
+        if (!part.pointee || part.offset + part.size > write.size)
+            continue;
+        const auto at = static_cast<std::uint32_t>(write.at + part.offset);
+        const std::uint64_t address = point.type.isPointer || part.size == sizeof(std::uint64_t)
+                                          ? loadAs<std::uint64_t>(&bytes_[at])
+                                          : loadAs<std::uint32_t>(&bytes_[at]);
+        pointers_.emplace_back(at, nearestSpot(address, part.pointee->space, nameOf(write)));
+    }
 
     const auto number = static_cast<std::uint32_t>(writes_.size());
     if (const std::uint32_t owner = lastStepOf_[point.function];
@@ -240,13 +208,12 @@ void Trace::addWrite(Write write, std::span<const std::uint64_t> words, bool isR
             : (write.target.object != none ? &table_.points[write.target.object] : nullptr);
     if (place == nullptr || place->parameter || !table_.variables[place->variable].isOwn)
         return;
-    const std::vector<Leaf>& leaves = leaves_[place->variable];
+    const std::vector<TracedPart>& parts = parts_[place->variable];
     const auto first = static_cast<std::uint64_t>(write.target.byte);
-    for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf)
+    for (std::size_t i = 0; i < parts.size(); ++i)
         if (point.kind == PointKind::Set ||
-            (leaves[leaf].offset < first + (point.type.isPointer ? 8 : write.size) &&
-             first < leaves[leaf].offset + infoOf(leaves[leaf].scalar).size))
-            histories_[place->variable][leaf].push_back(number);
+            (parts[i].offset < first + write.size && first < parts[i].offset + parts[i].size))
+            histories_[place->variable][i].push_back(number);
 }
 
 std::string Trace::nameOf(const Write& write) const
@@ -262,24 +229,39 @@ std::string Trace::nameOf(const Write& write) const
     const std::string& name = table_.variables[place.variable].name;
     const std::uint64_t size = std::max<std::uint64_t>(element.size, 1);
     return place.parameter ? fmt::format("{}[{}]{}", name, byte / size,
-                                         partName(element, byte % size, point.type.type))
-                           : name + partName(element, byte, point.type.type);
+                                         partName(element, byte % size, point.type))
+                           : name + (table_.variables[place.variable].type.isPointer
+                                         ? ""
+                                         : partName(element, byte, point.type));
 }
 
-std::string Trace::pointerText(const Write& write) const
+std::string Trace::pointerText(const Spot& spot, const Pointee& pointee) const
 {
-    const auto spot = loadAs<Spot>(&bytes_[write.at]);
     if (spot.object == none)
         return spot.byte == 0 ? "null"
                               : fmt::format("{:#x}", static_cast<std::uint64_t>(spot.byte));
     const TracePoint& place = table_.points[spot.object];
     const bool decays = place.parameter || place.type.type.kind == Type::Kind::Array;
-    const auto size = static_cast<std::int64_t>(
-        std::max<std::uint64_t>(table_.points[write.point].type.type.size, 1));
+    const auto size = static_cast<std::int64_t>(std::max<std::uint64_t>(pointee.size, 1));
     const std::string name = (decays ? "" : "&") + table_.variables[place.variable].name;
     const bool isWhole = spot.byte % size == 0;
     return fmt::format("{} {} {}{}", name, spot.byte < 0 ? '-' : '+',
                        std::abs(isWhole ? spot.byte / size : spot.byte), isWhole ? "" : " bytes");
+}
+
+std::optional<TracedValue::Part> Trace::partIn(const Write& write, std::int64_t start,
+                                               const TracedPart& part) const
+{
+    if (start < 0 || static_cast<std::uint64_t>(start) + part.size > write.size)
+        return std::nullopt;
+    const std::uint32_t at = write.at + static_cast<std::uint32_t>(start);
+    if (!part.pointee)
+        return loadNumber(&bytes_[at], part.scalar);
+    const auto pointer =
+        std::ranges::lower_bound(pointers_, at, {}, &std::pair<std::uint32_t, Spot>::first);
+    if (pointer == pointers_.end() || pointer->first != at)
+        return std::nullopt;
+    return pointerText(pointer->second, *part.pointee);
 }
 
 std::vector<TracedValue> Trace::assignedBy(std::size_t step) const
@@ -288,39 +270,29 @@ std::vector<TracedValue> Trace::assignedBy(std::size_t step) const
     for (std::uint32_t index = steps_.at(step).lastWrite; index != none;
          index = writes_[index].previous) {
         const Write& write = writes_[index];
-        const TracedType& type = table_.points[write.point].type;
-        std::vector<std::optional<Number>> numbers;
-        for (const Leaf& leaf : type.isPointer ? std::vector<Leaf>() : recordedLeaves(type.type))
-            numbers.emplace_back(loadNumber(&bytes_[write.at + leaf.offset], leaf.scalar));
-        values.insert(values.begin(), type.isPointer
-                                          ? TracedValue{nameOf(write), pointerText(write)}
-                                          : composed(nameOf(write), type.type, numbers));
+        std::vector<std::optional<TracedValue::Part>> parts;
+        for (const TracedPart& part : pointParts_[write.point])
+            parts.push_back(partIn(write, static_cast<std::int64_t>(part.offset), part));
+        values.insert(values.begin(),
+                      composeValue(nameOf(write), table_.points[write.point].type, parts));
     }
     return values;
 }
 
 TracedValue Trace::valueOf(unsigned variable, std::uint32_t writes) const
 {
-    const TracedVariable& traced = table_.variables[variable];
-    std::vector<std::optional<Number>> numbers;
-    for (std::size_t i = 0; i < leaves_[variable].size(); ++i) {
+    std::vector<std::optional<TracedValue::Part>> parts(parts_[variable].size());
+    for (std::size_t i = 0; i < parts.size(); ++i) {
         const std::vector<std::uint32_t>& history = histories_[variable][i];
         const auto after = std::ranges::lower_bound(history, writes);
-        const Write* write = after == history.begin() ? nullptr : &writes_[*std::prev(after)];
-        const bool holdsPointer = write != nullptr && table_.points[write->point].type.isPointer;
-        if (traced.type.isPointer)
-            return {traced.name, holdsPointer && write->size > 0 ? pointerText(*write) : "?"};
-        const Leaf& leaf = leaves_[variable][i];
-        const std::int64_t start =
-            write != nullptr ? static_cast<std::int64_t>(leaf.offset) - write->target.byte : -1;
-        const bool isCovered =
-            start >= 0 && !holdsPointer && start + infoOf(leaf.scalar).size <= write->size;
-        numbers.push_back(
-            isCovered ? std::optional(loadNumber(
-                            &bytes_[write->at + static_cast<std::size_t>(start)], leaf.scalar))
-                      : std::nullopt);
+        if (after == history.begin())
+            continue;
+        const Write& write = writes_[*std::prev(after)];
+        const TracedPart& part = parts_[variable][i];
+        parts[i] = partIn(write, static_cast<std::int64_t>(part.offset) - write.target.byte, part);
     }
-    return composed(traced.name, traced.type.type, numbers);
+    const TracedVariable& traced = table_.variables[variable];
+    return composeValue(traced.name, traced.type, parts);
 }
 
 std::vector<TracedValue> Trace::variablesAt(std::size_t step, std::size_t frame) const
@@ -358,7 +330,8 @@ bool Trace::fails(std::size_t step) const
         if (table_.points[index].kind == PointKind::Failure &&
             std::ranges::binary_search(visits_[index], step))
             return true;
-    return false;
+    return origin_.failingTouch &&
+           firstNumberAt(*origin_.failingTouch, PointKind::Touch) == origin_.skipped + step + 1;
 }
 
 std::optional<std::size_t> Trace::nextAtDepth(std::size_t step, int direction, unsigned depth) const
@@ -380,14 +353,13 @@ std::optional<std::size_t> Trace::nextOnLine(std::size_t step, int direction,
     return best;
 }
 
-std::optional<std::uint64_t> Trace::firstNumberAt(const Location& where, bool mustFail) const
+std::optional<std::uint64_t> Trace::firstNumberAt(const Location& where, PointKind kind) const
 {
     std::uint64_t first = UINT64_MAX;
     for (std::size_t index = 0; index < table_.points.size(); ++index) {
         const TracePoint& point = table_.points[index];
         const bool isWanted =
-            mustFail ? point.kind == PointKind::Failure
-                     : point.kind == PointKind::Statement || point.kind == PointKind::Entry;
+            (point.kind == PointKind::Entry ? PointKind::Statement : point.kind) == kind;
         const std::uint64_t number =
             visits_[index].empty() ? firstLater_[index] : origin_.skipped + visits_[index][0] + 1;
         if (isWanted && number != 0 && point.where.file == where.file &&

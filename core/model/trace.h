@@ -1,20 +1,12 @@
 #pragma once
 
 #include "model/site.h"
-#include "model/trace_table.h"
+#include "model/traced_value.h"
 
 #include <map>
 #include <span>
 
 namespace clyde {
-
-struct TracedValue {
-    std::string name;
-    /// "3", "(1, 2)", "{mass = 1.5}", "out + 4". A part that is not known is "?".
-    std::string text;
-    /// Flat. Empty for a pointer, and where a part is not known.
-    std::vector<Number> numbers;
-};
 
 /// What one work-item did, statement by statement. Every question takes a time that grows only
 /// with the logarithm of its length. OpenCL has no recursion, so a variable has one history.
@@ -28,6 +20,8 @@ public:
         std::uint64_t skipped = 0;
         /// Of each of the kernel's arguments that is memory, in bytes.
         std::vector<std::optional<std::uint64_t>> sizes;
+        /// The first access to the watched element on this line is a failure.
+        std::optional<Location> failingTouch;
     };
 
     /// Nothing in `results` is trusted.
@@ -69,9 +63,9 @@ public:
     {
         return visits_[steps_.at(step).point];
     }
-    /// The number, from 1, of the first statement on this line, recorded or later; or that failed
-    /// there.
-    std::optional<std::uint64_t> firstNumberAt(const Location& where, bool mustFail) const;
+    /// The number, from 1, of the first step with a point of this kind on this line, recorded or
+    /// later.
+    std::optional<std::uint64_t> firstNumberAt(const Location& where, TracePoint::Kind kind) const;
     /// The first step in which the two differ, or at which one has ended.
     std::optional<std::size_t> partingFrom(const Trace& other) const;
     std::string partingText(const Trace& other) const;
@@ -96,15 +90,19 @@ private:
     };
 
     struct Object {
-        std::uint32_t point = 0;
+        unsigned space = 0;
         std::uint64_t address = 0;
         std::uint64_t size = 0;
+        std::optional<std::uint64_t> genericAddress;
+
+        /// Where a pointer into that space has it, if one can.
+        std::optional<std::uint64_t> startIn(unsigned pointerSpace) const;
     };
 
     struct Write {
         std::uint32_t point = 0;
         std::uint32_t previous = none;
-        /// Into `bytes_`, which holds a `Spot` for a pointer.
+        /// Into `bytes_`.
         std::uint32_t at = 0;
         std::uint32_t size = 0;
         Spot target;
@@ -114,11 +112,15 @@ private:
     void take(std::uint32_t index, std::span<const std::uint64_t> words, bool isRecorded);
     void addStep(std::uint32_t index, std::uint64_t path);
     void addWrite(Write write, std::span<const std::uint64_t> words, bool isRecorded);
-    Spot spotOf(std::uint64_t address, unsigned space) const;
+    /// Of two parameters with one buffer, it takes the one that `spelling` starts with.
+    Spot spotOf(std::uint64_t address, unsigned space, std::string_view spelling) const;
     /// A pointer that has run out of its buffer is still told from that.
-    Spot nearestSpot(std::uint64_t address, unsigned space) const;
+    Spot nearestSpot(std::uint64_t address, unsigned space, std::string_view spelling) const;
     std::string nameOf(const Write& write) const;
-    std::string pointerText(const Write& write) const;
+    std::string pointerText(const Spot& spot, const Pointee& pointee) const;
+    /// Nothing unless the write holds all of the part, `start` bytes in.
+    std::optional<TracedValue::Part> partIn(const Write& write, std::int64_t start,
+                                            const TracedPart& part) const;
     TracedValue valueOf(unsigned variable, std::uint32_t writes) const;
 
     TraceTable table_;
@@ -128,12 +130,16 @@ private:
     std::vector<Step> steps_;
     std::vector<Write> writes_;
     std::vector<std::byte> bytes_;
+    /// What each pointer in `bytes_` pointed to when it was written, in their order.
+    std::vector<std::pair<std::uint32_t, Spot>> pointers_;
+    /// Of each point's type.
+    std::vector<std::vector<TracedPart>> pointParts_;
     /// By the point that places them.
     std::map<std::uint32_t, Object> objects_;
     /// For each variable: its parts, and the writes to each.
-    std::vector<std::vector<Leaf>> leaves_;
+    std::vector<std::vector<TracedPart>> parts_;
     std::vector<std::vector<std::vector<std::uint32_t>>> histories_;
-    /// Steps by point, by depth and by line; a failure's point has the steps in which it failed.
+    /// Steps by point, by depth and by line; a failure or a touch has the steps that it came in.
     std::vector<std::vector<std::uint32_t>> visits_;
     std::vector<std::vector<std::uint32_t>> atDepth_;
     std::map<Location, std::vector<std::uint32_t>> pointsOnLine_;

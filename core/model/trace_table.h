@@ -51,10 +51,13 @@ struct TracePoint {
         /// Gives a variable its value; with no words, it has none yet.
         Set,
         /// Its word is the address of a variable, or of the buffer of the kernel's `parameter`.
+        /// A second is its address for generic pointers, which on a GPU is another.
         Place,
         /// Its words are an address and the value stored there.
         Store,
         Failure,
+        /// An access to the watched element.
+        Touch,
     };
 
     Kind kind = Kind::Statement;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,13 @@ bool isFloating(Scalar scalar);
 
 struct Field;
 
+/// What a pointer points to.
+struct Pointee {
+    std::uint64_t size = 1;
+    /// As in `TracedType`.
+    unsigned space = 0;
+};
+
 /// The layout of a value in the device's memory.
 struct Type {
     /// `Opaque` is what the host cannot fill in, such as a pointer inside a struct.
@@ -38,6 +46,8 @@ struct Type {
     std::string name = "uchar";
     /// A struct's fields, or an array's element as its only field.
     std::vector<Field> fields;
+    /// If what is opaque is a pointer. Its name tells it apart from others.
+    std::optional<Pointee> pointee;
 
     static Type of(Scalar scalar, unsigned lanes = 1);
     bool isNumeric() const { return kind == Kind::Scalar || kind == Kind::Vector; }

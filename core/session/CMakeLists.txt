@@ -4,7 +4,7 @@ clyde_library(session
     inspector.cpp
     launch_edits.cpp launcher.cpp oclgrind_log.cpp plan.cpp race_findings.cpp race_search.cpp
     session.cpp silence.cpp step_planner.cpp worker_client.cpp
-    extra_run.cpp looks.cpp
+    extra_run.cpp looker.cpp looks.cpp tracing.cpp
     counting.cpp peaks.cpp profiler.cpp search_order.cpp search_space.cpp timing.cpp tuner.cpp)
 target_include_directories(clyde_session SYSTEM PRIVATE ${EIGEN_INCLUDE_DIR})
 clyde_embed(clyde_session peaksSource resources/device/peaks.cl)

@@ -141,7 +141,8 @@ void readRacePairs(const ShadowTable& shadow, std::span<const std::uint64_t> res
             0,
             record[3],
             (record[0] & 2U) != 0,
-            (record[0] & 1U) != 0};
+            (record[0] & 1U) != 0,
+            record[8]};
         if (std::pair(rank(sides[1]), orderOf(witness.items[1])) <
             std::pair(rank(sides[0]), orderOf(witness.items[0]))) {
             std::swap(sides[0], sides[1]);
@@ -158,7 +159,8 @@ void readRacePairs(const ShadowTable& shadow, std::span<const std::uint64_t> res
     for (RacePair& pair : pairs)
         std::ranges::sort(pair.witnesses, {}, [](const RacePair::Witness& witness) {
             return std::tuple(!witness.differs, !witness.crossesGroups, witness.byte,
-                              orderOf(witness.items[0]), orderOf(witness.items[1]));
+                              orderOf(witness.items[0]), orderOf(witness.items[1]),
+                              witness.interval);
         });
 }
 
@@ -198,6 +200,8 @@ Finding raceFinding(const RacePair& pair, const ipc::Rewritten& program,
     for (const RacePair::Witness& each : pair.witnesses) {
         Sample& sample = finding.samples.emplace_back(each.items[0]);
         sample.values = indexValue(object, each.byte);
+        sample.touch = {each.byte, object.granule,
+                        each.crossesGroups ? std::nullopt : std::optional(each.interval)};
         NamedValue& partner = sample.values.emplace_back(NamedValue{"other work-item"});
         partner.lanes.assign(each.items[1].globalId.begin(),
                              each.items[1].globalId.begin() + range.dimensions);
@@ -234,9 +238,11 @@ Finding shadowFinding(const SiteFailures& failures, const ipc::Rewritten& progra
     const ShadowedObject& object = program.shadow.objects.at(objectOf(failures));
     const std::string element = elementText(object, valueOf(failures, 1));
     placeInObject(finding, object, valueOf(failures, 1));
-    for (Sample& sample : finding.samples)
-        sample.values =
-            indexValue(object, std::get<std::uint64_t>(sample.values.at(1).lanes.at(0)));
+    for (Sample& sample : finding.samples) {
+        const auto byte = std::get<std::uint64_t>(sample.values.at(1).lanes.at(0));
+        sample.values = indexValue(object, byte);
+        sample.touch = {byte, object.granule};
+    }
     if (failures.site->kind == Site::Kind::UnsetRead) {
         finding.kind = FindingKind::Uninitialized;
         finding.message =
@@ -256,6 +262,17 @@ Finding shadowFinding(const SiteFailures& failures, const ipc::Rewritten& progra
 
 void mergeRaces(std::vector<Finding>& findings)
 {
+    std::set<std::pair<std::optional<unsigned>, Location>> racing;
+    for (const Finding& finding : findings)
+        if (finding.kind == FindingKind::DataRace)
+            for (const Location& place : placesOf(finding))
+                racing.emplace(finding.step, place);
+    // Whether a racing read finds a value is luck, and so no finding of its own.
+    std::erase_if(findings, [&](const Finding& finding) {
+        return finding.kind == FindingKind::Uninitialized && canListItems(finding) &&
+               racing.contains({finding.step, finding.where});
+    });
+
     std::vector<Finding> merged;
     for (Finding& finding : findings) {
         const auto same = std::ranges::find_if(merged, [&](const Finding& other) {

@@ -19,6 +19,8 @@ struct RacePair {
         std::uint64_t path = 0;
         bool crossesGroups = false;
         bool differs = false;
+        /// Of both, unless they are of two groups.
+        std::uint64_t interval = 0;
     };
 
     std::array<unsigned, 2> slots{};
@@ -45,7 +47,8 @@ bool isCertainRace(const SiteFailures& failures, const ShadowTable& shadow);
 Finding shadowFinding(const SiteFailures& failures, const ipc::Rewritten& program,
                       const StepReport& step);
 
-/// Makes one finding of all the races of one place.
+/// Makes one finding of all the races of one place, and drops the unset reads that a race may
+/// explain. It comes after silencing, so that a silenced race hides nothing else.
 void mergeRaces(std::vector<Finding>& findings);
 
 } // namespace clyde

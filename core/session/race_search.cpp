@@ -9,6 +9,18 @@ namespace {
 
 using ArgumentKind = ipc::KernelArgument::Kind;
 
+/// A shadow with entries is several times larger, and so is taken in windows of about this size.
+constexpr std::uint64_t windowOfEntries = 32U << 20U;
+
+std::uint64_t resultWordsOf(const ShadowTable& shadow, const NDRange& range)
+{
+    if (shadow.marksItems)
+        return 2 + range.items() / 64;
+    return shadow.slots.empty() ? 0
+                                : race_log::firstRecord(shadow.slots.size()) +
+                                      std::uint64_t{race_log::records} * race_log::recordWords;
+}
+
 /// Makes the failures of the first group those of all the groups that are like it.
 void spreadOverGroups(SiteFailures& failures, const NDRange& range)
 {
@@ -117,17 +129,16 @@ WorkerClient::KernelResult RaceSearch::runWindow(const BuiltProgram& program, st
     const std::uint64_t words =
         sweep.isDone ? 0 : std::min(layout.farWords - sweep.covered, mostWords_);
     const std::uint64_t nearWords = shadow.hasNearWords ? layout.groupWords : 0;
+    const std::uint64_t waitingWords =
+        shadow.marksItems && !shadow.slots.empty() ? race_marks::waitingWords : 0;
     const auto supply = [&](const ipc::HiddenArgument& hidden) -> ipc::KernelArgument {
         using Kind = ipc::HiddenArgument::Kind;
         switch (hidden.kind) {
         case Kind::Scratch:
-            return {ArgumentKind::Scratch, words == 0 ? 0 : (words + layout.overhang) * 8};
+            return {ArgumentKind::Scratch,
+                    words == 0 ? 0 : (waitingWords + words + layout.overhang) * 8};
         case Kind::Results:
-            return {ArgumentKind::Results, shadow.slots.empty()
-                                               ? 0
-                                               : (race_log::firstRecord(shadow.slots.size()) +
-                                                  race_log::records * race_log::recordWords) *
-                                                     8};
+            return {ArgumentKind::Results, resultWordsOf(shadow, rangeOf(step)) * 8};
         case Kind::NearWords:
             return {ArgumentKind::Local, std::max<std::uint64_t>(nearWords, 1) * 4};
         case Kind::NearCount:
@@ -204,8 +215,7 @@ std::string RaceSearch::pinpoint(Builder& builder, const ipc::Rewrite& request,
     second_ = builder.tryRewritten(request);
     if (!second_)
         return "it does not build";
-    // Its shadow is several times larger, and so is taken in windows of about the first's size.
-    std::uint64_t windowWords = 32U << 20U;
+    std::uint64_t windowWords = windowOfEntries;
     std::vector<Sweep> sweeps(sweeps_.size());
     for (std::size_t step = 0; step < sweeps.size(); ++step) {
         windowWords = std::max(windowWords, sweeps_[step].covered);
@@ -249,6 +259,25 @@ double RaceSearch::finish(Builder& builder, ipc::Rewrite request, const RunOptio
     return extraMs_;
 }
 
+bool RaceSearch::markItems(FailingItems& items, const RunOptions& options)
+{
+    if (!program_.rewritten->shadow.marksItems)
+        return true;
+    // The other half leaves room for the waiting accesses.
+    mostWords_ = std::min(mostWords_ / 2, windowOfEntries);
+    for (std::size_t step = 0; step < sweeps_.size(); ++step)
+        sweeps_[step].isDone = step != items.step;
+    bool isWhole = true;
+    sweepAll(program_, sweeps_, options, [&](std::size_t step, const auto& result) {
+        if (step != items.step || result.results.size() != 1 + items.bits.size())
+            return;
+        isWhole = isWhole && result.results[0] == 0;
+        std::ranges::transform(items.bits, std::span(result.results).subspan(1), items.bits.begin(),
+                               std::bit_or());
+    });
+    return isWhole;
+}
+
 void RaceSearch::addFindings(std::size_t step, const std::string& failure)
 {
     if (suspicions_[step].empty())
@@ -274,8 +303,7 @@ void RaceSearch::addFindings(std::size_t step, const std::string& failure)
                                                                     : kernel.subGroupOrder);
     }
     for (const auto& [site, failures] : suspicions_[step]) {
-        // Whether a racing read finds a value is luck, and so no finding of its own.
-        if (racingPlaces.contains(site->where))
+        if (site->kind == Site::Kind::Race && racingPlaces.contains(site->where))
             continue;
         // The first run is sure only of the element, and may blame a place that has no part in its
         // race.

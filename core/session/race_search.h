@@ -26,6 +26,9 @@ public:
     /// for each pair of places. Returns the device's milliseconds.
     double finish(Builder& builder, ipc::Rewrite request, const RunOptions& options);
 
+    /// Instead of all that, for a program that marks work-items. False if some may be missing.
+    bool markItems(FailingItems& items, const RunOptions& options);
+
 private:
     struct Layout;
     /// How far one program has got through one step's shadow.

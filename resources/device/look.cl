@@ -3,8 +3,8 @@
 
 typedef struct {
     __global ulong* results;
-    // See `lookNumbers`.
-    ulong asked[3];
+    // See `ipc::Asked`.
+    ulong asked[6];
     int is_traced;
     // Another group's endless loop must not cut short the loops of the traced group.
     int ignores_stop;
@@ -13,8 +13,11 @@ typedef struct {
     ulong steps;
     ulong earlier;
     ulong last_step;
-    // The address of the element whose writers are wanted.
-    ulong watched;
+    // In global and in local memory: where the watched element starts and ends, and the barriers
+    // so far.
+    ulong watched[2];
+    ulong watched_end[2];
+    ulong barriers[2];
     // A check has made a value up since the probed expression began.
     int has_failed;
 } __clyde_looks;
@@ -109,12 +112,32 @@ __CLYDE_INLINE int __clyde_mark_failure(__private __clyde_looks* look)
     return look->asked[1] ? atomic_or((__global uint*)look->results + item / 32, 1u << item % 32) : 0;
 }
 
-// Whether any of `count` elements of `size` bytes, `stride` apart, overlaps the watched one.
-__CLYDE_INLINE bool __clyde_hits(__private __clyde_looks* look, ulong address, ulong size,
-                                 ulong count, ulong stride)
+__CLYDE_INLINE void __clyde_offer(__private __clyde_looks* look, int is_local, ulong name, ulong address)
 {
-    ulong end = look->watched + look->asked[2];
-    if (count == 0 || address >= end || look->watched == 0)
+    if (name == look->asked[2]) {
+        look->watched[is_local] = address + look->asked[3];
+        look->watched_end[is_local] = address + look->asked[3] + look->asked[4];
+    }
+}
+
+__CLYDE_INLINE void __clyde_count_barrier(__private __clyde_looks* look, uint fences)
+{
+    look->barriers[0] += fences & CLK_GLOBAL_MEM_FENCE ? 1 : 0;
+    look->barriers[1] += fences & CLK_LOCAL_MEM_FENCE ? 1 : 0;
+}
+
+// Whether any of `count` elements of `size` bytes, `stride` apart, overlaps the watched one.
+__CLYDE_INLINE bool __clyde_hits(__private __clyde_looks* look, int is_local, ulong address,
+                                 ulong size, ulong count, ulong stride)
+{
+    ulong end = look->watched_end[is_local];
+    if (count == 0 || address >= end || (look->asked[5] != 0 && look->asked[5] != look->barriers[is_local] + 1))
         return false;
-    return address + min((end - 1 - address) / max(stride, (ulong)1), count - 1) * stride + size > look->watched;
+    return address + min((end - 1 - address) / max(stride, (ulong)1), count - 1) * stride + size >
+           look->watched[is_local];
+}
+
+__CLYDE_INLINE bool __clyde_hits_pixel(__private __clyde_looks* look, ulong name, ulong pixel)
+{
+    return name == look->asked[2] && pixel == look->asked[3];
 }

@@ -60,6 +60,7 @@ void __clyde_log_pair(__global ulong* results, uint pair, uint object, ulong at,
         record[4 + 2 * side] = who / __clyde_one_group();
         record[5 + 2 * side] = (who & __clyde_item_mask()) >> __CLYDE_FLAG_BITS;
     }
+    record[8] = stamp / __clyde_one_interval();
 }
 
 void __clyde_touch_entries(volatile __global ulong* entries, __global ulong* results, ulong stamp,

@@ -6,7 +6,8 @@ __CLYDE_INLINE uint __clyde_touch(__private __clyde_races* races, uint object, u
                                   uint granule, uint slot, ulong path, ulong digest, ulong address,
                                   uint size)
 {
-    if ((mode & __CLYDE_FIRST_GROUP) && __builtin_expect(!__clyde_is_first_group(), 1))
+    if ((mode & __CLYDE_FIRST_GROUP) &&
+        (races->is_later_group || __builtin_expect(!__clyde_is_first_group(), 1)))
         return 0;
     bool is_local = mode & __CLYDE_LOCAL;
     ulong at = address - races->objects[object].base;
@@ -31,8 +32,13 @@ __CLYDE_INLINE uint __clyde_touch(__private __clyde_races* races, uint object, u
 #if __CLYDE_SLOTS
             ulong word = first + index * __CLYDE_ENTRY_WORDS * __clyde_slot_counts[object];
             if (word < races->window_words)
+#if __CLYDE_WAITING_WORDS
+                __clyde_touch_and_mark(races->far_words, races->far_words + __CLYDE_WAITING_WORDS + word,
+                                       races->results, stamp, mode, object, slot);
+#else
                 __clyde_touch_entries(races->far_words + word, races->results, stamp, mode, object,
                                       index * granule, slot, digest, path);
+#endif
 #else
             if (first + index < races->window_words)
                 outcome = __clyde_touch_far(races->far_words + first + index, stamp, mode);

@@ -39,7 +39,16 @@ typedef struct {
     uint near_stamp;
     // The byte of its object at which the last access failed.
     ulong failed_at;
+    // A constant within `__CLYDE_FOR_EITHER_GROUP`.
+    int is_later_group;
 } __clyde_races;
+
+// Opens a block that the compiler makes two copies of. That of the later groups loses the checks
+// which are for the first group alone, and so is optimised as the user's own code is.
+#define __CLYDE_FOR_EITHER_GROUP                                                                   \
+    _Pragma("unroll") for (int __clyde_copy = 0; __clyde_copy < 2; __clyde_copy++)                 \
+        if (__clyde_copy != __clyde_is_first_group()) {                                            \
+            __clyde_race->is_later_group = __clyde_copy;
 
 // The lowest bit of each field. The item whose bits are all set is the group's asynchronous copy.
 __CLYDE_INLINE ulong __clyde_one_group(void)
@@ -121,16 +130,23 @@ __CLYDE_INLINE ulong __clyde_with_access(ulong word, ulong stamp, uint mode)
            ((word ^ stamp) & __clyde_item_mask() ? __CLYDE_MANY_ITEMS : 0);
 }
 
-// Both add an access to a word, and return what it came to: see `__clyde_touch`.
-__CLYDE_INLINE uint __clyde_touch_far(volatile __global ulong* word, ulong stamp, uint mode)
+// Returns the word as it was.
+__CLYDE_INLINE ulong __clyde_add_access(volatile __global ulong* word, ulong stamp, uint mode)
 {
     ulong old = *word;
-    for (ulong next; !(mode & __CLYDE_ALONE) && (next = __clyde_with_access(old, stamp, mode)) != old;) {
+    for (ulong next; (next = __clyde_with_access(old, stamp, mode)) != old;) {
         ulong seen = atom_cmpxchg(word, old, next);
         if (seen == old)
             break;
         old = seen;
     }
+    return old;
+}
+
+// Both add an access to a word, and return what it came to: see `__clyde_touch`.
+__CLYDE_INLINE uint __clyde_touch_far(volatile __global ulong* word, ulong stamp, uint mode)
+{
+    ulong old = mode & __CLYDE_ALONE ? *word : __clyde_add_access(word, stamp, mode);
     bool races = !(mode & __CLYDE_ALONE) && (__clyde_unordered(old, stamp) & __clyde_conflicts(mode));
     return (races ? __CLYDE_RACED : 0) | (old & __CLYDE_IS_SET ? __CLYDE_WAS_SET : __CLYDE_UNSET);
 }

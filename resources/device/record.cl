@@ -13,6 +13,18 @@
 #define __CLYDE_ANNOUNCE(text) (void)0
 #endif
 
+// PoCL 3.1 calls itself OpenCL C 2.0 if asked to, but what should be a generic pointer is private.
+#if __clang_major__ >= 14
+#if !__has_builtin(to_global)
+#define __CLYDE_TO(space, pointer) 0
+#define __CLYDE_TO_GENERIC(pointer) (pointer)
+#endif
+#endif
+#ifndef __CLYDE_TO
+#define __CLYDE_TO(space, pointer) to_##space(pointer)
+#define __CLYDE_TO_GENERIC(pointer) (const volatile void*)(pointer)
+#endif
+
 // Opens a block that the compiler makes two copies of. The top bit of the call path tells them apart.
 #define __CLYDE_EITHER_BODY                                                                        \
     _Pragma("unroll") for (uint __clyde_copy = 0; __clyde_copy < 2; __clyde_copy++)                \

@@ -79,17 +79,28 @@ class Kernel:
                     byte = (memory, 4 * eval(index, names) + offset)
                     yield byte, (line, i, interval[array], writes, is_atomic)
 
-    def races(self):
-        """Each pair of lines that race, the lower first."""
+    def racing_accesses(self):
         by_byte = {}
         for byte, access in self.accesses():
             by_byte.setdefault(byte, set()).add(access)
-        return {
-            (a[0], b[0])
+        return [
+            (a, b)
             for accesses in by_byte.values()
             for a, b in combinations(sorted(accesses), 2)
             if a[1] != b[1]
             and (a[3] or b[3])
             and not (a[4] and b[4])
             and (a[1] // GROUP != b[1] // GROUP or a[2] == b[2])
-        }
+        ]
+
+    def races(self):
+        """Each pair of lines that race, the lower first."""
+        return {(a[0], b[0]) for a, b in self.racing_accesses()}
+
+    def racers(self):
+        """For each line, the work-items whose access there races."""
+        racers = {}
+        for pair in self.racing_accesses():
+            for line, item, *_ in pair:
+                racers.setdefault(line, set()).add(item)
+        return racers

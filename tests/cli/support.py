@@ -47,6 +47,14 @@ def argument_flags(arguments):
     return [word for name, spec in arguments.items() for word in ("-a", f"{name}={spec}")]
 
 
+def failing_items(document):
+    """The numbers of the work-items in each answer to --who-failed."""
+    return [
+        [item for first, last in entry["runs"] for item in range(first, last + 1)]
+        for entry in document["failing_items"]
+    ]
+
+
 class FolderTest(unittest.TestCase):
     """Runs in a folder of its own."""
 

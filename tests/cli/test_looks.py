@@ -4,7 +4,7 @@ import json
 import shlex
 import unittest
 
-from support import DEVICE, ROOT, FolderTest, argument_flags
+from support import DEVICE, ROOT, FolderTest, argument_flags, clyde, failing_items
 from test_checks import comments
 
 HEADER = """#define TWICE(x) (2 * (x))
@@ -79,7 +79,9 @@ class Looks(FolderTest):
     def test_a_trace_is_the_models_and_changes_no_output(self):
         shown = ["--print", "out", "--print", "dots"]
         plain = self.report("run", *LAUNCH, *shown, "--ndebug")["buffers"]
-        for i, flags in ((2, []), (5, ["--ndebug"]), (7, ["--check", "all"])):
+        # With OpenCL C 2.0, the helper's pointer is a generic one.
+        generic = ["--options=-cl-std=CL2.0"]
+        for i, flags in ((2, []), (4, generic), (5, ["--ndebug"]), (7, ["--check", "all"])):
             document = self.assert_clean(self.report("trace", *LAUNCH, *shown, "--item", i, *flags))
             self.assertEqual(
                 [(e["line"], e["values"]) for e in document["trace"]], list(path_of(i))
@@ -106,6 +108,103 @@ class Looks(FolderTest):
             ("past", "null"),
         ]
         self.assertEqual(values, [*pointers, ("whole", 2), ("a[2]", [8, 9])])
+
+    def test_pointers_inside_structs_and_arrays(self):
+        source = """typedef struct Row { global int* at; int n; local int* t; struct Row* up; } Row;
+            kernel void k(global int* a) { local int t[4];
+            Row row = {a + 2, 5, t, 0}; global int* ends[2] = {a, a + 3};
+            row.up = &row; ends[1]--; row.up->t += 2;
+            Row copy = row; }"""
+        self.write("p.cl", source)
+        document = self.report("trace", "p.cl", "-g", "1", "-a", "a=zeros[4]", "--item", "0")
+        self.assertEqual(
+            [value for entry in document["trace"] for value in entry["values"].items()],
+            [("row", ["a + 2", 5, "t + 0", "null"]), ("ends", ["a + 0", "a + 3"])]
+            + [("row.up", "&row + 0"), ("ends[1]", "a + 2"), ("row.t", "t + 2")]
+            + [("copy", ["a + 2", 5, "t + 2", "&row + 0"])],
+        )
+
+    @unittest.skipIf(DEVICE == "cpu", "PoCL 3.1 has no generic address space")
+    def test_generic_pointers_are_told_from_their_objects(self):
+        source = """void put(int* p) { *p = 1; }
+            kernel void k(global int* a) { local int t[4]; int own[2];
+            put(a + 1); put(t + 2); put(own + 1); int* past = a + 5; }"""
+        self.write("p.cl", source)
+        flags = ["-g", "1", "-a", "a=zeros[4]", "--item", "0", "--options=-cl-std=CL2.0"]
+        trace = self.report("trace", "p.cl", *flags)["trace"]
+        self.assertEqual(
+            [value for entry in trace for value in entry["values"].items()],
+            [("a[1]", 1), ("t[2]", 1), ("own[1]", 1), ("past", "a + 5")],
+        )
+
+    def test_two_parameters_with_one_buffer_keep_their_names(self):
+        self.write("p.cl", "kernel void k(global int* from, global int* to) { to[1] = from[0]; }")
+        step = 'step = { global = 1, args = { from = "a", to = "a" } }'
+        self.write("p.toml", f'source = "p.cl"\nbuffers.a = "[7, 0]"\n{step}')
+        trace = self.report("trace", "p.toml", "--item", "0")["trace"]
+        self.assertEqual([entry["values"] for entry in trace], [{"to[1]": 7}])
+
+    def failing_turns(self, source, item):
+        self.write("r.cl", source)
+        flags = ["-g", "8", "-l", "4", "-a", "out=zeros[8]", "--check", "all", "--item", item]
+        turn, turns = None, []
+        for entry in self.report("trace", "r.cl", *flags)["trace"]:
+            turn = entry["values"].get("turn", turn)
+            turns += [(entry["line"], turn)] * entry["fails"]
+        return turns
+
+    def test_a_race_and_an_unset_read_fail_in_their_turn(self):
+        source = """kernel void k(global int* out) { local int t[4];
+            int l = get_local_id(0), sum = 0;
+            for (int turn = 0; turn < 4; turn++) {
+                t[l] = turn;
+                barrier(CLK_LOCAL_MEM_FENCE);
+                sum += t[3 - l];
+                barrier(turn == 1 ? CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE); }
+            out[get_global_id(0)] = sum; }"""
+        self.assertEqual(self.failing_turns(source, 5), [(4, 2)])
+        source = """kernel void k(global int* out) { local int t[4];
+            int l = get_local_id(0), sum = 0;
+            if (l != 2) t[l] = l;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            for (int turn = 0; turn < 8; turn++)
+                sum += t[turn % 4];
+            out[get_global_id(0)] = sum; }"""
+        self.assertEqual(self.failing_turns(source, 5), [(6, 2)])
+
+    def test_who_failed(self):
+        self.write(
+            "f.cl",
+            """kernel void k(global int* a, global int* out) { local int t[8], hits;
+            int x = get_global_id(0) - 3, y = get_global_id(1) - 1, l = x % 4 + y % 2 * 4;
+            assert(x > 0 && x < 39 && y < 5);
+            if (y < 2 || x % 4 > 0) t[l] = 1;
+            if (l == 0) hits = 0;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (l != 1) atomic_inc(&hits);
+            out[y * 40 + x] = t[l] + (x == 7 && y == 3 ? hits : 0);
+            if (x == 39) a[0] = y; }""",
+        )
+        launch = ["run", "f.cl", "-g", "40,6", "-l", "4,2", "--offset", "3,1", "--check", "all"]
+        launch += ["-a", "a=zeros[1]", "-a", "out=zeros[240]", "--who-failed"]
+        for line, *tests in (
+            (3, lambda x, y: x in (0, 39) or y == 5),
+            (4,),
+            (7, lambda x, y: x // 4 == 1 and y // 2 == 1 and (x, y) not in ((5, 2), (7, 3))),
+            (8, lambda x, y: y >= 2 and x % 4 == 0, lambda x, y: (x, y) == (7, 3)),
+            (9, lambda x, y: x == 39),
+        ):
+            self.assertEqual(
+                failing_items(self.report(*launch, line)),
+                [[n for n in range(240) if fails(n % 40, n // 40)] for fails in tests],
+            )
+        refusal = self.report(*launch, "other.h:3")["findings"][-1]
+        self.assertIn("`other.h` is neither the source", refusal["message"])
+        self.assertIn(
+            "assertion in 50 of 240 work-items [step 1, k]\n"
+            "  x 3, 42; y 1 to 5\n  x 3 to 42; y 6\n",
+            clyde(*launch, 3, "-d", DEVICE, cwd=self.folder).stdout,
+        )
 
     def test_what_builtins_store_is_shown(self):
         self.write(

@@ -4,9 +4,10 @@ import os
 import re
 import unittest
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 from random_races import GROUP, ITEMS, SIZE, Kernel
-from support import DEVICE, FolderTest, clyde, report
+from support import DEVICE, FolderTest, clyde, failing_items, report
 
 SEEDS = range(*map(int, os.environ.get("CLYDE_SEEDS", "0:2").split(":")))
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
@@ -49,6 +50,18 @@ class RandomRaces(FolderTest):
                     self.assertEqual(document["unchecked"], [])
         self.assertEqual(outcomes, {False, True})
 
+    def test_every_work_item_that_races_is_the_models(self):
+        launch = ["-g", ITEMS, "-l", GROUP, "-a", f"g=zeros[{SIZE}]", "--options", "-w"]
+        kernels = (Kernel(f"{SEEDS.start}.{n}", "k") for n in range(1000 * len(SEEDS)))
+        racy = list(islice(filter(Kernel.races, kernels), 3 * len(SEEDS)))
+        self.assertEqual(len(racy), 3 * len(SEEDS))
+        for kernel in racy:
+            # The line with the fewest, where a mark too many would show.
+            line, items = min(kernel.racers().items(), key=lambda entry: len(entry[1]))
+            source = "\n".join(kernel.lines)
+            document = self.run_source(source, *launch, "--check", "races", "--who-failed", line)
+            self.assertEqual(failing_items(document), [sorted(items)], source)
+
     @only_on_pocl
     def test_oclgrind_finds_no_race_that_the_model_does_not(self):
         for seed in SEEDS:
@@ -87,7 +100,9 @@ class LargeShadows(FolderTest):
             if (get_global_id(0) > 1) a[n - 1]++; }""",
         )
         flags = ["--check", "races", "-g", "4", "-a", "n=1 << 26", "-a", "a=zeros[n]"]
+        flags += ["--who-failed", "3"]
         document = self.report("run", "k.cl", *flags, env={"POCL_MEMORY_LIMIT": "1"})
+        self.assertEqual(failing_items(document), [[2, 3]])
         self.assertEqual((pairs_in(document), document["unchecked"]), ({(2, 2), (3, 3)}, []))
 
 

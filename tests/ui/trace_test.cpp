@@ -36,6 +36,28 @@ class TraceTest : public QObject {
             ->text(column);
     }
 
+    QTreeWidgetItem* writerOf(const QString& index) const
+    {
+        ui_->press(Qt::Key_6, Qt::AltModifier);
+        const auto* viewer = ui_->find<QWidget>("rightViewer");
+        ui_->typeInto("goToIndex", index, viewer);
+        ui_->look([&] { ui_->find<QAction>("whoWrote", viewer)->trigger(); });
+        return ui_->find<QTreeWidget>("writers")->topLevelItem(0);
+    }
+
+    void verifyMarkedFrom(std::uint64_t first) const
+    {
+        auto* canvas = ui_->find<RangeCanvas>("rangeCanvas");
+        const QImage picture = canvas->grab().toImage();
+        for (std::uint64_t item = 0; item < 64; ++item) {
+            const QColor color = picture.pixelColor(
+                (canvas->cellOf({item, 0, 0}).bottomLeft() + QPointF(5, -3)).toPoint() *
+                picture.devicePixelRatio());
+            QVERIFY2((color.red() > color.blue()) == (item >= first),
+                     qPrintable(QString("%1 is %2").arg(item).arg(color.name())));
+        }
+    }
+
 private slots:
     void init()
     {
@@ -124,13 +146,6 @@ private slots:
 
     void anElementLeadsToItsWriter()
     {
-        const auto writerOf = [&](const QString& index) {
-            ui_->press(Qt::Key_6, Qt::AltModifier);
-            const auto* viewer = ui_->find<QWidget>("rightViewer");
-            ui_->typeInto("goToIndex", index, viewer);
-            ui_->look([&] { ui_->find<QAction>("whoWrote", viewer)->trigger(); });
-            return ui_->find<QTreeWidget>("writers")->topLevelItem(0);
-        };
         QCOMPARE(writerOf("5")->text(0), "Nothing wrote it");
         QTreeWidgetItem* writer = writerOf("6");
         QCOMPARE(writer->text(0) + " " + writer->text(1), "work-item 6 k.cl:14");
@@ -158,23 +173,52 @@ private slots:
         QVERIFY(ui_->find<QLabel>("probeMessage")->text().contains("side effect"));
     }
 
+    void aWriterOpensAtItsWriteOfTheElement()
+    {
+        // The write lies past the steps that one trace holds.
+        ui_->editor().replaceText("kernel void k(global int* out)\n{\n"
+                                  "    for (int turn = 0; turn < 600000; turn++)\n"
+                                  "        if (get_global_id(0) == 3)\n"
+                                  "            out[turn / 10000] = turn;\n}\n");
+        ui_->window().workbench().document().editStep([](Step& step) {
+            step.arguments = {{"out", "zeros[60]"}};
+        });
+        ui_->run();
+        QTreeWidgetItem* writer = writerOf("57");
+        ui_->look([&] { WindowDriver::click(writer); });
+        QCOMPARE(ui_->editor().valuesOn(5), "out[57] = 570000");
+    }
+
+    void aRaceOpensInItsTurnAndMarksItsWorkItems()
+    {
+        ui_->editor().replaceText(
+            "kernel void k(global int* out)\n{\n    int i = get_global_id(0);\n"
+            "    struct { global int* own; int sum; } row = {out + i, 0};\n"
+            "    for (int turn = 0; turn < 4; turn++) {\n        *row.own = turn;\n"
+            "        if (turn == 2 && i >= 24)\n            row.sum += out[i ^ 1];\n"
+            "        barrier(CLK_GLOBAL_MEM_FENCE);\n    }\n}\n");
+        ui_->window().workbench().document().edit([](Launch& launch) {
+            launch.checks = {Check::Bounds, Check::Races};
+            launch.steps.at(0).arguments = {{"out", "zeros[64]"}};
+        });
+        QCOMPARE(ui_->run().findings.at(0).kind, FindingKind::DataRace);
+        followLink("Debug this");
+        QCOMPARE(ui_->editor().valuesOn(6), "out[24] = 2");
+        QCOMPARE(variable("row"), "{own = out + 24, sum = 0}");
+        ui_->photograph("trace_of_race");
+        followLink("Show every");
+        verifyMarkedFrom(24);
+    }
+
     void everyFailingWorkItemIsMarked()
     {
         followLink("Show every");
-        auto* canvas = ui_->find<RangeCanvas>("rangeCanvas");
         ui_->photograph("failing");
         for (const char* theme : {"theme_dark", "theme_system"}) {
             ui_->find<QAction>(theme)->trigger();
             QCoreApplication::processEvents();
         }
-        const QImage picture = canvas->grab().toImage();
-        for (std::uint64_t item = 0; item < 64; ++item) {
-            const QColor color = picture.pixelColor(
-                (canvas->cellOf({item, 0, 0}).bottomLeft() + QPointF(5, -3)).toPoint() *
-                picture.devicePixelRatio());
-            QVERIFY2((color.red() > color.blue()) == (item >= 26),
-                     qPrintable(QString("%1 is %2").arg(item).arg(color.name())));
-        }
+        verifyMarkedFrom(26);
     }
 };
 

@@ -88,8 +88,8 @@ void RangeCanvas::paintFailures(QPainter& painter) const
     const QRgb red = themed(0xF4746E, 0xC8403A).rgb();
     const std::uint64_t inSlice = range_.global[0] * range_.global[1];
     for (std::uint64_t number = slice_ * inSlice;
-         number < std::min((slice_ + 1) * inSlice, failing_->size() * 64); ++number) {
-        const std::uint64_t bits = (*failing_)[number / 64] >> (number % 64);
+         number < std::min((slice_ + 1) * inSlice, failing_->bits.size() * 64); ++number) {
+        const std::uint64_t bits = failing_->bits[number / 64] >> (number % 64);
         number += bits == 0 ? 63 - number % 64 : 0;
         const QRect box =
             (bits & 1U) != 0

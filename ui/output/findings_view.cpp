@@ -84,8 +84,8 @@ void FindingsView::addFinding(const Report& report, const Finding& finding)
             [this, buffer, element = *finding.element] { emit elementChosen(buffer, element); });
     if (!finding.samples.empty() && finding.samples[0].hasIds) {
         addLink(top, "Debug this",
-                [this, finding] { emit debugRequested(finding, finding.samples[0].globalId); });
-        if (finding.count > 1 && finding.kind <= FindingKind::Nan)
+                [this, finding] { emit debugRequested(finding, finding.samples[0]); });
+        if (canListItems(finding) && (finding.count > 1 || !finding.countIsExact))
             addLink(top, "Show every work-item that failed",
                     [this, finding] { emit failingItemsRequested(finding); });
     }

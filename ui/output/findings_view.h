@@ -19,7 +19,7 @@ public:
 signals:
     void placeChosen(const clyde::Location& where);
     void elementChosen(const std::string& buffer, std::int64_t element);
-    void debugRequested(const clyde::Finding& finding, const clyde::Size3& item);
+    void debugRequested(const clyde::Finding& finding, const clyde::Sample& sample);
     void failingItemsRequested(const clyde::Finding& finding);
     /// Null when there is none.
     void findingSelected(const clyde::Finding* finding);

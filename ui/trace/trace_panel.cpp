@@ -99,10 +99,9 @@ TracePanel::TracePanel(TraceCursor& cursor, QMenu& menu)
         connect(writers_, signal, this, [this](QTreeWidgetItem* row) {
             if (writerRows_.empty())
                 return;
-            const auto& [writer, item] =
+            const auto& [writer, sample] =
                 writerRows_.at(static_cast<std::size_t>(writers_->indexOfTopLevelItem(row)));
-            setItem(item);
-            requestTrace(writer.step, writer.where);
+            follow(writer, sample);
         });
     }
     showTrace();
@@ -152,11 +151,16 @@ void TracePanel::setItem(const Size3& item)
     otherItem_->clear();
 }
 
-void TracePanel::requestTrace(std::optional<unsigned> step, const Location& around,
-                              bool isOfFailure)
+void TracePanel::follow(const Finding& finding, const Sample& sample)
 {
-    TraceQuestion question{
-        {itemIn(*item_)}, around.line > 0 ? std::optional(around) : std::nullopt, isOfFailure};
+    setItem(sample.globalId);
+    emit asked({.step = finding.step, .trace = traceOfSample(finding, sample)});
+}
+
+void TracePanel::requestTrace(std::optional<unsigned> step, const Location& around)
+{
+    TraceQuestion question{{itemIn(*item_)},
+                           around.line > 0 ? std::optional(around) : std::nullopt};
     if (!otherItem_->text().isEmpty())
         question.items.push_back(itemIn(*otherItem_));
     emit asked({.step = step, .trace = question});
@@ -170,7 +174,7 @@ void TracePanel::showWriters(const SharedReport& report)
     writerRows_.clear();
     for (const Finding& writer : *report->writers) {
         for (const Sample& sample : writer.samples) {
-            writerRows_.emplace_back(writer, sample.globalId);
+            writerRows_.emplace_back(writer, sample);
             new QTreeWidgetItem(
                 writers_,
                 {tr("work-item %1").arg(toQt(idText(sample.globalId, writer.dimensions))),

@@ -23,8 +23,9 @@ public:
     TracePanel(TraceCursor& cursor, QMenu& menu);
 
     /// Of the work-items in the fields. `around` may have no line.
-    void requestTrace(std::optional<unsigned> step, const Location& around,
-                      bool isOfFailure = false);
+    void requestTrace(std::optional<unsigned> step, const Location& around);
+    /// Opens the trace of a sample where it came about.
+    void follow(const Finding& finding, const Sample& sample);
     void setItem(const Size3& item);
     /// Takes only a report that has writers.
     void showWriters(const SharedReport& report);
@@ -47,7 +48,7 @@ private:
     QTreeWidget* writers_;
     QTreeWidget* stack_;
     QTreeWidget* variables_;
-    std::vector<std::pair<Finding, Size3>> writerRows_;
+    std::vector<std::pair<Finding, Sample>> writerRows_;
     /// The first step at which the other work-item is elsewhere; 0 if there is none.
     std::size_t parting_ = 0;
 };
