@@ -179,6 +179,25 @@ const Variable* variableAround(const Access& access)
     return access.pointer == nullptr ? rootVariableOf(*access.target) : nullptr;
 }
 
+Space spaceOf(const Access& access)
+{
+    if (access.pointer != nullptr)
+        return access.pointer->type->element->space;
+    const Variable* root = variableAround(access);
+    return root != nullptr ? root->type->space : Space::Private;
+}
+
+Space spaceOf(const Variable& object)
+{
+    return object.isParameter && object.type->isPointer() ? object.type->element->space
+                                                          : object.type->space;
+}
+
+Offset focusOf(const Access& access)
+{
+    return access.node->kind == Kind::Call ? access.node->begin : access.target->begin;
+}
+
 const Variable* registerOf(const Node& lvalue)
 {
     const Variable* root = variableAround(pathTo(lvalue));

@@ -53,6 +53,15 @@ const Variable* rootVariableOf(const Node& expression);
 /// The variable that an access lies in. Null if it goes through a pointer.
 const Variable* variableAround(const Access& access);
 
+/// As its pointer or its variable is declared; private for a temporary.
+Space spaceOf(const Access& access);
+
+/// Of a variable, or of the buffer that a parameter points to.
+Space spaceOf(const Variable& object);
+
+/// Where a finding about the access lies.
+Offset focusOf(const Access& access);
+
 /// The variable that `lvalue` lies in, if only its name can reach it.
 const Variable* registerOf(const Node& lvalue);
 

@@ -101,7 +101,7 @@ private:
         if (checksPointer)
             testPointer(access, function, test);
 
-        const Offset focus = node.kind == Kind::Call ? node.begin : access.target->begin;
+        const Offset focus = focusOf(access);
         const std::string report = rewriting_.report(test.site, focus, node, function, test.values);
         const std::string isGood = join(test.conditions, " && ");
         if (access.count == nullptr)

@@ -26,10 +26,7 @@ std::string hitTest(Edits& edits, const Access& access, Space space)
 
 std::vector<std::string> hitTests(Rewriting& rewriting, const Access& access)
 {
-    const Variable* root = variableAround(access);
-    if (access.pointer == nullptr && root == nullptr)
-        return {};
-    const Space space = root != nullptr ? root->type->space : access.pointer->type->element->space;
+    const Space space = spaceOf(access);
     const bool isGeneric = space == Space::Generic;
     std::vector<std::string> tests;
     if ((space == Space::Global || isGeneric) && access.verb != "read")
@@ -65,7 +62,7 @@ std::vector<std::string> pixelHitTests(Rewriting& rewriting, const PointsTo& poi
 
 std::string offerToWatch(const Variable& object)
 {
-    const Space space = object.isParameter ? object.type->element->space : object.type->space;
+    const Space space = spaceOf(object);
     if (space != Space::Global && space != Space::Local)
         return {};
     return fmt::format("__clyde_offer(__clyde_look, {}, {}ul, (ulong){}{}); ",

@@ -315,12 +315,12 @@ private:
                          Site::Kind kind)
     {
         if (plan_.table.marksItems)
-            return kind == Site::Kind::UnsetRead &&
-                           rewriting_.map.locate(shared.focus()) == rewriting_.request.probe.line
+            return kind == Site::Kind::UnsetRead && rewriting_.map.locate(focusOf(shared.access)) ==
+                                                        rewriting_.request.probe.line
                        ? "__clyde_mark(__clyde_race->results, __clyde_race->stamps[1])"
                        : "0";
         return rewriting_.report(
-            {.kind = kind, .verb = std::string(shared.access.verb)}, shared.focus(),
+            {.kind = kind, .verb = std::string(shared.access.verb)}, focusOf(shared.access),
             *shared.access.node, *shared.function,
             {Recorded::word(std::to_string(target.object)),
              Recorded::word("__clyde_race->failed_at"),

@@ -281,8 +281,7 @@ void hoistOperands(Edits& edits, const Access& access)
 std::string addressOf(Edits& edits, const Access& access, Space seenFrom)
 {
     const Node& node = *access.node;
-    const bool converts = seenFrom != Space::Generic && access.pointer != nullptr &&
-                          access.pointer->type->element->space == Space::Generic;
+    const bool converts = seenFrom != Space::Generic && spaceOf(access) == Space::Generic;
     const std::string opening =
         !converts ? "(" : (seenFrom == Space::Local ? "__CLYDE_TO(local, " : "__CLYDE_TO(global, ");
     if (access.addressed != nullptr)

@@ -51,9 +51,7 @@ bool canRunTwice(const Function& kernel)
     std::set<const Variable*> written;
     const auto spoilsIt = [&](const Access& access) {
         const Variable* root = variableAround(access);
-        if (access.pointer == nullptr && (root == nullptr || root->type->space == Space::Private))
-            return false;
-        if (access.pointer != nullptr && access.pointer->type->element->space == Space::Private)
+        if (spaceOf(access) == Space::Private)
             return false;
         const PointsTo::Targets targets =
             root != nullptr ? pointsTo.around(*access.target) : pointsTo.of(*access.pointer);

@@ -16,12 +16,6 @@ namespace {
 
 using Kind = Node::Kind;
 
-Space spaceOf(const Variable& object)
-{
-    return object.isParameter && object.type->isPointer() ? object.type->element->space
-                                                          : object.type->space;
-}
-
 bool isShared(Space space)
 {
     return space == Space::Global || space == Space::Local || space == Space::Generic;
@@ -246,11 +240,8 @@ private:
     void addAccess(const Access& access, const Function& function)
     {
         const Variable* root = variableAround(access);
-        if ((access.pointer == nullptr && root == nullptr) || access.size == 0)
-            return;
-        const Space space =
-            root != nullptr ? root->type->space : access.pointer->type->element->space;
-        if (!isShared(space) && space != Space::Constant)
+        const Space space = spaceOf(access);
+        if (access.size == 0 || (!isShared(space) && space != Space::Constant))
             return;
         const PointsTo::Targets targets =
             root != nullptr ? pointsTo_.around(*access.target) : pointsTo_.of(*access.pointer);
@@ -310,7 +301,7 @@ private:
     {
         if (request_.marksWithShadow())
             return std::ranges::any_of(uses, [this](const Use& use) {
-                return rewriting_.map.locate(use.shared->focus()) == request_.probe.line;
+                return rewriting_.map.locate(focusOf(use.shared->access)) == request_.probe.line;
             });
         return !pinpoints() || std::ranges::any_of(request_.racyObjects, [&](unsigned object) {
             return families_.at(object) == family;
@@ -375,7 +366,7 @@ private:
     void addSlot(const Use& use)
     {
         const Access& access = use.shared->access;
-        const Offset focus = use.shared->focus();
+        const Offset focus = focusOf(access);
         use.target->slot = static_cast<unsigned>(plan_.table.slots.size());
         plan_.table.slots.push_back({rewriting_.map.locate(focus), rewriting_.map.macrosAt(focus),
                                      use.shared->function->index, std::string(access.verb),

@@ -36,11 +36,6 @@ struct SharedAccess {
     bool isInRange = false;
 
     bool writes() const { return access.verb != "read"; }
-    /// Where its findings lie.
-    Offset focus() const
-    {
-        return access.node->kind == Node::Kind::Call ? access.node->begin : access.target->begin;
-    }
 };
 
 struct ShadowPlan {

@@ -283,8 +283,7 @@ private:
         Access access = path;
         access.node = &node;
         hoistOperands(edits_, access);
-        const Space space =
-            root != nullptr ? root->type->space : path.pointer->type->element->space;
+        const Space space = spaceOf(path);
         std::string address =
             asWord(path.addressed != nullptr ? "&(" + edits_.stableText(*path.addressed) + ")"
                                              : edits_.hoist(*path.pointer, node),

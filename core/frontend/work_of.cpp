@@ -15,18 +15,13 @@ std::size_t spaceNamed(std::string_view name)
 
 Space spaceOf(const Access& access, const PointsTo& pointsTo)
 {
-    if (access.pointer == nullptr) {
-        const Variable* root = rootVariableOf(*access.target);
-        return root != nullptr ? root->type->space : Space::Private;
-    }
-    const Space declared = access.pointer->type->element->space;
-    const PointsTo::Targets targets =
-        declared == Space::Generic ? pointsTo.of(*access.pointer) : PointsTo::Targets();
+    const Space declared = spaceOf(access);
+    if (declared != Space::Generic || access.pointer == nullptr)
+        return declared;
+    const PointsTo::Targets targets = pointsTo.of(*access.pointer);
     std::set<Space> spaces;
     for (const Variable* object : targets.objects)
-        spaces.insert(object->isParameter && object->type->isPointer()
-                          ? object->type->element->space
-                          : object->type->space);
+        spaces.insert(spaceOf(*object));
     return spaces.size() == 1 && !targets.isOpen ? *spaces.begin() : declared;
 }
 
