@@ -3,7 +3,6 @@
 #include "model/text.h"
 #include "session/execution.h"
 #include "session/extra_run.h"
-#include "session/race_findings.h"
 #include "session/silence.h"
 
 #include <filesystem>
@@ -37,8 +36,7 @@ Location Looker::inSources(Location where) const
 std::vector<Finding> Looker::settledFindings() const
 {
     Report settled{.findings = report.findings, .sources = report.sources};
-    silenceFindings(settled, prepared.launch);
-    mergeRaces(settled.findings);
+    settleFindings(settled, prepared.launch);
     settled.findings.insert(settled.findings.end(), settled.silenced.begin(),
                             settled.silenced.end());
     return settled.findings;

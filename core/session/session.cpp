@@ -56,8 +56,7 @@ struct Session::State {
             }
         });
         pool.endRun();
-        silenceFindings(report, launch);
-        mergeRaces(report.findings);
+        settleFindings(report, launch);
         return report;
     }
 

@@ -1,6 +1,7 @@
 #include "session/silence.h"
 
 #include "model/text.h"
+#include "session/race_findings.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -99,7 +100,7 @@ bool matches(const ExpectedFinding& pattern, const Finding& finding, const Launc
            std::ranges::any_of(placesOf(finding), isThere);
 }
 
-void silenceFindings(Report& report, const Launch& launch)
+void settleFindings(Report& report, const Launch& launch)
 {
     std::vector<ExpectedFinding> patterns = readComments(report);
     for (const ExpectedFinding& ignored : launch.ignoredFindings) {
@@ -119,6 +120,7 @@ void silenceFindings(Report& report, const Launch& launch)
         });
         (isIgnored ? report.silenced : report.findings).push_back(std::move(finding));
     }
+    mergeRaces(report.findings);
 }
 
 } // namespace clyde

@@ -9,7 +9,8 @@ namespace clyde {
 bool matches(const ExpectedFinding& pattern, const Finding& finding, const Launch& launch);
 
 /// Moves to `report.silenced` the findings that the launch ignores, or a comment on their line:
-/// `// clyde: ignore data-race`. Warns about such a comment that names no kind of finding.
-void silenceFindings(Report& report, const Launch& launch);
+/// `// clyde: ignore data-race`. Warns about such a comment that names no kind of finding. Then it
+/// merges the races that are left.
+void settleFindings(Report& report, const Launch& launch);
 
 } // namespace clyde

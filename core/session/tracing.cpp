@@ -106,7 +106,7 @@ TraceQuestion traceOfSample(const Finding& finding, const Sample& sample)
 
 void addTraces(Looker& looker, TraceQuestion question)
 {
-    if (!question.watched)
+    if (looker.questions.runsFirst && !question.watched)
         question.watched = failingAccessOf(looker, question);
     looker.look(Looker::Look::Trace, {}, "the trace", [&](const BuiltProgram& program) {
         std::uint64_t skipped = question.skipped;
