@@ -194,7 +194,9 @@ void Trace::addWrite(Write write, std::span<const std::uint64_t> words, bool isR
         const std::uint64_t address = point.type.isPointer || part.size == sizeof(std::uint64_t)
                                           ? loadAs<std::uint64_t>(&bytes_[at])
                                           : loadAs<std::uint32_t>(&bytes_[at]);
-        pointers_.emplace_back(at, nearestSpot(address, part.pointee->space, nameOf(write)));
+        const std::string& spelling =
+            point.kind == PointKind::Set ? table_.variables[point.variable].name : point.text;
+        pointers_.emplace_back(at, nearestSpot(address, part.pointee->space, spelling));
     }
 
     const auto number = static_cast<std::uint32_t>(writes_.size());
