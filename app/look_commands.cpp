@@ -49,8 +49,9 @@ std::optional<Location> lineNamed(const std::string& text, std::string_view flag
         return std::nullopt;
     std::vector<std::string> parts = split(text, ':');
     const Location line = takeLine(parts, flag, "[FILE:]LINE");
-    if (!parts.empty())
-        throw Refusal(fmt::format("{} takes [FILE:]LINE, and nothing after it", flag));
+    // A place that is copied from a finding has a column too.
+    if (parts.size() > 1 || (parts.size() == 1 && !parseNumber(trim(parts[0]))))
+        throw Refusal(fmt::format("{} takes [FILE:]LINE, and at most a column after it", flag));
     return line;
 }
 

@@ -275,6 +275,12 @@ class Looks(FolderTest):
             self.report(*launch, "--around", "5")["trace"][-3]["values"], {"s": 600000}
         )
 
+    def test_a_line_may_come_with_its_column(self):
+        launch = ["trace", *LAUNCH, "--item", "7", "--around"]
+        self.assert_clean(self.report(*launch, "k.cl:9:9"))
+        self.assertIn("never comes", self.report(*launch, "k.cl:10:5")["findings"][0]["message"])
+        self.assert_refused(self.report(*launch, "9:total"), "[FILE:]LINE")
+
     def probe(self, text, *flags):
         return self.assert_clean(self.report("run", *LAUNCH, "--probe", text, *flags))["probes"][
             text
