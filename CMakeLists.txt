@@ -6,6 +6,8 @@ option(CLYDE_TESTS "Build the tests and the benchmark's programs" OFF)
 option(CLYDE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(CLYDE_FUZZ "Build libFuzzer's program; needs Clang as the compiler" OFF)
 option(CLYDE_WORKER_ONLY "Build only clyde-worker, for a machine that is reached through ssh" OFF)
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which reads its headers once" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 if(CLYDE_WORKER_ONLY)
     set(CLYDE_GUI OFF)
     set(CLYDE_TESTS OFF)
@@ -18,11 +20,16 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# The capture layer is a shared library, and a precompiled header needs the same flags everywhere.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Fields left out of a designated initialiser take their defaults, which is the point of one.
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    add_compile_options(-fno-semantic-interposition)
+endif()
 
 if(CLYDE_SANITIZE)
     # With these, GCC 12 warns of faults that are not there.

@@ -4,9 +4,9 @@
 // is `ndebug`, or a list of checks that `unproved:` may precede. The modes take turns, so that a
 // change in the machine's speed falls on all of them alike.
 
-#include "data/launch_file.h"
+#include "data/launches/launch_file.h"
 #include "model/text.h"
-#include "session/session.h"
+#include "tasks/session.h"
 
 #include <algorithm>
 #include <fmt/core.h>

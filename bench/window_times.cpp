@@ -8,9 +8,9 @@
 
 #include "typing.h"
 #include "ui/editor/source_editor.h"
-#include "ui/main_window.h"
+#include "ui/shell/main_window.h"
+#include "ui/shell/workbench.h"
 #include "ui/trace/trace_panel.h"
-#include "ui/workbench.h"
 
 #include <QApplication>
 #include <QDateTime>

@@ -21,6 +21,7 @@ function(clyde_qt_test folder name library)
     add_executable(${target} ${folder}/${name}_test.cpp)
     set_target_properties(${target} PROPERTIES AUTOMOC ON)
     target_compile_definitions(${target} PRIVATE CLYDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_include_directories(${target} PRIVATE core)
     target_link_libraries(${target} PRIVATE ${library} Qt6::Test)
     # Tests are not timed, and optimising them would double the time that they take to build.
     target_compile_options(${target} PRIVATE -O0)
@@ -29,20 +30,23 @@ function(clyde_qt_test folder name library)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
 endfunction()
 
-clyde_qt_test(core model clyde_model)
-clyde_qt_test(core data clyde_data)
-clyde_qt_test(core frontend clyde_frontend)
-clyde_qt_test(core session clyde_session)
+clyde_qt_test(core/model model clyde_model)
+clyde_qt_test(core/data data clyde_data_launches)
+clyde_qt_test(core/frontend/analysis interval clyde_frontend_service)
+clyde_qt_test(core/tasks session clyde_tasks)
 add_subdirectory(fuzz)
 clyde_qt_test(fuzz parsers clyde_parsers)
 
 if(CLYDE_GUI)
     add_library(clyde_window_driver STATIC ui/window_driver.cpp)
-    target_link_libraries(clyde_window_driver PUBLIC clyde_ui Qt6::Test Qt6::DBus)
-    
+    target_link_libraries(clyde_window_driver PUBLIC clyde_ui_shell Qt6::Test Qt6::DBus)
+    target_include_directories(clyde_window_driver PUBLIC ui core)
     target_compile_options(clyde_window_driver PRIVATE -O0)
-    foreach(name window window_data editor workbench profile trace reach soak)
-        clyde_qt_test(ui ${name} clyde_window_driver
+    foreach(path shell/window shell/workbench shell/reach shell/soak buffers/window_data
+                 editor/editor profile/profile trace/trace)
+        cmake_path(GET path PARENT_PATH folder)
+        cmake_path(GET path FILENAME name)
+        clyde_qt_test(ui/${folder} ${name} clyde_window_driver
                       xvfb-run -a -s "-screen 0 2560x1600x24 -dpi 96" dbus-run-session --config-file
                       ${CMAKE_CURRENT_SOURCE_DIR}/ui/bus.conf env QT_QPA_PLATFORM=xcb)
         add_dependencies(test-${name} clyde clyde-gui)

@@ -1,14 +1,14 @@
 #include "hosts/capture.h"
 
-#include "data/capture_index.h"
+#include "data/stores/capture_index.h"
 #include "hosts/captured_launch.h"
-#include "ipc/codec.h"
-#include "ipc/files.h"
-#include "ipc/launch_tally.h"
-#include "ipc/spawn.h"
-#include "ipc/system.h"
 #include "model/text.h"
-#include "session/device_pool.h"
+#include "os/files.h"
+#include "os/launch_tally.h"
+#include "os/spawn.h"
+#include "os/system.h"
+#include "protocol/codec.h"
+#include "run/device_pool.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -24,12 +24,12 @@ class Journal {
 public:
     explicit Journal(const std::string& folder) : paths{fs::absolute(folder)}
     {
-        ipc::makeFolder(folder);
+        os::makeFolder(folder);
         std::error_code error;
         if (fs::exists(captureIndexPath(folder)) || fs::exists(paths.folder(), error))
             throw Refusal(fmt::format(
                 "{} holds a capture already: choose another folder, or remove this one", folder));
-        ipc::makeFolder(paths.folder());
+        os::makeFolder(paths.folder());
     }
     Journal(const Journal&) = delete;
     Journal& operator=(const Journal&) = delete;
@@ -40,23 +40,23 @@ public:
         fs::remove(paths.dataFolder(), error);
     }
 
-    const ipc::JournalPaths paths;
+    const protocol::JournalPaths paths;
 };
 
-ipc::Environment layerEnvironment(const ipc::JournalPaths& paths)
+os::Environment layerEnvironment(const protocol::JournalPaths& paths)
 {
-    const std::string layers = ipc::environmentVariable("OPENCL_LAYERS");
+    const std::string layers = os::environmentVariable("OPENCL_LAYERS");
     return {{"OPENCL_LAYERS",
-             ipc::helperFile("libclyde-capture.so") + (layers.empty() ? "" : ":" + layers)},
-            {ipc::captureVariable, paths.capture},
+             os::helperFile("libclyde-capture.so") + (layers.empty() ? "" : ":" + layers)},
+            {protocol::captureVariable, paths.capture},
             // From its cache, PyOpenCL would give the driver only binaries.
             {"PYOPENCL_NO_CACHE", "1"}};
 }
 
 /// For a program in which the layer was never loaded.
-std::string whyNotLoaded(const ipc::JournalPaths& paths, const ipc::LaunchTally& tally)
+std::string whyNotLoaded(const protocol::JournalPaths& paths, const os::LaunchTally& tally)
 {
-    const ipc::StopSignal stop;
+    const os::StopSignal stop;
     const DeviceList list = DevicePool(stop, layerEnvironment(paths)).list();
     if (list.devices.empty())
         return list.problems.back().message;
@@ -71,8 +71,8 @@ std::string whyNotLoaded(const ipc::JournalPaths& paths, const ipc::LaunchTally&
                      cure;
 }
 
-void writeLaunches(Session& session, const CaptureRequest& request, const ipc::JournalPaths& paths,
-                   std::uint64_t count, Capture& capture)
+void writeLaunches(Session& session, const CaptureRequest& request,
+                   const protocol::JournalPaths& paths, std::uint64_t count, Capture& capture)
 {
     std::map<std::string, CapturedProgram> programs;
     const std::size_t digits = std::max<std::size_t>(std::to_string(count).size(), 3);
@@ -80,7 +80,7 @@ void writeLaunches(Session& session, const CaptureRequest& request, const ipc::J
         if (!fs::exists(paths.launch(serial)))
             continue;
         const auto recorded =
-            ipc::decode<ipc::RecordedLaunch>(ipc::readBytes(paths.launch(serial)));
+            protocol::decode<protocol::RecordedLaunch>(os::readBytes(paths.launch(serial)));
         CapturedLaunch& entry = capture.launches.emplace_back(CapturedLaunch{
             recorded.kernel, recorded.number, recorded.device, "", recorded.problem});
         if (!recorded.problem.empty())
@@ -89,8 +89,8 @@ void writeLaunches(Session& session, const CaptureRequest& request, const ipc::J
             if (!programs.contains(recorded.program))
                 programs[recorded.program] =
                     writeProgram(session,
-                                 ipc::decode<ipc::RecordedProgram>(
-                                     ipc::readBytes(paths.program(recorded.program))),
+                                 protocol::decode<protocol::RecordedProgram>(
+                                     os::readBytes(paths.program(recorded.program))),
                                  fmt::format("{}/programs/{}-{}", request.folder,
                                              plainFileName(recorded.kernel.substr(0, 80)),
                                              recorded.program.substr(0, 6)),
@@ -120,16 +120,16 @@ std::string deviceNamed(Session& session, const std::string& name)
 Capture captureProgram(Session& session, const CaptureRequest& request)
 {
     const Journal journal(request.folder);
-    ipc::makeFolder(journal.paths.dataFolder());
-    ipc::writeFileUnsynced(journal.paths.filter(), ipc::encode(request.filter));
-    const auto tally = ipc::LaunchTally::open(journal.paths.tally());
-    ipc::Spawn program{request.command, layerEnvironment(journal.paths)};
+    os::makeFolder(journal.paths.dataFolder());
+    os::writeFileUnsynced(journal.paths.filter(), protocol::encode(request.filter));
+    const auto tally = os::LaunchTally::open(journal.paths.tally());
+    os::Spawn program{request.command, layerEnvironment(journal.paths)};
     if (request.keepsStdoutClear)
         program.descriptors[fileno(stdout)] = fileno(stderr);
-    const ipc::Ending ending = ipc::runInForeground(program, request.meanwhile);
+    const os::Ending ending = os::runInForeground(program, request.meanwhile);
 
     Capture capture{request.command, ending.shellStatus(), ending.text()};
-    for (const ipc::LaunchTally::Kernel& kernel : tally->kernels)
+    for (const os::LaunchTally::Kernel& kernel : tally->kernels)
         if (kernel.launches > 0)
             capture.launchCounts[kernel.name.data()] += kernel.launches;
     if (tally->processes == 0)

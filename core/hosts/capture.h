@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/capture.h"
-#include "session/session.h"
+#include "tasks/session.h"
 
 namespace clyde {
 

@@ -1,9 +1,9 @@
 #include "hosts/captured_launch.h"
 
-#include "data/launch_file.h"
-#include "data/value_spec.h"
-#include "ipc/files.h"
+#include "data/arguments/value_spec.h"
+#include "data/launches/launch_file.h"
 #include "model/text.h"
+#include "os/files.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,12 +12,12 @@
 namespace clyde {
 namespace {
 
-bool overlap(const ipc::RecordedMemory& a, const ipc::RecordedMemory& b)
+bool overlap(const protocol::RecordedMemory& a, const protocol::RecordedMemory& b)
 {
     return a.whole == b.whole && a.offset < b.offset + b.size && b.offset < a.offset + a.size;
 }
 
-std::string formatSuffix(const ipc::RecordedMemory& image, const std::string& name)
+std::string formatSuffix(const protocol::RecordedMemory& image, const std::string& name)
 {
     const auto order =
         std::ranges::find(allChannelOrders(), image.channelOrder, &ChannelOrder::code);
@@ -30,7 +30,7 @@ std::string formatSuffix(const ipc::RecordedMemory& image, const std::string& na
 
 class LaunchMaker {
 public:
-    LaunchMaker(const ipc::RecordedLaunch& recorded, const Signature& kernel, Launch& launch,
+    LaunchMaker(const protocol::RecordedLaunch& recorded, const Signature& kernel, Launch& launch,
                 const std::string& folder)
         : recorded_(recorded), kernel_(kernel), launch_(launch), paths_{folder}
     {
@@ -69,7 +69,7 @@ private:
         bool seemsWritten = false;
     };
 
-    std::string specOf(const Parameter& parameter, const ipc::RecordedArgument& argument)
+    std::string specOf(const Parameter& parameter, const protocol::RecordedArgument& argument)
     {
         using Kind = Parameter::Kind;
         if (parameter.kind == Kind::Value) {
@@ -101,11 +101,11 @@ private:
         if (use.first != nullptr)
             return use.first->name;
         use.first = &parameter;
-        const ipc::RecordedMemory& memory = recorded_.memories[*argument.memory];
+        const protocol::RecordedMemory& memory = recorded_.memories[*argument.memory];
         return contentsSpec(memory, memory.before, parameter);
     }
 
-    std::string contentsSpec(const ipc::RecordedMemory& memory, const std::string& hash,
+    std::string contentsSpec(const protocol::RecordedMemory& memory, const std::string& hash,
                              const Parameter& parameter) const
     {
         const bool isImage = !memory.imageShape.empty();
@@ -113,7 +113,7 @@ private:
             const std::string path =
                 paths_.data(hash.empty() ? fmt::format("zeros-{}", memory.size) : hash);
             if (hash.empty())
-                ipc::writeFileUnsynced(path, std::string(memory.size, '\0'));
+                os::writeFileUnsynced(path, std::string(memory.size, '\0'));
             return "@" + path + ":any_size";
         }
         Shape shape = isImage ? memory.imageShape : Shape{memory.size / parameter.type.size};
@@ -129,7 +129,7 @@ private:
         return "@" + paths_.data(hash) + (shape.size() > 1 ? ":" + join(sizes, "x") : "") + format;
     }
 
-    void addExpectation(const ipc::RecordedMemory& memory, const Use& use)
+    void addExpectation(const protocol::RecordedMemory& memory, const Use& use)
     {
         for (const auto& [index, other] : uses_) {
             if (other.first != use.first && other.seemsWritten &&
@@ -156,10 +156,10 @@ private:
         launch_.expectedBuffers.push_back(std::move(expected));
     }
 
-    const ipc::RecordedLaunch& recorded_;
+    const protocol::RecordedLaunch& recorded_;
     const Signature& kernel_;
     Launch& launch_;
-    ipc::JournalPaths paths_;
+    protocol::JournalPaths paths_;
     /// By the index of the recorded memory.
     std::map<unsigned, Use> uses_;
     std::vector<std::string> remarks_;
@@ -167,7 +167,7 @@ private:
 
 } // namespace
 
-std::string writeLaunch(const ipc::RecordedLaunch& recorded, const CapturedProgram& program,
+std::string writeLaunch(const protocol::RecordedLaunch& recorded, const CapturedProgram& program,
                         const CaptureRequest& request, const std::string& path)
 {
     const auto kernel = std::ranges::find(program.kernels, recorded.kernel, &Signature::name);
@@ -196,7 +196,7 @@ std::string writeLaunch(const ipc::RecordedLaunch& recorded, const CapturedProgr
         heading, [](char c) { return c < ' ' || c > '~'; }, '?');
     launch.comments["format"].above =
         fmt::format("# {}\n{}", heading, remark.empty() ? "" : "# Note: " + remark + "\n");
-    ipc::writeFileUnsynced(path, launchFileText(launch, path));
+    os::writeFileUnsynced(path, launchFileText(launch, path));
     return remark;
 }
 

@@ -1,8 +1,8 @@
 #include "hosts/captured_program.h"
 
-#include "data/bundling.h"
+#include "data/bundles/bundling.h"
 #include "model/text.h"
-#include "session/builder.h"
+#include "run/builder.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -28,7 +28,7 @@ std::vector<std::string> macrosDefinedIn(const std::string& text)
 
 class ProgramWriter {
 public:
-    ProgramWriter(ipc::RecordedProgram recorded, std::string folder)
+    ProgramWriter(protocol::RecordedProgram recorded, std::string folder)
         : recorded_(std::move(recorded)), folder_(std::move(folder))
     {
     }
@@ -40,8 +40,8 @@ public:
         std::vector<std::string> options;
         std::string whole =
             "// These were compiled apart, each with its own defines, and linked.\n";
-        for (const ipc::RecordedUnit& unit : recorded_.units) {
-            const ipc::Analyse own = analysisRequestFor({.options = unit.options}, 0);
+        for (const protocol::RecordedUnit& unit : recorded_.units) {
+            const protocol::Analyse own = analysisRequestFor({.options = unit.options}, 0);
             for (const std::string& option : own.options)
                 if (std::ranges::find(options, option) == options.end())
                     options.push_back(option);
@@ -72,7 +72,7 @@ public:
         if (recorded_.units.size() == 1 || !isClash || parts.size() < 3 ||
             file == recorded_.files.end())
             return false;
-        if (std::ranges::find(recorded_.units, name, &ipc::RecordedUnit::name) !=
+        if (std::ranges::find(recorded_.units, name, &protocol::RecordedUnit::name) !=
             recorded_.units.end()) {
             const std::string_view rest =
                 lineOf(file->text, error.where.line).substr(error.where.column - 1);
@@ -87,7 +87,7 @@ public:
     }
 
 private:
-    std::string inclusionOf(const ipc::RecordedUnit& unit, Bindings defines)
+    std::string inclusionOf(const protocol::RecordedUnit& unit, Bindings defines)
     {
         for (const std::string& name : renamed_[unit.name])
             defines.push_back({name, name + "_" + unit.name.substr(0, unit.name.find('.'))});
@@ -106,7 +106,7 @@ private:
         return text;
     }
 
-    ipc::RecordedProgram recorded_;
+    protocol::RecordedProgram recorded_;
     std::string folder_;
 
     /// For each unit, its own names that an earlier unit has too.
@@ -115,7 +115,7 @@ private:
 
 } // namespace
 
-CapturedProgram writeProgram(Session& session, ipc::RecordedProgram recorded,
+CapturedProgram writeProgram(Session& session, protocol::RecordedProgram recorded,
                              const std::string& folder, const std::string& device)
 {
     CapturedProgram program;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ipc/journal.h"
-#include "session/session.h"
+#include "protocol/journal.h"
+#include "tasks/session.h"
 
 namespace clyde {
 
@@ -16,7 +16,7 @@ struct CapturedProgram {
 };
 
 /// Writes its sources into `folder`, and reads them. Units that were linked become one source.
-CapturedProgram writeProgram(Session& session, ipc::RecordedProgram recorded,
+CapturedProgram writeProgram(Session& session, protocol::RecordedProgram recorded,
                              const std::string& folder, const std::string& device);
 
 } // namespace clyde

@@ -1,11 +1,11 @@
 #include "hosts/export.h"
 
-#include "data/bundling.h"
+#include "data/bundles/bundling.h"
 #include "embedded/exportedHeader.h"
 #include "hosts/host_program.h"
-#include "ipc/files.h"
 #include "model/text.h"
-#include "session/prepared_launch.h"
+#include "os/files.h"
+#include "run/prepared_launch.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -17,7 +17,7 @@ namespace {
 void writeExport(const PreparedLaunch& prepared, const ExportRequest& request)
 {
     const Launch& launch = prepared.launch;
-    const ipc::Analyse build = analysisRequestFor(launch, 0);
+    const protocol::Analyse build = analysisRequestFor(launch, 0);
     const std::filesystem::path source = std::filesystem::absolute(launch.source);
     IncludeSearch search{{{"clyde.h", std::string(embedded::exportedHeader)}},
                          build.includes,
@@ -26,7 +26,7 @@ void writeExport(const PreparedLaunch& prepared, const ExportRequest& request)
     SourceBundle bundle{{"clyde.h", "", search.given["clyde.h"]}};
     const HostProgram program{
         prepared.plan,
-        addToBundle(bundle, {source.filename(), source, ipc::readTextFile(source).utf8}, search),
+        addToBundle(bundle, {source.filename(), source, os::readTextFile(source).utf8}, search),
         build.defines, join(build.options, " "), launch.debug};
 
     for (BundledFile& file : bundle)
@@ -37,16 +37,16 @@ void writeExport(const PreparedLaunch& prepared, const ExportRequest& request)
     for (const BundledFile& file : bundle)
         if (const std::string path = request.folder + "/" + file.name;
             !request.overwrites && std::filesystem::exists(path) &&
-            ipc::readBytes(path) != file.text)
+            os::readBytes(path) != file.text)
             throw Refusal(fmt::format(
                 "{} exists and would change. Choose another folder, or add --force", path));
     writeBundle(bundle, request.folder);
 
-    ipc::makeFolder(request.folder + "/data");
+    os::makeFolder(request.folder + "/data");
     for (std::size_t i = 0; i < prepared.plan.buffers.size(); ++i) {
         if (program.dataFile(i).empty())
             continue;
-        ipc::OutputFile file(request.folder + "/data/" + program.dataFile(i));
+        os::OutputFile file(request.folder + "/data/" + program.dataFile(i));
         file.write(prepared.plan.buffers[i].contents.array->bytes.span());
         file.commit();
     }

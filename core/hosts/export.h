@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/session.h"
+#include "tasks/session.h"
 
 namespace clyde {
 

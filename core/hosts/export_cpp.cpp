@@ -1,4 +1,4 @@
-#include "data/value_spec.h"
+#include "data/arguments/value_spec.h"
 #include "embedded/hostHeader.h"
 #include "embedded/hostProject.h"
 #include "hosts/host_program.h"
@@ -43,10 +43,10 @@ std::string cppValue(const std::vector<std::uint8_t>& value, const Type& type)
                : fmt::format("cl_{}{}{{{{{}}}}}", infoOf(type.scalar).name, type.count, lanes);
 }
 
-std::string cppArgument(const Plan& plan, const ipc::KernelArgument& argument,
+std::string cppArgument(const Plan& plan, const protocol::KernelArgument& argument,
                         const Parameter& parameter)
 {
-    using Kind = ipc::KernelArgument::Kind;
+    using Kind = protocol::KernelArgument::Kind;
     if (argument.kind == Kind::Value)
         return cppValue(argument.value, parameter.type);
     if (argument.kind == Kind::Local)

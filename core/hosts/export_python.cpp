@@ -1,4 +1,4 @@
-#include "data/value_spec.h"
+#include "data/arguments/value_spec.h"
 #include "embedded/hostScript.h"
 #include "hosts/host_program.h"
 #include "model/text.h"
@@ -56,10 +56,10 @@ std::string pythonValue(const std::vector<std::uint8_t>& value, const Type& type
                : fmt::format("np.array([{}], {})", join(lanes, ", "), numpyScalar(type.scalar));
 }
 
-std::string pythonArgument(const Plan& plan, const ipc::KernelArgument& argument,
+std::string pythonArgument(const Plan& plan, const protocol::KernelArgument& argument,
                            const Parameter& parameter)
 {
-    using Kind = ipc::KernelArgument::Kind;
+    using Kind = protocol::KernelArgument::Kind;
     if (argument.kind == Kind::Value)
         return pythonValue(argument.value, parameter.type);
     if (argument.kind == Kind::Local)
@@ -112,7 +112,7 @@ std::string pythonStep(const Plan& plan, const PlannedStep& step)
                     sizes(range.global), range.local ? sizes(*range.local) : "None");
     for (std::size_t i = 0; i < step.kernel->parameters.size(); ++i) {
         const Parameter& parameter = step.kernel->parameters[i];
-        const ipc::KernelArgument& argument = step.arguments[i];
+        const protocol::KernelArgument& argument = step.arguments[i];
         const bool isStruct = !argument.value.empty() && !parameter.type.isNumeric();
         text += fmt::format("        {},  # {}{}\n", pythonArgument(plan, argument, parameter),
                             parameter.name,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/plan.h"
+#include "plan/plan.h"
 
 // What the two exported languages have in common.
 namespace clyde {

@@ -1,8 +1,8 @@
 #include "hosts/program_check.h"
 
 #include "hosts/source_origins.h"
-#include "ipc/system.h"
 #include "model/text.h"
+#include "os/system.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 std::string newFolderInCache()
 {
     constexpr std::size_t kept = 4;
-    const std::string cache = ipc::userCacheFolder("checks");
+    const std::string cache = os::userCacheFolder("checks");
     std::error_code error;
     std::vector<fs::path> old;
     for (const auto& entry : fs::directory_iterator(cache, error))

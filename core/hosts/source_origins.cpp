@@ -1,7 +1,7 @@
 #include "hosts/source_origins.h"
 
-#include "ipc/files.h"
 #include "model/text.h"
+#include "os/files.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -59,7 +59,7 @@ const std::map<std::string, std::string>& SourceOrigins::usersFiles()
     usersFiles_.emplace();
     for (const fs::path& path : paths) {
         try {
-            const std::string text = ipc::readTextFile(path, 1U << 20U).utf8;
+            const std::string text = os::readTextFile(path, 1U << 20U).utf8;
             usersFiles_->emplace(shortPath(path), replaceAll(text, "\r\n", "\n"));
         } catch (const Refusal&) {
             continue;

@@ -1,6 +1,6 @@
-#include "ipc/codec.h"
-#include "ipc/files.h"
-#include "ipc/system.h"
+#include "os/files.h"
+#include "os/system.h"
+#include "protocol/codec.h"
 #include "recording.h"
 
 #include <CL/cl_layer.h>
@@ -81,9 +81,9 @@ void watchLaunches(cl_icd_dispatch& table)
 bool joinCapture()
 {
     try {
-        const ipc::JournalPaths paths{ipc::environmentVariable(ipc::captureVariable)};
-        theLayer = new Layer{paths, ipc::decode<CaptureFilter>(ipc::readBytes(paths.filter())),
-                             ipc::LaunchTally::open(paths.tally())};
+        const protocol::JournalPaths paths{os::environmentVariable(protocol::captureVariable)};
+        theLayer = new Layer{paths, protocol::decode<CaptureFilter>(os::readBytes(paths.filter())),
+                             os::LaunchTally::open(paths.tally())};
         ++theLayer->tally->processes;
         return true;
     } catch (const std::exception&) {

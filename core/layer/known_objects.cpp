@@ -1,8 +1,8 @@
 #include "known_objects.h"
 
-#include "data/bundling.h"
-#include "ipc/codec.h"
+#include "data/bundles/bundling.h"
 #include "model/text.h"
+#include "protocol/codec.h"
 
 #include <algorithm>
 #include <mutex>
@@ -55,9 +55,9 @@ cl_program noteProgram(cl_program program, Source source)
     return program;
 }
 
-std::shared_ptr<const KnownProgram> finished(ipc::RecordedProgram recorded)
+std::shared_ptr<const KnownProgram> finished(protocol::RecordedProgram recorded)
 {
-    std::string id = hashOf(ipc::encode(recorded));
+    std::string id = hashOf(protocol::encode(recorded));
     return std::make_shared<KnownProgram>(KnownProgram{std::move(recorded), std::move(id)});
 }
 
@@ -74,7 +74,7 @@ void noteBuild(cl_program program, const char* options, std::map<std::string, st
             search.folders.push_back(words[i] == "-I" && i + 1 < words.size() ? words[i + 1]
                                                                               : words[i].substr(2));
     search.folders.emplace_back(".");
-    ipc::RecordedProgram recorded;
+    protocol::RecordedProgram recorded;
     const std::string name = addToBundle(recorded.files, {"program.cl", "", source.text}, search);
     recorded.units.push_back({name, search.options});
     source.built = finished(std::move(recorded));
@@ -83,16 +83,16 @@ void noteBuild(cl_program program, const char* options, std::map<std::string, st
 
 Source linked(std::span<const cl_program> inputs, const char* options)
 {
-    ipc::RecordedProgram whole{.linkOptions = options != nullptr ? options : ""};
+    protocol::RecordedProgram whole{.linkOptions = options != nullptr ? options : ""};
     for (cl_program input : inputs) {
         const Source source = sourceOf(input);
         if (!source.built)
             return {.problem = source.problem};
-        const ipc::RecordedProgram& part = source.built->recorded;
+        const protocol::RecordedProgram& part = source.built->recorded;
         IncludeSearch search;
         for (const BundledFile& file : part.files)
             search.given[file.name] = file.text;
-        for (const ipc::RecordedUnit& unit : part.units) {
+        for (const protocol::RecordedUnit& unit : part.units) {
             search.options = unit.options;
             const std::string name = "unit" + std::to_string(whole.units.size() + 1) + ".cl";
             whole.units.push_back(

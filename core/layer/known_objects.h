@@ -7,16 +7,16 @@
 namespace clyde::layer {
 
 struct KnownProgram {
-    ipc::RecordedProgram recorded;
+    protocol::RecordedProgram recorded;
     std::string id;
 };
 
 struct KnownKernel {
     /// Empty for one that is not set.
-    std::vector<ipc::RecordedArgument> arguments;
+    std::vector<protocol::RecordedArgument> arguments;
     bool usesSharedMemory = false;
     /// Set at the first launch, after the members below it.
-    std::atomic<ipc::LaunchTally::Kernel*> tally;
+    std::atomic<os::LaunchTally::Kernel*> tally;
     std::string name;
     bool isWanted = false;
     std::shared_ptr<const KnownProgram> program;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ipc/journal.h"
-#include "ipc/launch_tally.h"
+#include "os/launch_tally.h"
+#include "protocol/journal.h"
 
 #include <CL/cl_icd.h>
 
@@ -12,9 +12,9 @@ namespace clyde::layer {
 
 /// Never freed, since drivers call back while the program exits.
 struct Layer {
-    ipc::JournalPaths paths;
+    protocol::JournalPaths paths;
     CaptureFilter filter;
-    std::shared_ptr<ipc::LaunchTally> tally;
+    std::shared_ptr<os::LaunchTally> tally;
 };
 
 const Layer& layer();

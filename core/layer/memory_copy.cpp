@@ -1,6 +1,6 @@
 #include "memory_copy.h"
 
-#include "ipc/system.h"
+#include "os/system.h"
 
 #include <algorithm>
 
@@ -23,10 +23,10 @@ bool hasEnded(const Event& event)
                                     CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
 }
 
-ipc::RecordedMemory describeMemory(cl_mem memory)
+protocol::RecordedMemory describeMemory(cl_mem memory)
 {
     const auto type = infoOf<cl_mem_object_type>(driver.clGetMemObjectInfo, memory, CL_MEM_TYPE);
-    ipc::RecordedMemory layout{.whole = reinterpret_cast<std::uintptr_t>(memory)};
+    protocol::RecordedMemory layout{.whole = reinterpret_cast<std::uintptr_t>(memory)};
     if (type == CL_MEM_OBJECT_BUFFER) {
         layout.size = infoOf<size_t>(driver.clGetMemObjectInfo, memory, CL_MEM_SIZE);
         if (auto* whole =
@@ -55,9 +55,9 @@ ipc::RecordedMemory describeMemory(cl_mem memory)
     return layout;
 }
 
-MemoryCopy::MemoryCopy(cl_command_queue queue, cl_mem memory, const ipc::RecordedMemory& layout,
-                       std::span<const cl_event> after)
-    : bytes_(ipc::allocateForFilling(layout.size))
+MemoryCopy::MemoryCopy(cl_command_queue queue, cl_mem memory,
+                       const protocol::RecordedMemory& layout, std::span<const cl_event> after)
+    : bytes_(os::allocateForFilling(layout.size))
 {
     const auto count = static_cast<cl_uint>(after.size());
     const cl_event* waits = after.empty() ? nullptr : after.data();

@@ -16,13 +16,13 @@ bool await(const Event& event);
 bool hasEnded(const Event& event);
 
 /// Its size is 0 if Clyde has no such kind of memory.
-ipc::RecordedMemory describeMemory(cl_mem memory);
+protocol::RecordedMemory describeMemory(cl_mem memory);
 
 /// The contents of a buffer or an image at one point of a queue.
 class MemoryCopy {
 public:
     /// Only enqueues the read.
-    MemoryCopy(cl_command_queue queue, cl_mem memory, const ipc::RecordedMemory& layout,
+    MemoryCopy(cl_command_queue queue, cl_mem memory, const protocol::RecordedMemory& layout,
                std::span<const cl_event> after);
     MemoryCopy(MemoryCopy&&) = default;
     /// The driver writes into it until the read has ended.

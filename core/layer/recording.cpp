@@ -10,9 +10,9 @@
 
 #include "recording.h"
 
-#include "ipc/codec.h"
-#include "ipc/files.h"
 #include "memory_copy.h"
+#include "os/files.h"
+#include "protocol/codec.h"
 
 #include <algorithm>
 
@@ -38,7 +38,7 @@ StandIns& standIns()
 }
 
 template <typename Handle>
-Handle handleIn(const ipc::RecordedArgument& argument)
+Handle handleIn(const protocol::RecordedArgument& argument)
 {
     return argument.bytes.size() == sizeof(void*)
                ? static_cast<Handle>(
@@ -63,14 +63,17 @@ struct Recording {
     void enqueueReads(cl_command_queue queue, std::span<const cl_event> after,
                       std::vector<MemoryCopy>& copies) const;
     std::optional<std::vector<std::string>> store(const std::vector<MemoryCopy>& copies);
-    void save() const { ipc::writeFileUnsynced(layer().paths.launch(serial), ipc::encode(launch)); }
+    void save() const
+    {
+        os::writeFileUnsynced(layer().paths.launch(serial), protocol::encode(launch));
+    }
     void saveInputs();
     void saveOutputs();
     void finish();
 
     std::uint64_t serial = ++layer().tally->records;
     std::shared_ptr<const KnownProgram> program;
-    ipc::RecordedLaunch launch;
+    protocol::RecordedLaunch launch;
     std::vector<cl_mem> memories;
     std::vector<MemoryCopy> inputs;
     std::vector<MemoryCopy> outputs;
@@ -94,14 +97,14 @@ Recording::Recording(const LaunchCall& call, const KnownKernel& kernel, std::uin
     if (kernel.usesSharedMemory)
         launch.problem = "it uses shared virtual memory, whose pointers mean nothing in another "
                          "process. Pass buffers to capture it";
-    for (ipc::RecordedArgument& argument : launch.arguments) {
+    for (protocol::RecordedArgument& argument : launch.arguments) {
         argument.sampler = flagsOfSampler(handleIn<cl_sampler>(argument));
         auto* memory = handleIn<cl_mem>(argument);
         if (!isLiveMemory(memory))
             continue;
-        const ipc::RecordedMemory layout = describeMemory(memory);
+        const protocol::RecordedMemory layout = describeMemory(memory);
         const auto same =
-            std::ranges::find_if(launch.memories, [&](const ipc::RecordedMemory& other) {
+            std::ranges::find_if(launch.memories, [&](const protocol::RecordedMemory& other) {
                 return other.whole == layout.whole && other.offset == layout.offset &&
                        other.size == layout.size;
             });
@@ -137,7 +140,7 @@ std::optional<std::vector<std::string>> Recording::store(const std::vector<Memor
             return std::nullopt;
         }
         const std::string& hash = hashes.emplace_back(hashOf(*bytes));
-        if (!hash.empty() && ipc::fileStamp(layer().paths.data(hash)).empty() &&
+        if (!hash.empty() && os::fileStamp(layer().paths.data(hash)).empty() &&
             fresh.emplace(hash, *bytes).second)
             size += bytes->size();
     }
@@ -147,7 +150,7 @@ std::optional<std::vector<std::string>> Recording::store(const std::vector<Memor
         return std::nullopt;
     }
     for (const auto& [hash, bytes] : fresh)
-        ipc::writeFileUnsynced(layer().paths.data(hash), bytes);
+        os::writeFileUnsynced(layer().paths.data(hash), bytes);
     return hashes;
 }
 
@@ -155,8 +158,8 @@ void Recording::saveInputs()
 {
     // So it stays if writing fails.
     launch.problem = "its inputs could not be written";
-    if (const std::string path = layer().paths.program(program->id); ipc::fileStamp(path).empty())
-        ipc::writeFileUnsynced(path, ipc::encode(program->recorded));
+    if (const std::string path = layer().paths.program(program->id); os::fileStamp(path).empty())
+        os::writeFileUnsynced(path, protocol::encode(program->recorded));
     const auto hashes = store(inputs);
     launch.problem = storeProblem;
     for (std::size_t i = 0; hashes && i < hashes->size(); ++i)

@@ -1,8 +1,8 @@
 #include "runtime/buffer_store.h"
 
-#include "ipc/codec.h"
-#include "ipc/system.h"
 #include "model/text.h"
+#include "os/system.h"
+#include "protocol/codec.h"
 #include "runtime/error_names.h"
 
 #include <algorithm>
@@ -14,20 +14,20 @@ namespace {
 using Region = std::array<std::size_t, 3>;
 constexpr Region imageOrigin{0, 0, 0};
 
-Region regionOf(const ipc::BufferLayout& layout)
+Region regionOf(const protocol::BufferLayout& layout)
 {
     Region region{1, 1, 1};
     std::ranges::reverse_copy(layout.imageShape, region.begin());
     return region;
 }
 
-bool isSameLayout(const ipc::BufferLayout& a, const ipc::BufferLayout& b)
+bool isSameLayout(const protocol::BufferLayout& a, const protocol::BufferLayout& b)
 {
     return a.contents == b.contents && a.size == b.size && a.imageShape == b.imageShape &&
            a.channelOrder == b.channelOrder && a.channelType == b.channelType;
 }
 
-cl::Image2D createImage(const cl::Context& context, const ipc::BufferLayout& layout)
+cl::Image2D createImage(const cl::Context& context, const protocol::BufferLayout& layout)
 {
     const cl::ImageFormat format(layout.channelOrder, layout.channelType);
     const auto [width, height, depth] = regionOf(layout);
@@ -83,13 +83,13 @@ cl::Buffer BufferStore::allocate(std::uint64_t size) const
     cl::Buffer buffer(device_.context, CL_MEM_READ_WRITE, size);
     if (size >= (4U << 20U) && device_.device.getInfo<CL_DEVICE_TYPE>() == CL_DEVICE_TYPE_CPU) {
         Mapping mapping(device_.queue, buffer, CL_MAP_WRITE_INVALIDATE_REGION);
-        ipc::adviseHugePages(mapping.bytes);
+        os::adviseHugePages(mapping.bytes);
         mapping.unmap();
     }
     return buffer;
 }
 
-BufferStore::Slot BufferStore::create(const ipc::BufferLayout& layout, bool keepInput) const
+BufferStore::Slot BufferStore::create(const protocol::BufferLayout& layout, bool keepInput) const
 {
     Slot slot{layout};
     const bool isImage = !layout.imageShape.empty();
@@ -111,7 +111,7 @@ BufferStore::Slot BufferStore::create(const ipc::BufferLayout& layout, bool keep
     return slot;
 }
 
-std::vector<unsigned> BufferStore::set(const ipc::SetBuffers& request)
+std::vector<unsigned> BufferStore::set(const protocol::SetBuffers& request)
 {
     // Release first: the old buffers and the new may not fit together.
     std::vector<Slot> old = std::exchange(slots_, {});
@@ -139,17 +139,17 @@ std::vector<unsigned> BufferStore::set(const ipc::SetBuffers& request)
     return missing;
 }
 
-void BufferStore::upload(unsigned index, ipc::Channel& channel)
+void BufferStore::upload(unsigned index, os::Channel& channel)
 {
     Slot& slot = slots_.at(index);
     Mapping mapping(device_.queue, slot.input() != nullptr ? slot.input : slot.buffer,
                     CL_MAP_WRITE_INVALIDATE_REGION);
-    ipc::sendReply(channel, ipc::Done());
+    protocol::sendReply(channel, protocol::Done());
     channel.receiveBytes(mapping.bytes);
     const CommandTimes times = mapping.unmap();
     slot.isUploaded = true;
-    ipc::sendReply(channel,
-                   ipc::Transferred{millisecondsOf(mapping.times) + millisecondsOf(times), times});
+    protocol::sendReply(channel, protocol::Transferred{
+                                     millisecondsOf(mapping.times) + millisecondsOf(times), times});
 }
 
 double BufferStore::reset(const std::set<unsigned>& skipped)
@@ -183,20 +183,21 @@ double BufferStore::reset(const std::set<unsigned>& skipped)
     return ms;
 }
 
-void BufferStore::download(unsigned index, ipc::Channel& channel)
+void BufferStore::download(unsigned index, os::Channel& channel)
 {
     const Slot& slot = slots_.at(index);
     if (slot.image() != nullptr) {
-        Bytes pixels = ipc::allocateForFilling(slot.layout.size);
+        Bytes pixels = os::allocateForFilling(slot.layout.size);
         cl::Event event;
         device_.queue.enqueueReadImage(slot.image, CL_TRUE, imageOrigin, regionOf(slot.layout), 0,
                                        0, pixels.data(), nullptr, &event);
-        ipc::sendReply(channel, ipc::Transferred{millisecondsOf(event), timesOf(event)});
+        protocol::sendReply(channel, protocol::Transferred{millisecondsOf(event), timesOf(event)});
         channel.sendBytes(pixels.span());
         return;
     }
     Mapping mapping(device_.queue, slot.buffer, CL_MAP_READ);
-    ipc::sendReply(channel, ipc::Transferred{millisecondsOf(mapping.times), mapping.times});
+    protocol::sendReply(channel,
+                        protocol::Transferred{millisecondsOf(mapping.times), mapping.times});
     channel.sendBytes(mapping.bytes);
     mapping.unmap();
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ipc/channel.h"
-#include "ipc/worker_messages.h"
+#include "os/channel.h"
+#include "protocol/worker_messages.h"
 #include "runtime/opened_device.h"
 
 namespace clyde::runtime {
@@ -13,10 +13,10 @@ public:
     explicit BufferStore(const OpenedDevice& device) : device_(device) {}
 
     /// Returns those whose contents must be uploaded.
-    std::vector<unsigned> set(const ipc::SetBuffers& request);
-    void upload(unsigned index, ipc::Channel& channel);
+    std::vector<unsigned> set(const protocol::SetBuffers& request);
+    void upload(unsigned index, os::Channel& channel);
     double reset(const std::set<unsigned>& skipped);
-    void download(unsigned index, ipc::Channel& channel);
+    void download(unsigned index, os::Channel& channel);
 
     /// Before a kernel that may write out of bounds. The next `dropDamagedInputs` then tells
     /// whether it reached a kept input, which `set` will ask for again.
@@ -28,7 +28,7 @@ public:
 
 private:
     struct Slot { // NOLINT(bugprone-exception-escape): CLHPP's moves can throw
-        ipc::BufferLayout layout;
+        protocol::BufferLayout layout;
         /// This or `image` is set.
         cl::Buffer buffer;
         /// CLHPP has no image type of any dimension, and the calls take them all alike.
@@ -39,7 +39,7 @@ private:
         std::optional<std::size_t> inputDigest;
     };
 
-    Slot create(const ipc::BufferLayout& layout, bool keepInput) const;
+    Slot create(const protocol::BufferLayout& layout, bool keepInput) const;
 
     const OpenedDevice& device_;
     std::vector<Slot> slots_;

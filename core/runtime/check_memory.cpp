@@ -1,13 +1,13 @@
 #include "runtime/check_memory.h"
 
-#include "ipc/codec.h"
 #include "model/site.h"
+#include "protocol/codec.h"
 
 #include <algorithm>
 
 namespace clyde::runtime {
 
-using Kind = ipc::KernelArgument::Kind;
+using Kind = protocol::KernelArgument::Kind;
 
 void CheckMemory::resize(Block& block, std::uint64_t size) const
 {
@@ -18,10 +18,11 @@ void CheckMemory::resize(Block& block, std::uint64_t size) const
         block = {buffers_.allocate(size), size};
 }
 
-void CheckMemory::prepare(const ipc::RunKernel& request)
+void CheckMemory::prepare(const protocol::RunKernel& request)
 {
     const auto sizeOf = [&](Kind kind) {
-        const auto found = std::ranges::find(request.arguments, kind, &ipc::KernelArgument::kind);
+        const auto found =
+            std::ranges::find(request.arguments, kind, &protocol::KernelArgument::kind);
         return found != request.arguments.end() ? found->number : 0;
     };
     resize(scratch_, sizeOf(Kind::Scratch));
@@ -57,7 +58,8 @@ std::vector<std::uint64_t> CheckMemory::read(const Block& block, std::size_t wor
     return contents;
 }
 
-void CheckMemory::reply(const ipc::RunKernel& request, ipc::Ran ran, ipc::Channel& channel) const
+void CheckMemory::reply(const protocol::RunKernel& request, protocol::Ran ran,
+                        os::Channel& channel) const
 {
     using namespace failure_log;
     const std::vector<std::uint64_t> header = read(log_, request.logHeaderWords);
@@ -75,7 +77,7 @@ void CheckMemory::reply(const ipc::RunKernel& request, ipc::Ran ran, ipc::Channe
 
     const std::vector<std::uint64_t> log = read(log_, ran.logWords);
     const std::vector<std::uint64_t> results = read(results_, ran.resultWords);
-    ipc::sendReply(channel, ran);
+    protocol::sendReply(channel, ran);
     channel.sendBytes(std::as_bytes(std::span(log)));
     channel.sendBytes(std::as_bytes(std::span(results)));
 }

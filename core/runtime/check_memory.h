@@ -13,13 +13,13 @@ public:
     }
 
     /// Allocates what `request` asks for, and clears the log and the results.
-    void prepare(const ipc::RunKernel& request);
+    void prepare(const protocol::RunKernel& request);
     /// Adds the command's event to `events`, since its time is part of the check's.
     void clearScratch(std::vector<cl::Event>& events) const;
-    const cl::Buffer& bufferFor(ipc::KernelArgument::Kind kind) const;
+    const cl::Buffer& bufferFor(protocol::KernelArgument::Kind kind) const;
 
     /// Sends `ran`, the log and the results.
-    void reply(const ipc::RunKernel& request, ipc::Ran ran, ipc::Channel& channel) const;
+    void reply(const protocol::RunKernel& request, protocol::Ran ran, os::Channel& channel) const;
 
 private:
     struct Block { // NOLINT(bugprone-exception-escape): CLHPP's moves can throw

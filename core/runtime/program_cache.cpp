@@ -1,6 +1,6 @@
 #include "runtime/program_cache.h"
 
-#include "embedded/macroProbe.h"
+#include "embedded/macroProbeSource.h"
 #include "model/text.h"
 #include "runtime/error_names.h"
 
@@ -28,7 +28,7 @@ std::optional<std::uint64_t> ptxasFigure(std::string_view log, const std::string
 
 } // namespace
 
-ProgramCache::Entry ProgramCache::compile(const ipc::Build& request)
+ProgramCache::Entry ProgramCache::compile(const protocol::Build& request)
 {
     Entry entry{request};
     cl::Program program(device_.context, request.source);
@@ -52,7 +52,7 @@ ProgramCache::Entry ProgramCache::compile(const ipc::Build& request)
         const std::string name = kernel.getInfo<CL_KERNEL_FUNCTION_NAME>();
         // PoCL renames with a macro whatever shares a built-in's name.
         const std::string usersName = name.starts_with("_cl_") ? name.substr(4) : name;
-        ipc::BuiltKernel& built = entry.built.kernels[usersName];
+        protocol::BuiltKernel& built = entry.built.kernels[usersName];
         built.localMemory = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_.device);
         if (tellsGroupLimit)
             built.maxGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.device);
@@ -61,7 +61,7 @@ ProgramCache::Entry ProgramCache::compile(const ipc::Build& request)
     return entry;
 }
 
-ipc::Built ProgramCache::build(const ipc::Build& request)
+protocol::Built ProgramCache::build(const protocol::Build& request)
 {
     const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
         return entry.request.source == request.source && entry.request.options == request.options;
@@ -83,7 +83,7 @@ cl::Kernel& ProgramCache::kernel(std::uint64_t program, const std::string& name)
     throw cl::Error(CL_INVALID_KERNEL_NAME, "clCreateKernel");
 }
 
-ipc::DescribedProgram ProgramCache::describe(std::uint64_t program)
+protocol::DescribedProgram ProgramCache::describe(std::uint64_t program)
 {
     const auto entry =
         std::ranges::find(entries_, program, [](const Entry& each) { return each.built.program; });
@@ -97,7 +97,7 @@ ipc::DescribedProgram ProgramCache::describe(std::uint64_t program)
                                                        entry->request.source, nonce),
                                            entry->request.options + " -cl-nv-verbose"})
                                       .built.log;
-    ipc::DescribedProgram described;
+    protocol::DescribedProgram described;
     for (const auto& [name, kernel] : entry->kernels)
         described.kernels.push_back(
             {name, kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_.device),
@@ -111,9 +111,9 @@ ipc::DescribedProgram ProgramCache::describe(std::uint64_t program)
     return described;
 }
 
-DeviceMacros ProgramCache::probeMacros(const ipc::ProbeMacros& request)
+DeviceMacros ProgramCache::probeMacros(const protocol::ProbeMacros& request)
 {
-    std::string source(embedded::macroProbe);
+    std::string source(embedded::macroProbeSource);
     for (const std::string& name : request.names)
         source +=
             fmt::format("#ifdef {0}\nCLYDE_ANSWER({0})\n#else\nCLYDE_NO_ANSWER\n#endif\n", name);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ipc/worker_messages.h"
+#include "protocol/worker_messages.h"
 #include "runtime/opened_device.h"
 
 #include <list>
@@ -12,19 +12,19 @@ class ProgramCache {
 public:
     explicit ProgramCache(const OpenedDevice& device) : device_(device) {}
 
-    ipc::Built build(const ipc::Build& request);
+    protocol::Built build(const protocol::Build& request);
     cl::Kernel& kernel(std::uint64_t program, const std::string& name);
-    ipc::DescribedProgram describe(std::uint64_t program);
-    DeviceMacros probeMacros(const ipc::ProbeMacros& request);
+    protocol::DescribedProgram describe(std::uint64_t program);
+    DeviceMacros probeMacros(const protocol::ProbeMacros& request);
 
 private:
     struct Entry {
-        ipc::Build request;
-        ipc::Built built;
+        protocol::Build request;
+        protocol::Built built;
         std::map<std::string, cl::Kernel> kernels;
     };
 
-    Entry compile(const ipc::Build& request);
+    Entry compile(const protocol::Build& request);
 
     const OpenedDevice& device_;
     /// The most recently used first.

@@ -1,7 +1,7 @@
 #include "runtime/worker.h"
 
-#include "ipc/codec.h"
 #include "model/text.h"
+#include "protocol/codec.h"
 #include "runtime/buffer_store.h"
 #include "runtime/check_memory.h"
 #include "runtime/device_query.h"
@@ -43,7 +43,7 @@ void waitUntilRunning(cl::Event& event)
 
 class DeviceWorker {
 public:
-    DeviceWorker(const cl::Device& device, ipc::Channel& channel)
+    DeviceWorker(const cl::Device& device, os::Channel& channel)
         : channel_(channel), device_(device), programs_(device_), buffers_(device_),
           checkMemory_(device_, buffers_)
     {
@@ -52,46 +52,46 @@ public:
             static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
     }
 
-    void handle(const ipc::ProbeMacros& request)
+    void handle(const protocol::ProbeMacros& request)
     {
-        ipc::sendReply(channel_, ipc::ProbedMacros{programs_.probeMacros(request)});
+        protocol::sendReply(channel_, protocol::ProbedMacros{programs_.probeMacros(request)});
     }
 
-    void handle(const ipc::ListImageFormats& /*request*/)
+    void handle(const protocol::ListImageFormats& /*request*/)
     {
-        ipc::sendReply(channel_, imageFormatsOf(device_.context));
+        protocol::sendReply(channel_, imageFormatsOf(device_.context));
     }
 
-    void handle(const ipc::Build& request)
+    void handle(const protocol::Build& request)
     {
         // Once for each run, which starts with a build, rather than between its timed launches.
         buffers_.dropDamagedInputs();
-        ipc::sendReply(channel_, programs_.build(request));
+        protocol::sendReply(channel_, programs_.build(request));
     }
 
-    void handle(const ipc::DescribeProgram& request)
+    void handle(const protocol::DescribeProgram& request)
     {
-        ipc::sendReply(channel_, programs_.describe(request.program));
+        protocol::sendReply(channel_, programs_.describe(request.program));
     }
 
-    void handle(const ipc::SetBuffers& request)
+    void handle(const protocol::SetBuffers& request)
     {
-        ipc::sendReply(channel_, ipc::MissingContents{buffers_.set(request)});
+        protocol::sendReply(channel_, protocol::MissingContents{buffers_.set(request)});
     }
 
-    void handle(const ipc::Upload& request) { buffers_.upload(request.buffer, channel_); }
+    void handle(const protocol::Upload& request) { buffers_.upload(request.buffer, channel_); }
 
-    void handle(const ipc::ResetBuffers& request)
+    void handle(const protocol::ResetBuffers& request)
     {
-        ipc::sendReply(channel_, ipc::Transferred{buffers_.reset(request.skipped)});
+        protocol::sendReply(channel_, protocol::Transferred{buffers_.reset(request.skipped)});
     }
 
-    void handle(const ipc::Download& request) { buffers_.download(request.buffer, channel_); }
+    void handle(const protocol::Download& request) { buffers_.download(request.buffer, channel_); }
 
-    void handle(const ipc::RunKernel& request)
+    void handle(const protocol::RunKernel& request)
     {
         cl::Kernel& kernel = programs_.kernel(request.program, request.kernel);
-        ipc::Ran ran;
+        protocol::Ran ran;
         if (!request.isGuarded)
             buffers_.expectDamage();
         checkMemory_.prepare(request);
@@ -129,15 +129,15 @@ private:
             device_.queue.flush();
             waitUntilRunning(first);
         }
-        ipc::sendReply(channel_, ipc::Done());
+        protocol::sendReply(channel_, protocol::Done());
     }
 
-    std::vector<cl::Sampler> setArguments(cl::Kernel& kernel, const ipc::RunKernel& request)
+    std::vector<cl::Sampler> setArguments(cl::Kernel& kernel, const protocol::RunKernel& request)
     {
-        using Kind = ipc::KernelArgument::Kind;
+        using Kind = protocol::KernelArgument::Kind;
         std::vector<cl::Sampler> samplers;
         for (cl_uint i = 0; i < request.arguments.size(); ++i) {
-            const ipc::KernelArgument& argument = request.arguments[i];
+            const protocol::KernelArgument& argument = request.arguments[i];
             if (argument.kind == Kind::Value)
                 kernel.setArg(i, argument.value.size(), argument.value.data());
             else if (argument.kind == Kind::Buffer)
@@ -155,7 +155,7 @@ private:
         return samplers;
     }
 
-    ipc::Channel& channel_;
+    os::Channel& channel_;
     OpenedDevice device_;
     ProgramCache programs_;
     BufferStore buffers_;
@@ -164,27 +164,28 @@ private:
 
 } // namespace
 
-void serveWorker(ipc::Channel& channel)
+void serveWorker(os::Channel& channel)
 {
     std::optional<DeviceWorker> worker;
-    ipc::serve<ipc::WorkerRequest>(channel, [&]<typename Request>(const Request& request) {
-        try {
-            if constexpr (std::is_same_v<Request, ipc::ListDevices>) {
-                ipc::sendReply(channel, listDevices());
-            } else if constexpr (std::is_same_v<Request, ipc::OpenDevice>) {
-                worker.emplace(findDevice(request.platform, request.device), channel);
-                ipc::sendReply(channel, ipc::Done());
-            } else if (worker) {
-                worker->handle(request);
-            } else {
-                throw std::logic_error("no device is open");
+    protocol::serve<protocol::WorkerRequest>(
+        channel, [&]<typename Request>(const Request& request) {
+            try {
+                if constexpr (std::is_same_v<Request, protocol::ListDevices>) {
+                    protocol::sendReply(channel, listDevices());
+                } else if constexpr (std::is_same_v<Request, protocol::OpenDevice>) {
+                    worker.emplace(findDevice(request.platform, request.device), channel);
+                    protocol::sendReply(channel, protocol::Done());
+                } else if (worker) {
+                    worker->handle(request);
+                } else {
+                    throw std::logic_error("no device is open");
+                }
+            } catch (const cl::Error& error) {
+                throw Refusal(Finding{.kind = FindingKind::Launch,
+                                      .message = fmt::format("{} failed with {}", error.what(),
+                                                             describeError(error.err()))});
             }
-        } catch (const cl::Error& error) {
-            throw Refusal(Finding{.kind = FindingKind::Launch,
-                                  .message = fmt::format("{} failed with {}", error.what(),
-                                                         describeError(error.err()))});
-        }
-    });
+        });
 }
 
 } // namespace clyde::runtime

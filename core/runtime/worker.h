@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ipc/channel.h"
+#include "os/channel.h"
 
 namespace clyde::runtime {
 
 /// Answers the requests of ipc/worker_messages.h until the channel closes.
-void serveWorker(ipc::Channel& channel);
+void serveWorker(os::Channel& channel);
 
 } // namespace clyde::runtime

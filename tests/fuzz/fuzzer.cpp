@@ -1,7 +1,7 @@
 // libFuzzer's way into the parser that CLYDE_PARSER names. scripts/fuzz runs it.
 
-#include "ipc/files.h"
-#include "ipc/system.h"
+#include "os/files.h"
+#include "os/system.h"
 #include "parsers.h"
 
 #include <algorithm>
@@ -20,13 +20,13 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** words)
 {
     using namespace clyde;
     const auto parser = std::ranges::find(
-        fuzz::allParsers(), ipc::environmentVariable("CLYDE_PARSER"), &fuzz::Parser::name);
+        fuzz::allParsers(), os::environmentVariable("CLYDE_PARSER"), &fuzz::Parser::name);
     if (parser == fuzz::allParsers().end())
         throw std::invalid_argument("CLYDE_PARSER names no parser");
     chosen = &*parser;
     const std::string corpus = (*words)[*count - 1];
     for (std::size_t i = 0; i < chosen->seeds.size() && std::filesystem::is_directory(corpus); ++i)
-        ipc::writeFile(corpus + "/seed" + std::to_string(i), chosen->seeds[i]);
+        os::writeFile(corpus + "/seed" + std::to_string(i), chosen->seeds[i]);
     return 0;
 }
 

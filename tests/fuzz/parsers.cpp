@@ -1,16 +1,16 @@
 #include "parsers.h"
 
-#include "data/buffer_spec.h"
-#include "data/csv.h"
-#include "data/launch_file.h"
-#include "data/npy.h"
-#include "data/value_spec.h"
-#include "frontend/driver_log.h"
-#include "ipc/codec.h"
-#include "ipc/journal.h"
-#include "ipc/worker_messages.h"
+#include "data/arguments/buffer_spec.h"
+#include "data/arguments/value_spec.h"
+#include "data/files/csv.h"
+#include "data/files/npy.h"
+#include "data/launches/launch_file.h"
+#include "decode/oclgrind_log.h"
+#include "frontend/service/driver_log.h"
 #include "model/remote.h"
-#include "session/oclgrind_log.h"
+#include "protocol/codec.h"
+#include "protocol/journal.h"
+#include "protocol/worker_messages.h"
 
 #include <algorithm>
 #include <sys/mman.h>
@@ -144,8 +144,9 @@ template <typename Message>
 bool decodes(const std::string& bytes)
 {
     try {
-        const std::string again = ipc::encode(ipc::decode<Message>(bytes));
-        require(ipc::encode(ipc::decode<Message>(again)) == again, "a message reads back");
+        const std::string again = protocol::encode(protocol::decode<Message>(bytes));
+        require(protocol::encode(protocol::decode<Message>(again)) == again,
+                "a message reads back");
         return true;
     } catch (const std::runtime_error&) {
         return false;

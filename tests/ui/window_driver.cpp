@@ -2,7 +2,7 @@
 
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
-#include "ui/workbench.h"
+#include "ui/shell/workbench.h"
 
 #include <QAbstractButton>
 #include <QAction>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/main_window.h"
-#include "ui/session_thread.h"
+#include "ui/jobs/session_thread.h"
+#include "ui/shell/main_window.h"
 
 #include <QTemporaryDir>
 

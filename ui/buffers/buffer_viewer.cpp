@@ -4,7 +4,7 @@
 #include "ui/buffers/element_table.h"
 #include "ui/buffers/picture_view.h"
 #include "ui/buffers/plot_view.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

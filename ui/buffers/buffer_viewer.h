@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/series.h"
+#include "data/compare/series.h"
 #include "model/report.h"
 #include "ui/buffers/latest_job.h"
 

@@ -1,7 +1,7 @@
 #include "ui/buffers/buffers_panel.h"
 
 #include "ui/buffers/buffer_viewer.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QLabel>
 #include <QSplitter>

@@ -1,6 +1,6 @@
 #include "ui/buffers/element_model.h"
 
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QColor>
 #include <cmath>

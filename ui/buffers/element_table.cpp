@@ -1,7 +1,7 @@
 #include "ui/buffers/element_table.h"
 
 #include "ui/buffers/element_model.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QAction>
 #include <QApplication>

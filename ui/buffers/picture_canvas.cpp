@@ -1,6 +1,6 @@
 #include "ui/buffers/picture_canvas.h"
 
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QMenu>
 #include <QMouseEvent>

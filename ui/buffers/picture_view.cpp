@@ -1,7 +1,7 @@
 #include "ui/buffers/picture_view.h"
 
 #include "ui/buffers/picture_canvas.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/series.h"
+#include "data/compare/series.h"
 
 #include <QWidget>
 

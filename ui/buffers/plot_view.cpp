@@ -1,7 +1,7 @@
 #include "ui/buffers/plot_view.h"
 
-#include "ui/chart_view.h"
-#include "ui/theme.h"
+#include "ui/style/chart_view.h"
+#include "ui/style/theme.h"
 
 #include <QAreaSeries>
 #include <QBoxLayout>

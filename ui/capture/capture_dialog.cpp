@@ -1,10 +1,10 @@
 #include "ui/capture/capture_dialog.h"
 
-#include "data/capture_index.h"
+#include "data/stores/capture_index.h"
 #include "model/finding.h"
 #include "model/text.h"
-#include "ui/settings.h"
-#include "ui/theme.h"
+#include "ui/style/settings.h"
+#include "ui/style/theme.h"
 
 #include <QDateTime>
 #include <QFileDialog>
@@ -165,7 +165,7 @@ void CaptureDialog::startOrStop()
     status_->setText(tr("Running…"));
     start_->setText(tr("&Stop"));
     process_->setWorkingDirectory(workingFolder_->text());
-    process_->start(toQt(ipc::programBeside("clyde")), words);
+    process_->start(toQt(os::programBeside("clyde")), words);
 }
 
 void CaptureDialog::finish()

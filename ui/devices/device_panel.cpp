@@ -3,8 +3,8 @@
 #include "model/remote.h"
 #include "model/text.h"
 #include "ui/devices/property_view.h"
-#include "ui/settings.h"
-#include "ui/theme.h"
+#include "ui/style/settings.h"
+#include "ui/style/theme.h"
 
 #include <QBoxLayout>
 #include <QDialog>

@@ -1,8 +1,8 @@
 #include "ui/devices/property_view.h"
 
-#include "data/device_json.h"
+#include "data/stores/device_json.h"
 #include "model/text.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QApplication>
 #include <QBoxLayout>

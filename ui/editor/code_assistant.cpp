@@ -4,7 +4,7 @@
 #include "ui/editor/language_service.h"
 #include "ui/editor/opencl_lexer.h"
 #include "ui/editor/source_editor.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QMouseEvent>
 #include <QToolTip>

@@ -2,7 +2,7 @@
 
 #include "model/text.h"
 #include "ui/editor/opencl_lexer.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QApplication>
 #include <Qsci/qscicommandset.h>

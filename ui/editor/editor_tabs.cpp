@@ -2,7 +2,7 @@
 
 #include "ui/editor/report_marks.h"
 #include "ui/editor/source_editor.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QFileDialog>
 #include <QMessageBox>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "session/inspector.h"
-#include "ui/job_thread.h"
+#include "tasks/inspector.h"
+#include "ui/jobs/job_thread.h"
 
 namespace clyde::ui {
 

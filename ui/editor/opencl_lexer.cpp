@@ -1,7 +1,7 @@
 #include "ui/editor/opencl_lexer.h"
 
 #include "model/type.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QApplication>
 

@@ -1,10 +1,10 @@
 #include "ui/editor/recovery_store.h"
 
-#include "ipc/files.h"
+#include "os/files.h"
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
-#include "ui/settings.h"
-#include "ui/theme.h"
+#include "ui/style/settings.h"
+#include "ui/style/theme.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -75,7 +75,7 @@ void RecoveryStore::writeChanged()
                 lock_.tryLock();
             QDir().mkpath(folder_);
             try {
-                ipc::writeFile(file.toStdString(), QJsonDocument(contents).toJson().toStdString());
+                os::writeFile(file.toStdString(), QJsonDocument(contents).toJson().toStdString());
             } catch (const Refusal& refusal) {
                 emit failed(tr("Unsaved text would not survive a crash. %1").arg(refusal.what()));
             }

@@ -3,7 +3,7 @@
 #include "model/text.h"
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <numeric>
 

@@ -1,9 +1,9 @@
 #include "ui/editor/source_editor.h"
 
-#include "ipc/files.h"
 #include "model/text.h"
+#include "os/files.h"
 
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QCryptographicHash>
 #include <QFileInfo>
@@ -57,8 +57,8 @@ void SourceEditor::colorErrorLines()
 
 void SourceEditor::load()
 {
-    const std::string stamp = ipc::fileStamp(path_);
-    const DecodedText text = ipc::readTextFile(path_);
+    const std::string stamp = os::fileStamp(path_);
+    const DecodedText text = os::readTextFile(path_);
     if (contains(text.utf8, "\r"))
         setEolMode(contains(text.utf8, "\r\n") ? EolWindows : EolMac);
     else
@@ -78,11 +78,11 @@ void SourceEditor::saveAs(const std::string& path)
     // Rather than lose a character that Latin-1 lacks, the file becomes UTF-8.
     const std::string text = utf8();
     const std::optional<std::string> encoded = encodeText(text, encoding_);
-    ipc::writeFile(path, encoded.value_or(text));
+    os::writeFile(path, encoded.value_or(text));
     if (!encoded)
         encoding_ = Encoding::Utf8;
     path_ = path;
-    stamp_ = ipc::fileStamp(path);
+    stamp_ = os::fileStamp(path);
     digest_ = digestOf(text);
     isDeleted_ = false;
     setModified(false);
@@ -90,11 +90,11 @@ void SourceEditor::saveAs(const std::string& path)
 
 bool SourceEditor::noticeChangeOnDisk()
 {
-    const std::string stamp = ipc::fileStamp(path_);
+    const std::string stamp = os::fileStamp(path_);
     isDeleted_ = isOnDisk() && stamp.empty();
     if (!isOnDisk() || isDeleted_ || std::exchange(stamp_, stamp) == stamp)
         return false;
-    const QByteArray digest = digestOf(ipc::readTextFile(path_).utf8);
+    const QByteArray digest = digestOf(os::readTextFile(path_).utf8);
     return std::exchange(digest_, digest) != digest;
 }
 

@@ -3,7 +3,7 @@
 #include "model/text.h"
 #include "ui/explorer/range_canvas.h"
 #include "ui/launch/launch_document.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,6 +1,6 @@
 #include "ui/gallery/examples.h"
 
-#include "ui/settings.h"
+#include "ui/style/settings.h"
 
 #include <QDir>
 #include <QRegularExpression>

@@ -1,7 +1,7 @@
 #include "ui/gallery/welcome_page.h"
 
 #include "ui/gallery/examples.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>

@@ -1,9 +1,9 @@
 #include "ui/launch/argument_model.h"
 
-#include "data/buffer_spec.h"
-#include "session/launch_edits.h"
+#include "data/arguments/buffer_spec.h"
+#include "plan/launch_edits.h"
 #include "ui/launch/launch_document.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QColor>
 #include <QFont>

@@ -2,7 +2,7 @@
 
 #include "ui/launch/argument_model.h"
 #include "ui/launch/launch_document.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QDropEvent>
 #include <QFileDialog>

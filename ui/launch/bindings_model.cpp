@@ -1,7 +1,7 @@
 #include "ui/launch/bindings_model.h"
 
 #include "ui/launch/launch_document.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QColor>
 

@@ -1,9 +1,9 @@
 #include "ui/launch/launch_document.h"
 
-#include "data/buffer_spec.h"
-#include "data/launch_file.h"
-#include "ipc/files.h"
-#include "session/launch_edits.h"
+#include "data/arguments/buffer_spec.h"
+#include "data/launches/launch_file.h"
+#include "os/files.h"
+#include "plan/launch_edits.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -146,7 +146,7 @@ void LaunchDocument::saveAs(const std::string& file)
 {
     writeLaunchFile(withGuesses(fitted_, *plan_), file);
     contents_.file = file;
-    contents_.stamp = ipc::fileStamp(file);
+    contents_.stamp = os::fileStamp(file);
     contents_.isModified = false;
     emit changed();
 }

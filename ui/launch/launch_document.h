@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/launch.h"
-#include "ui/session_thread.h"
+#include "ui/jobs/session_thread.h"
 
 #include <QObject>
 

@@ -6,7 +6,7 @@
 #include "ui/launch/launch_document.h"
 #include "ui/launch/options_form.h"
 #include "ui/launch/work_size_form.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -4,7 +4,7 @@
 #include "ui/launch/argument_table.h"
 #include "ui/launch/bindings_model.h"
 #include "ui/launch/launch_document.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QComboBox>
 #include <QFormLayout>

@@ -2,7 +2,7 @@
 
 #include "model/text.h"
 #include "ui/launch/launch_document.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QGridLayout>
 #include <QLabel>

@@ -1,6 +1,6 @@
 #include "ui/output/findings_view.h"
 
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QFileInfo>
 #include <QHeaderView>

@@ -1,7 +1,7 @@
 #include "ui/output/results_panel.h"
 
 #include "model/text.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QLabel>
 #include <QPlainTextEdit>

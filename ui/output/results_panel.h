@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session_thread.h"
+#include "ui/jobs/session_thread.h"
 
 #include <QTabWidget>
 

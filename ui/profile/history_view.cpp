@@ -1,6 +1,6 @@
 #include "ui/profile/history_view.h"
 
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QDateTime>
 #include <QGridLayout>

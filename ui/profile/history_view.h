@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/profile_history.h"
+#include "data/stores/profile_history.h"
 
 #include <QWidget>
 

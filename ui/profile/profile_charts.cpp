@@ -1,7 +1,7 @@
 #include "ui/profile/profile_charts.h"
 
-#include "ui/chart_view.h"
-#include "ui/theme.h"
+#include "ui/style/chart_view.h"
+#include "ui/style/theme.h"
 
 #include <QAreaSeries>
 #include <QLabel>

@@ -2,7 +2,7 @@
 
 #include "ui/profile/history_view.h"
 #include "ui/profile/profile_charts.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QGridLayout>
 #include <QListWidget>

@@ -1,10 +1,10 @@
 #include "ui/profile/tune_panel.h"
 
-#include "ipc/files.h"
 #include "model/text.h"
-#include "session/tuner.h"
+#include "os/files.h"
+#include "tasks/tuner.h"
 #include "ui/launch/launch_document.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -281,7 +281,7 @@ void TunePanel::saveCsv()
         QFileDialog::getSaveFileName(this, tr("Save the results"), "tuning.csv", tr("CSV (*.csv)"));
     try {
         if (!file.isEmpty())
-            ipc::writeFile(file.toStdString(), tuningCsv(tuning_));
+            os::writeFile(file.toStdString(), tuningCsv(tuning_));
     } catch (const Refusal& refusal) {
         showProblem(this, tr("Not saved"), refusal.what());
     }

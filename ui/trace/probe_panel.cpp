@@ -2,7 +2,7 @@
 
 #include "ui/explorer/range_canvas.h"
 #include "ui/profile/profile_charts.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

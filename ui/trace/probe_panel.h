@@ -1,7 +1,7 @@
 #pragma once
 
-#include "session/looks.h"
-#include "ui/session_thread.h"
+#include "tasks/looks.h"
+#include "ui/jobs/session_thread.h"
 
 #include <QWidget>
 

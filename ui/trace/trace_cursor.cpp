@@ -2,7 +2,7 @@
 
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 namespace clyde::ui {
 

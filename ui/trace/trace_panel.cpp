@@ -1,7 +1,7 @@
 #include "ui/trace/trace_panel.h"
 
 #include "model/text.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/looks.h"
+#include "tasks/looks.h"
 #include "ui/trace/trace_cursor.h"
 
 #include <QWidget>

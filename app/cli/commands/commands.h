@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/options/command_line.h"
+
+// Each returns the exit status: 0 ran and found no error, 1 found one, 2 could not run.
+namespace clyde {
+
+enum class Output { Text, Json };
+
+int execute(const DevicesCommand& command, Output output);
+int execute(const RunCommand& command, Output output);
+int execute(const TestCommand& command, Output output);
+/// `capture` returns the program's own status.
+int execute(const ProgramCommand& command, Output output);
+
+} // namespace clyde

@@ -1,0 +1,218 @@
+#include "cli/reports/json_report.h"
+#include "cli/reports/look_report.h"
+#include "cli/reports/measure_report.h"
+#include "data/stores/device_json.h"
+#include "hosts/program_check.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace clyde {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int reportFormat = 1;
+
+Json textOrNull(const std::string& text)
+{
+    return text.empty() ? Json() : Json(text);
+}
+
+Json numberJson(const Number& number)
+{
+    if (!std::isfinite(toDouble(number)))
+        return toText(number);
+    // By way of its text, so that 0.1f is 0.1 and not 0.10000000149011612.
+    if (std::holds_alternative<float>(number))
+        return toDouble(parseNumber(toText(number)).value_or(number));
+    return std::visit([](auto value) { return Json(value); }, number);
+}
+
+void addPlace(Json& json, const Location& where)
+{
+    json["file"] = textOrNull(where.file);
+    json["line"] = where.line == 0 ? Json() : Json(where.line);
+    json["column"] = where.column == 0 ? Json() : Json(where.column);
+}
+
+Json notesJson(const std::vector<Note>& notes, const char* textKey)
+{
+    Json list = Json::array();
+    for (const Note& note : notes) {
+        addPlace(list.emplace_back(), note.where);
+        list.back()[textKey] = note.message;
+    }
+    return list;
+}
+
+Json sampleJson(const Sample& sample)
+{
+    const auto id = [&](const Size3& value) { return sample.hasIds ? Json(value) : Json(); };
+    Json values = Json::object();
+    for (const NamedValue& value : sample.values)
+        values[value.name] = lanesJson(value.lanes);
+    return {{"global_id", id(sample.globalId)},
+            {"local_id", id(sample.localId)},
+            {"group_id", id(sample.groupId)},
+            {"values", values}};
+}
+
+Json rangeJson(const NDRange& range)
+{
+    const auto sizes = [&](const Size3& size) {
+        return Json(std::vector(size.begin(), size.begin() + range.dimensions));
+    };
+    return {{"global", sizes(range.global)},
+            {"local", range.local ? sizes(*range.local) : Json()},
+            {"offset", sizes(range.offset)}};
+}
+
+Json stepJson(const StepReport& step)
+{
+    Json json{{"kernel", step.kernel}};
+    if (step.range)
+        json.update(rangeJson(*step.range));
+    json["global_is_guess"] = step.globalIsGuess;
+    json["local_is_guess"] = step.localIsGuess;
+    if (step.chosenLocal && step.range)
+        json["chosen_local"] = std::vector(step.chosenLocal->begin(),
+                                           step.chosenLocal->begin() + step.range->dimensions);
+    json["arguments"] = Json::array();
+    for (const ArgumentReport& argument : step.arguments)
+        json["arguments"].push_back(
+            {{"name", argument.name}, {"spec", argument.spec}, {"is_guess", argument.isGuess}});
+    json["kernel_ms"] = step.kernelMs;
+    return json;
+}
+
+Json commonJson(const Report& report)
+{
+    Json json{{"format", reportFormat}, {"status", nameOf(report.status())}, {"device", nullptr}};
+    if (report.device)
+        json["device"] = {{"id", report.device->id()}, {"name", report.device->name}};
+    json["checks"] = namesOf(report.checks);
+    json["unchecked"] = notesJson(report.unchecked, "reason");
+    json["findings"] = findingsJson(report.findings);
+    json["silenced"] = report.silenced.size();
+    json["silenced_findings"] = findingsJson(report.silenced);
+    json["printed"] = report.printed;
+    const auto time = [&](double Timings::*part) {
+        return report.timings ? Json(*report.timings.*part) : Json();
+    };
+    json["kernel_ms"] = time(&Timings::kernelMs);
+    json["build_ms"] = time(&Timings::buildMs);
+    json["upload_ms"] = time(&Timings::uploadMs);
+    json["download_ms"] = time(&Timings::downloadMs);
+    json["steps"] = Json::array();
+    for (const StepReport& step : report.steps)
+        json["steps"].push_back(stepJson(step));
+    json["buffers"] = Json::object();
+    addLooksJson(report, json);
+    if (report.profile)
+        json["profile"] = profileJson(*report.profile);
+    if (report.tuning)
+        json["results"] = resultsJson(*report.tuning);
+    return json;
+}
+
+std::string textOf(const Json& json)
+{
+    // A kernel may print any bytes.
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+} // namespace
+
+Json lanesJson(const std::vector<Number>& lanes)
+{
+    Json list = Json::array();
+    for (const Number& lane : lanes)
+        list.push_back(numberJson(lane));
+    return list.size() == 1 ? list[0] : list;
+}
+
+Json findingsJson(const std::vector<Finding>& findings)
+{
+    Json list = Json::array();
+    for (const Finding& finding : findings) {
+        Json json{{"kind", nameOf(finding.kind)},
+                  {"severity", finding.severity == Severity::Error ? "error" : "warning"},
+                  {"message", finding.message}};
+        addPlace(json, finding.where);
+        json["buffer"] = textOrNull(finding.buffer);
+        json["count"] = finding.count;
+        json["count_is_exact"] = finding.countIsExact;
+        json["related"] = notesJson(finding.related, "message");
+        json["samples"] = Json::array();
+        for (const Sample& sample : finding.samples)
+            json["samples"].push_back(sampleJson(sample));
+        json["advice"] = textOrNull(finding.advice);
+        json["step"] = finding.step ? Json(*finding.step + 1) : Json();
+        for (const NDRange& fix : finding.fixes)
+            json["fixes"].push_back(rangeJson(fix));
+        list.push_back(std::move(json));
+    }
+    return list;
+}
+
+std::string reportJson(const Report& report, const std::vector<std::string>& buffers)
+{
+    Json json = commonJson(report);
+    for (const std::string& name : report.timings ? buffers : std::vector<std::string>()) {
+        const Array& array = *report.buffer(name)->after;
+        const std::vector<Leaf> leaves = leavesOf(array.element);
+        Json& values = json["buffers"][name] = Json::array();
+        for (std::uint64_t i = 0; i < array.count(); ++i)
+            for (const Leaf& leaf : leaves)
+                values.push_back(numberJson(array.number(i, leaf)));
+    }
+    return textOf(json);
+}
+
+std::string buildJson(const Report& report)
+{
+    Json json = commonJson(report);
+    json["accesses"] = report.accesses;
+    json["kernels"] = Json::array();
+    for (const Signature& kernel : report.kernels) {
+        Json parameters = Json::array();
+        for (const Parameter& parameter : kernel.parameters)
+            parameters.push_back({{"name", parameter.name}, {"type", parameter.typeName}});
+        json["kernels"].push_back({{"name", kernel.name}, {"parameters", parameters}});
+    }
+    return textOf(json);
+}
+
+std::string devicesJson(const DeviceList& list, const Report& outcome)
+{
+    Json json = commonJson(outcome);
+    json["devices"] = Json::parse(devicesAsJson(list.devices));
+    return textOf(json);
+}
+
+std::string checkJson(const ProgramCheck& check)
+{
+    Json json = commonJson(check.report);
+    const std::uint64_t made = check.capture.madeCount();
+    json["launches"] = {
+        {"made", made}, {"checked", check.checked}, {"left_out", made - check.checked}};
+    json["program_status"] = check.capture.exitStatus;
+    json["capture"] = textOrNull(check.folder);
+    return textOf(json);
+}
+
+std::string testsJson(const std::vector<TestResult>& results, const Report& outcome)
+{
+    Json json = commonJson(outcome);
+    json["tests"] = Json::array();
+    for (const TestResult& result : results) {
+        Json test{{"file", result.file}, {"seconds", result.seconds}};
+        test.update(commonJson(result.report));
+        test["expected_findings"] = findingsJson(result.report.expectedFindings);
+        json["tests"].push_back(std::move(test));
+    }
+    return textOf(json);
+}
+
+} // namespace clyde

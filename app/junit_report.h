@@ -1,9 +1,0 @@
-#pragma once
-
-#include "json_report.h"
-
-namespace clyde {
-
-std::string junitXml(const std::vector<TestResult>& results);
-
-} // namespace clyde

@@ -1,0 +1,1 @@
+clyde_pass(assert_pass.cpp)

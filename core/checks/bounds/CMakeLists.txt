@@ -1,0 +1,1 @@
+clyde_pass(bounds_pass.cpp provenance.cpp)

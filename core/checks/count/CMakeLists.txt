@@ -1,0 +1,1 @@
+clyde_pass(count_pass.cpp work_of.cpp)

@@ -1,0 +1,1 @@
+clyde_pass(division_pass.cpp)

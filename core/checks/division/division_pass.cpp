@@ -1,0 +1,67 @@
+#include "frontend/analysis/interval.h"
+#include "frontend/instrument/passes.h"
+#include "model/text.h"
+
+#include <fmt/core.h>
+
+// A bad divisor is reported and replaced by 1, so the run goes on alike on every device.
+namespace clyde::frontend {
+namespace {
+
+bool isIntegerDivision(const Node& node)
+{
+    return (node.kind == Node::Kind::Binary || node.kind == Node::Kind::Assign) &&
+           (node.op.starts_with('/') || node.op.starts_with('%')) &&
+           node.child(1).type->isInteger() && node.type->isInteger() && !node.isConstant;
+}
+
+bool isHarmlessDivisor(const Node& divisor)
+{
+    const Node& written = asWritten(divisor);
+    const std::optional<Integer> value = divisor.integer ? divisor.integer : written.integer;
+    return value && *value > 0 && *value <= Interval::of(*divisor.type).high;
+}
+
+void checkDivision(Rewriting& rewriting, const Node& node, const Function& function)
+{
+    Edits& edits = rewriting.edits;
+    const ExpressionType& type = *node.child(1).type;
+    const std::string spelled = type.spelling();
+    std::string dividend = node.isWrite() ? "" : edits.hoist(node.child(0), node);
+    const std::string divisor = edits.hoist(node.child(1), node);
+    if (node.isWrite())
+        dividend = stabilise(edits, node.child(0), node);
+
+    std::string isBad = fmt::format("{} == ({})(0)", divisor, spelled);
+    // A lone char or short is an int by now, but the lanes of a vector are not widened.
+    if (type.isSigned())
+        isBad = fmt::format("({}) | (({} == ({})(-1)) & ({} == ({})(({})({}L - 1))))", isBad,
+                            divisor, spelled, dividend, spelled, Type::of(type.scalar).name,
+                            static_cast<std::int64_t>(Interval::of(type).low + 1));
+
+    const std::string report = rewriting.report(
+        {.kind = Site::Kind::Division, .text = rewriting.spelling(node)}, node.focus, node,
+        function,
+        {Recorded::number(rewriting.spelling(node.child(0)), *node.child(0).type, dividend),
+         Recorded::number(rewriting.spelling(node.child(1)), type, divisor)});
+    const bool isVector = type.lanes > 1;
+    const std::string harmless =
+        isVector ? fmt::format("select({}, ({})(1), {})", divisor, spelled, isBad) : "1";
+    edits.wrap(node,
+               fmt::format("(__CLYDE_UNLIKELY({}({})) ? ({}, {} = {}, 0) : 0, ",
+                           isVector ? "any" : "", isBad, report, divisor, harmless),
+               ")");
+}
+
+} // namespace
+
+void addDivisionCheck(Rewriting& rewriting)
+{
+    rewriting.forEachCheckedNode([&](const Node& node, const Function& function) {
+        if (isIntegerDivision(node) && !isHarmlessDivisor(node.child(1)) &&
+            !rewriting.proofs.isProved(Proofs::Claim::DivisionIsSafe, node))
+            checkDivision(rewriting, node, function);
+    });
+}
+
+} // namespace clyde::frontend

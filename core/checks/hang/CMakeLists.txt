@@ -1,0 +1,1 @@
+clyde_pass(hang_pass.cpp loop_facts.cpp)

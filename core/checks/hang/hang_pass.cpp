@@ -1,0 +1,171 @@
+#include "checks/hang/loop_facts.h"
+#include "frontend/instrument/operands.h"
+#include "frontend/instrument/passes.h"
+#include "model/text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+// Finds the loop that does not end. Each turn begins with a verdict (see `LoopVerdict`); the first
+// one sets the log's stop flag, on which every loop of every work-item ends, so the log can be
+// read.
+namespace clyde::frontend {
+namespace {
+
+/// A float that is counted up by 1 sticks after 2^24 turns, and is seen to repeat by 2^25.
+constexpr std::uint64_t turnBudget = std::uint64_t{1} << 26U;
+constexpr std::uint64_t waitingTurns = std::uint64_t{1} << 22U;
+
+std::string verdictIf(const std::string& condition, LoopVerdict verdict)
+{
+    return fmt::format("({}) ? {} : ", condition, static_cast<int>(verdict));
+}
+
+class LoopWatch {
+public:
+    LoopWatch(Rewriting& rewriting, const Node& loop, const Function& function)
+        : rewriting_(rewriting), edits_(rewriting.edits), function_(function), loop_(loop),
+          scope_(loop.isLoop() ? loop : *function.body), facts_(factsOf(loop, function)),
+          turn_(edits_.declare(scope_, "ulong {} = 0"))
+    {
+    }
+
+    void add()
+    {
+        std::vector<Recorded> values;
+        if (facts_.condition != nullptr) {
+            const CapturedOperands operands = captureOperands(rewriting_, *facts_.condition);
+            edits_.wrap(*facts_.condition, "(" + operands.reset, ")");
+            values = operands.values;
+        }
+        if (facts_.counter)
+            watchCounter(*facts_.counter);
+        if (facts_.state)
+            watchState(*facts_.state, values);
+
+        const std::string verdict = edits_.declare(loop_, "int {}");
+        values.insert(values.begin(), Recorded::word(verdict));
+        const Site site{.kind = Site::Kind::Loop,
+                        .text = facts_.condition != nullptr ? rewriting_.spelling(*facts_.condition)
+                                                            : ""};
+        // The flag is in global memory, too slow to read on every turn. Once it is set, values are
+        // no longer the program's own, and no verdict counts.
+        const char* isStopped = rewriting_.request.look == protocol::Rewrite::Look::Trace
+                                    ? "(!__clyde_look->ignores_stop && *__CLYDE_COUNTER(1))"
+                                    : "*__CLYDE_COUNTER(1)";
+        const std::string mustEnd = fmt::format(
+            "({0}++, {1} = {2}{3}0, {4}{1} ? ({6} ? 0 : {5}, *__CLYDE_COUNTER(1) = "
+            "1, __clyde_stops = 1) : "
+            "({0} & 255) == 0 && {6} ? __clyde_stops = 1 : __clyde_stops)",
+            turn_, verdict, verdicts_,
+            verdictIf(fmt::format("{} == {}", turn_, turnBudget), LoopVerdict::RunsLong), updates_,
+            rewriting_.report(site, loop_.begin, loop_, function_, values), isStopped);
+        // An `else` needs no closing brace, and keeps a `#pragma unroll` beside its loop.
+        if (!loop_.isLoop())
+            return edits_.wrap(loop_, fmt::format("if {} {{}} else ", mustEnd), "");
+        edits_.beforeStatement(*facts_.body, fmt::format("if {} break; else ", mustEnd));
+        const bool hasPragma = loop_.parent->kind == Node::Kind::Attributed;
+        edits_.wrap(hasPragma ? *loop_.parent : loop_,
+                    fmt::format("if ({} = 0, 0) {{}} else ", turn_), "");
+    }
+
+private:
+    /// Brent's method: compare with a copy that is renewed whenever the turn is a power of two.
+    void watchState(const std::vector<const Variable*>& state, std::vector<Recorded>& values)
+    {
+        std::string repeats = turn_ + " > 2";
+        std::string renew;
+        const auto watch = [&](const std::string& value, const std::string& declaration,
+                               bool isVector) {
+            const std::string copy = edits_.declare(scope_, declaration);
+            repeats += fmt::format(" && {0}({1} == {2} || ({1} != {1} && {2} != {2}))",
+                                   isVector ? "all" : "", value, copy);
+            renew += fmt::format("{} = {}, ", copy, value);
+        };
+        if (facts_.waits)
+            for (const Recorded& operand : values)
+                watch(operand.expression,
+                      Type::of(operand.value.scalar, operand.value.lanes).name + " {} = 0",
+                      operand.value.lanes > 1);
+        for (const Variable* variable : state) {
+            const ExpressionType& type = *variable->type;
+            if (type.kind != ExpressionType::Kind::Number && !type.isPointer())
+                return;
+            watch(variable->name, type.prefix + "{}" + type.suffix + " = 0", type.lanes > 1);
+            const auto isIt = [&](const Recorded& other) {
+                return other.value.name == variable->name;
+            };
+            if (!type.isPointer() && std::ranges::none_of(values, isIt))
+                values.push_back(Recorded::number(variable->name, type, variable->name));
+        }
+        if (!facts_.waits) {
+            verdicts_ += verdictIf(repeats, LoopVerdict::Repeats);
+            updates_ += fmt::format("({0} & ({0} - 1)) == 0 ? ({1}0) : 0, ", turn_, renew);
+            return;
+        }
+        const std::string streak = edits_.declare(loop_, "ulong {} = 0");
+        verdicts_ += verdictIf(
+            fmt::format("({0} = {1} ? {0} + 1 : 0) == {2}", streak, repeats, waitingTurns),
+            LoopVerdict::Waits);
+        updates_ += renew;
+    }
+
+    void watchCounter(const LoopFacts::Counter& counter)
+    {
+        const ExpressionType& type = *counter.value->type;
+        const std::string value = edits_.capture(*counter.value);
+        const std::string bound = edits_.capture(*counter.bound);
+        const std::string previous = edits_.temporary(loop_, type, "0");
+        const std::string hasTwo = turn_ + " > 2 && ";
+        updates_ += fmt::format("{} = {}, ", previous, value);
+
+        const std::string limit = type.isSigned() ? (type.size == 8 ? "LONG" : "INT")
+                                                  : (type.size == 8 ? "ULONG" : "UINT");
+        if (type.isInteger() && (counter.op == "<=" || counter.op == ">="))
+            verdicts_ += verdictIf(fmt::format("{}{} == {}", hasTwo, bound,
+                                               counter.op == "<="
+                                                   ? limit + "_MAX"
+                                                   : (type.isSigned() ? limit + "_MIN" : "0")),
+                                   LoopVerdict::NeverFalse);
+        if (type.isInteger() && counter.op == "!=")
+            verdicts_ += verdictIf(
+                fmt::format(
+                    "{0}{1} != {2} && (((ulong){3} - (ulong){1}) & ((((ulong){1} - (ulong){2}) "
+                    "& ((ulong){2} - (ulong){1})) - 1)) != 0",
+                    hasTwo, value, previous, bound),
+                LoopVerdict::StepsOver);
+        // An unsigned counter may be meant to wrap round and come back.
+        if (type.isInteger() && !type.isSigned())
+            return;
+        const std::string sinks = fmt::format("{0} < {1} && {0} < {2}", value, previous, bound);
+        const std::string rises = fmt::format("{0} > {1} && {0} > {2}", value, previous, bound);
+        verdicts_ += verdictIf(fmt::format("{}(({}) || ({}))", hasTwo, sinks, rises),
+                               LoopVerdict::MovesAway);
+    }
+
+    Rewriting& rewriting_;
+    Edits& edits_;
+    const Function& function_;
+    const Node& loop_;
+    /// Where what lasts from turn to turn is declared.
+    const Node& scope_;
+    LoopFacts facts_;
+    std::string turn_;
+    /// The start of a chain of `?:`, and assignments that each end in a comma.
+    std::string verdicts_;
+    std::string updates_;
+};
+
+} // namespace
+
+void addLoopWatch(Rewriting& rewriting)
+{
+    rewriting.forEachCheckedNode([&](const Node& node, const Function& function) {
+        if (&node == function.body)
+            rewriting.edits.beforeStatement(node, "int __clyde_stops = 0; ");
+        if (makesLoop(node, function))
+            LoopWatch(rewriting, node, function).add();
+    });
+}
+
+} // namespace clyde::frontend

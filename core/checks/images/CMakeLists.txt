@@ -1,0 +1,1 @@
+clyde_pass(images_pass.cpp)

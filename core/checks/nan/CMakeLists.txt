@@ -1,0 +1,1 @@
+clyde_pass(nan_pass.cpp)

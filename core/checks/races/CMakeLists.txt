@@ -1,0 +1,1 @@
+clyde_pass(races_pass.cpp shadow_plan.cpp)

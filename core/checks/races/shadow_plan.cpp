@@ -1,0 +1,425 @@
+#include "checks/races/shadow_plan.h"
+
+#include "frontend/analysis/barriers.h"
+#include "frontend/analysis/group_likeness.h"
+#include "frontend/analysis/linear_form.h"
+#include "frontend/analysis/points_to.h"
+#include "model/text.h"
+
+#include <algorithm>
+#include <bit>
+#include <fmt/core.h>
+#include <numeric>
+
+namespace clyde::frontend {
+namespace {
+
+using Kind = Node::Kind;
+
+bool isShared(Space space)
+{
+    return space == Space::Global || space == Space::Local || space == Space::Generic;
+}
+
+void findPieces(SharedAccess& shared)
+{
+    const Access& access = shared.access;
+    const bool isCall = access.node->kind == Kind::Call;
+    const ExpressionType& type = isCall ? *access.pointer->type->element : *access.target->type;
+    const std::uint64_t laneSize = infoOf(type.scalar).size;
+    if (!access.indices.empty() && access.indices.back().stride == 0 &&
+        withoutParens(*access.indices.back().array).kind != Kind::Lanes) {
+        shared.laneIndex = access.indices.back().value;
+        shared.pieces = {{0, laneSize}};
+        return;
+    }
+    const std::vector<unsigned> lanes =
+        isCall ? std::vector<unsigned>() : lanesChosenBy(*access.target);
+    for (const unsigned lane : std::set(lanes.begin(), lanes.end())) {
+        if (shared.pieces.empty() ||
+            shared.pieces.back().offset + shared.pieces.back().size != lane * laneSize)
+            shared.pieces.push_back({lane * laneSize, 0});
+        shared.pieces.back().size += laneSize;
+    }
+    if (lanes.empty())
+        shared.pieces = {{0, access.size}};
+}
+
+/// The largest size that every access starts and ends on a multiple of.
+std::uint64_t granuleOf(const SharedAccess& shared)
+{
+    const Access& access = shared.access;
+    std::uint64_t granule =
+        std::gcd(access.offset, access.pointer != nullptr ? access.alignment : 0);
+    for (const Access::Index& index : access.indices)
+        granule = std::gcd(granule, index.stride);
+    for (const SharedAccess::Piece& piece : shared.pieces)
+        granule = std::gcd(granule, std::gcd(piece.offset, piece.size));
+    return granule;
+}
+
+bool isAtomicCall(const Node& node)
+{
+    return node.isBuiltinCall() &&
+           (node.name.starts_with("atomic_") || node.name.starts_with("atom_")) &&
+           !contains(node.name, "fence");
+}
+
+bool isResultUsed(const Node& node)
+{
+    const Node& user = *parentBeyondParens(node);
+    if (user.type != nullptr)
+        return user.type->kind != ExpressionType::Kind::Void || user.kind == Kind::Call;
+    const bool isCondition =
+        (user.kind == Kind::If || user.kind == Kind::Switch || user.isLoop()) &&
+        isInside(node, user.child(user.kind == Kind::For || user.kind == Kind::Do ? 1 : 0));
+    return isCondition || user.kind == Kind::Declarator || user.kind == Kind::Return;
+}
+
+/// The atomics of OpenCL 2 order other accesses, unless they are told to be relaxed.
+bool ordersMemory(const Node& atomic)
+{
+    const auto has = [&](std::string_view part) { return contains(atomic.name, part); };
+    if (!has("_load") && !has("exchange") && !has("_fetch_") && !has("_flag_"))
+        return false;
+    const std::size_t order = has("compare_") ? 3 : (has("_load") || has("_flag_") ? 1 : 2);
+    return order >= atomic.children.size() || atomic.child(order).integer != 0;
+}
+
+/// A work-item can wait for another only if it looks at what the other stores.
+bool observesOthers(const Node& node)
+{
+    if (isAtomicCall(node))
+        return isResultUsed(node);
+    if (node.kind != Kind::Load || !node.child(0).type->isVolatile)
+        return false;
+    const Node* statement = &node;
+    while (statement->parent->type != nullptr || statement->kind == Kind::Declarator)
+        statement = statement->parent;
+    if (statement->parent->kind == Kind::If && &statement->parent->child(0) == statement)
+        return true;
+    // `while (!*flag)`, or `do seen = *flag; while (!seen)`.
+    while (statement != nullptr && statement->kind != Kind::While && statement->kind != Kind::Do &&
+           !(statement->kind == Kind::For && statement->child(2).kind == Kind::Empty))
+        statement = statement->parent;
+    return statement != nullptr;
+}
+
+class ShadowPlanner {
+public:
+    explicit ShadowPlanner(Rewriting& rewriting)
+        : rewriting_(rewriting), request_(rewriting.request), pointsTo_(rewriting.launched()),
+          intervals_(rewriting.launched()), likeness_(rewriting.program, rewriting.launched())
+    {
+    }
+
+    ShadowPlan plan()
+    {
+        for (const Function* kernel : rewriting_.launched())
+            addKernel(*kernel);
+        families_.resize(plan_.variables.size());
+        std::iota(families_.begin(), families_.end(), 0U);
+        for (const protocol::StepFacts& step : request_.steps)
+            joinAliases(step);
+        rewriting_.forEachCheckedNode([this](const Node& node, const Function& function) {
+            for (const Access& access : accessesWithVariablesOf(node))
+                addAccess(access, function);
+        });
+        plan_.firstSlots = plan_.slotCounts = std::vector<unsigned>(families_.size());
+        for (unsigned object = 0; object < families_.size(); ++object)
+            if (families_[object] == object)
+                planFamily(object);
+        for (SharedAccess& shared : plan_.accesses)
+            std::erase_if(shared.targets, [this](const SharedAccess::Target& target) {
+                return plan_.table.objects[target.object].words == 0 ||
+                       (target.isAlone && pinpoints());
+            });
+        std::erase_if(plan_.accesses,
+                      [](const SharedAccess& shared) { return shared.targets.empty(); });
+        placeNearWords();
+        plan_.table.marksItems = request_.marksWithShadow();
+        return std::move(plan_);
+    }
+
+private:
+    struct Use {
+        SharedAccess* shared;
+        SharedAccess::Target* target;
+    };
+
+    bool pinpoints() const
+    {
+        return !request_.racyObjects.empty() || request_.look == protocol::Rewrite::Look::Races;
+    }
+
+    unsigned objectFor(const Variable& variable)
+    {
+        const auto [entry, isNew] = objects_.try_emplace(&variable, plan_.variables.size());
+        if (!isNew)
+            return entry->second;
+        ShadowedObject object{.name = variable.name, .isLocal = spaceOf(variable) == Space::Local};
+        const ExpressionType* element =
+            variable.isParameter ? variable.type->element : variable.type;
+        if (variable.isParameter)
+            object.parameter = variable.index;
+        else
+            object.size = element->size;
+        for (; element->kind == ExpressionType::Kind::Array; element = element->element)
+            object.shape.push_back(element->length);
+        if (variable.isParameter)
+            object.shape.insert(object.shape.begin(), 0);
+        object.elementSize = std::max<std::uint64_t>(element->size, 1);
+        plan_.table.objects.push_back(std::move(object));
+        plan_.variables.push_back(&variable);
+        return entry->second;
+    }
+
+    void addKernel(const Function& kernel)
+    {
+        ShadowedKernel& entry = plan_.table.kernels[kernel.name];
+        const std::vector<const Function*> functions = reachableFrom({&kernel});
+        for (const Variable& variable : rewriting_.program.variables) {
+            const bool isReached =
+                variable.function == nullptr ||
+                std::ranges::find(functions, variable.function) != functions.end();
+            const bool isOwn = !variable.isParameter || variable.function == &kernel;
+            const bool isBuffer = variable.isParameter && spaceOf(variable) == Space::Constant;
+            if (!isReached || !isOwn || !(isShared(spaceOf(variable)) || isBuffer) ||
+                variable.type->kind == ExpressionType::Kind::Image)
+                continue;
+            entry.objects.push_back(objectFor(variable));
+            for (const Function* function : functions)
+                reachable_[function].insert(entry.objects.back());
+        }
+        surveyOrder(functions, entry);
+    }
+
+    void surveyOrder(const std::vector<const Function*>& functions, ShadowedKernel& entry)
+    {
+        const Node* fence = nullptr;
+        bool observes = false;
+        const auto noteOf = [this](const Node& node) {
+            const std::string reason = fmt::format("races that `{}` may rule out", node.name);
+            rewriting_.leaveUnchecked(node, reason);
+            return Note{rewriting_.map.locate(node.begin), node.name};
+        };
+        for (const Function* function : functions) {
+            forEachNode(*function->body, [&](const Node& node) {
+                observes = observes || observesOthers(node);
+                if (!node.isBuiltinCall())
+                    return;
+                const bool orders =
+                    node.name.ends_with("mem_fence") || node.name == "atomic_work_item_fence" ||
+                    (isAtomicCall(node) && ordersMemory(node) && isResultUsed(node));
+                fence = fence == nullptr && orders ? &node : fence;
+                if (node.name == "sub_group_barrier")
+                    entry.subGroupOrder = noteOf(node);
+                for (const Space space : {Space::Global, Space::Local})
+                    if (isBarrier(node) && fences(node, space) == false)
+                        entry.barriersWithoutFence.at(space == Space::Local ? 1 : 0)
+                            .push_back(rewriting_.map.locate(node.begin));
+            });
+        }
+        if (fence != nullptr && observes)
+            entry.handMadeOrder = noteOf(*fence);
+    }
+
+    /// Parameters that are given one buffer share one shadow.
+    void joinAliases(const protocol::StepFacts& step)
+    {
+        const Function& kernel = *rewriting_.program.kernelNamed(step.kernel);
+        for (const auto& [first, second] : step.aliases) {
+            const auto a = objects_.find(kernel.parameters.at(first));
+            const auto b = objects_.find(kernel.parameters.at(second));
+            if (a != objects_.end() && b != objects_.end())
+                std::ranges::replace(families_, unsigned{families_[b->second]},
+                                     unsigned{families_[a->second]});
+        }
+    }
+
+    void addAccess(const Access& access, const Function& function)
+    {
+        const Variable* root = variableAround(access);
+        const Space space = spaceOf(access);
+        if (access.size == 0 || (!isShared(space) && space != Space::Constant))
+            return;
+        const PointsTo::Targets targets =
+            root != nullptr ? pointsTo_.around(*access.target) : pointsTo_.of(*access.pointer);
+        SharedAccess shared{access, &function,
+                            isAtomicCall(*access.node) && access.target == &access.node->child(0)};
+        findPieces(shared);
+        for (const unsigned object : reachable_[&function]) {
+            const Variable& variable = *plan_.variables[object];
+            if (targets.objects.contains(&variable) ||
+                (targets.isOpen && (space == Space::Generic || space == spaceOf(variable))))
+                shared.targets.push_back({object});
+        }
+        shared.isInRange = !targets.isOpen && targets.objects.size() == 1 &&
+                           space != Space::Generic && request_.checks.contains(Check::Bounds);
+        plan_.accesses.push_back(std::move(shared));
+    }
+
+    /// `out[get_global_id(0)]` needs no shadow.
+    bool isPrivateToEachItem(unsigned family, const std::vector<Use>& uses)
+    {
+        const Variable& variable = *plan_.variables[family];
+        if (!request_.useProofs || request_.steps.empty() || !variable.isParameter ||
+            rewriting_.isCalled(*variable.function))
+            return false;
+        return std::ranges::all_of(request_.steps, [&](const protocol::StepFacts& step) {
+            if (step.kernel != variable.function->name)
+                return true;
+            LinearForms forms(
+                proofs_.try_emplace(&step, rewriting_.program, std::vector{step}).first->second,
+                step);
+            std::vector<LinearForm> all;
+            for (const Use& use : uses)
+                if (const auto form = forms.ofAccess(use.shared->access))
+                    all.push_back(*form);
+            return all.size() == uses.size() && LinearForms::arePrivate(all);
+        });
+    }
+
+    bool isAlikeInAllGroups(unsigned object, const std::vector<Use>& uses) const
+    {
+        const Function* kernel = plan_.variables[object]->function;
+        if (!request_.useProofs || pinpoints() || request_.marksWithShadow() ||
+            !plan_.table.objects[object].isLocal || kernel == nullptr ||
+            rewriting_.isCalled(*kernel))
+            return false;
+        // Left to choose, a driver may make the last group smaller.
+        const auto leavesSizeOpen = [&](const protocol::StepFacts& step) {
+            return step.kernel == kernel->name && !step.range.local;
+        };
+        return std::ranges::none_of(request_.steps, leavesSizeOpen) &&
+               likeness_.hasAlikeBarriers(*kernel) &&
+               std::ranges::all_of(
+                   uses, [this](const Use& use) { return likeness_.isAlike(use.shared->access); });
+    }
+
+    bool isWanted(unsigned family, const std::vector<Use>& uses) const
+    {
+        if (request_.marksWithShadow())
+            return std::ranges::any_of(uses, [this](const Use& use) {
+                return rewriting_.map.locate(focusOf(use.shared->access)) == request_.probe.line;
+            });
+        return !pinpoints() || std::ranges::any_of(request_.racyObjects, [&](unsigned object) {
+            return families_.at(object) == family;
+        });
+    }
+
+    void planFamily(unsigned family)
+    {
+        std::vector<Use> uses;
+        for (SharedAccess& shared : plan_.accesses)
+            for (SharedAccess::Target& target : shared.targets)
+                if (families_[target.object] == family)
+                    uses.push_back({&shared, &target});
+        const bool isLocal = plan_.table.objects[family].isLocal;
+        const auto writes = [](const Use& use) { return use.shared->writes(); };
+        if (uses.empty() || !isWanted(family, uses) ||
+            (!isLocal && (std::ranges::none_of(uses, writes) || isPrivateToEachItem(family, uses))))
+            return;
+
+        std::uint64_t finest = 0;
+        for (const Use& use : uses) {
+            finest = std::gcd(finest, granuleOf(*use.shared));
+            use.target->isAlone =
+                isLocal && request_.useProofs &&
+                std::ranges::none_of(uses,
+                                     [&](const Use& other) {
+                                         return writes(other) && intervals_.mayShareInterval(
+                                                                     *use.shared->access.node,
+                                                                     *other.shared->access.node);
+                                     }) &&
+                !writes(use);
+        }
+        // The first run only has to suspect a race, so one word for each element will do. Local
+        // memory is small, and needs each part's own word to tell what has been set.
+        const std::uint64_t granule =
+            isLocal || pinpoints() ? finest
+                                   : std::max(finest, plan_.table.objects[family].elementSize);
+        const auto firstSlot = static_cast<unsigned>(plan_.table.slots.size());
+        for (const Use& use : uses) {
+            use.target->coversWholeGranules = granule == finest;
+            if (pinpoints() && !use.target->isAlone)
+                addSlot(use);
+        }
+        const auto slots = static_cast<unsigned>(plan_.table.slots.size() - firstSlot);
+        const auto readsAtomically = [](const Use& use) {
+            return use.shared->isAtomic && !use.shared->writes();
+        };
+        for (unsigned member = 0; member < families_.size(); ++member) {
+            if (families_[member] != family)
+                continue;
+            ShadowedObject& object = plan_.table.objects[member];
+            object.granule = granule;
+            object.words = pinpoints() ? slots * race_log::entryWords : 1;
+            object.firstRunIsExact =
+                granule == finest && std::ranges::none_of(uses, readsAtomically);
+            object.isAlikeInAllGroups = isAlikeInAllGroups(member, uses);
+            plan_.firstSlots[member] = firstSlot;
+            plan_.slotCounts[member] = slots;
+        }
+    }
+
+    void addSlot(const Use& use)
+    {
+        const Access& access = use.shared->access;
+        const Offset focus = focusOf(access);
+        use.target->slot = static_cast<unsigned>(plan_.table.slots.size());
+        plan_.table.slots.push_back({rewriting_.map.locate(focus), rewriting_.map.macrosAt(focus),
+                                     use.shared->function->index, std::string(access.verb),
+                                     use.shared->isAtomic, access.target->type->isVolatile,
+                                     access.count != nullptr});
+    }
+
+    /// Beside the user's local memory if there is room in every step, and else in global memory.
+    void placeNearWords()
+    {
+        constexpr std::uint64_t roomForDriver = 1024;
+        ShadowTable& table = plan_.table;
+        std::uint64_t largestGroup = request_.steps.empty() ? 4096 : 1;
+        table.hasNearWords = !pinpoints() && !request_.isFrugal &&
+                             std::ranges::any_of(table.objects, [](const ShadowedObject& object) {
+                                 return object.isLocal && object.words > 0;
+                             });
+        for (const protocol::StepFacts& step : request_.steps) {
+            std::uint64_t bytes = roomForDriver;
+            for (const unsigned index : table.kernels.at(step.kernel).objects) {
+                const ShadowedObject& object = table.objects[index];
+                const std::uint64_t size = object.parameter
+                                               ? step.arguments.at(*object.parameter).value_or(0)
+                                               : object.size;
+                bytes += object.isLocal ? size + size / object.granule * object.words * 4 : 0;
+            }
+            table.hasNearWords = table.hasNearWords && bytes <= request_.localMemory;
+            largestGroup = std::max(largestGroup, step.maxGroupSize);
+        }
+        plan_.itemBits = static_cast<unsigned>(std::bit_width(largestGroup));
+        table.hasNearWords = table.hasNearWords && plan_.itemBits <= 20;
+        table.nearIntervals = table.hasNearWords ? 1U << (32 - 6 - plan_.itemBits) : UINT64_MAX;
+    }
+
+    Rewriting& rewriting_;
+    const protocol::Rewrite& request_;
+    PointsTo pointsTo_;
+    BarrierIntervals intervals_;
+    GroupLikeness likeness_;
+    ShadowPlan plan_;
+    std::map<const Variable*, unsigned> objects_;
+    /// The objects of the kernels that reach each function.
+    std::map<const Function*, std::set<unsigned>> reachable_;
+    /// For each object, one of those that may be the same buffer; the same one for them all.
+    std::vector<unsigned> families_;
+    std::map<const protocol::StepFacts*, Proofs> proofs_;
+};
+
+} // namespace
+
+ShadowPlan planShadow(Rewriting& rewriting)
+{
+    return ShadowPlanner(rewriting).plan();
+}
+
+} // namespace clyde::frontend

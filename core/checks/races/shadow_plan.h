@@ -1,0 +1,54 @@
+#pragma once
+
+#include "frontend/instrument/rewriting.h"
+#include "frontend/syntax/access.h"
+#include "model/shadow.h"
+
+// Decides which memory the race check shadows, and how finely.
+
+namespace clyde::frontend {
+
+/// An access to global or local memory, which other work-items can reach too.
+struct SharedAccess {
+    Access access;
+    const Function* function = nullptr;
+    bool isAtomic = false;
+
+    /// Bytes from the start of what is addressed: the chosen lanes of a vector, or all of it.
+    struct Piece {
+        std::uint64_t offset = 0;
+        std::uint64_t size = 0;
+    };
+    std::vector<Piece> pieces;
+    /// In `v[i]` on a vector: the index, by which the one piece moves.
+    const Node* laneIndex = nullptr;
+
+    struct Target {
+        unsigned object = 0;
+        /// A read of local memory in an interval in which nothing writes it.
+        bool isAlone = false;
+        bool coversWholeGranules = false;
+        /// In the second run.
+        unsigned slot = 0;
+    };
+    std::vector<Target> targets;
+    /// It goes into its one target, and stays inside.
+    bool isInRange = false;
+
+    bool writes() const { return access.verb != "read"; }
+};
+
+struct ShadowPlan {
+    ShadowTable table;
+    /// For each of the table's objects: its variable, and its slots.
+    std::vector<const Variable*> variables;
+    std::vector<unsigned> firstSlots;
+    std::vector<unsigned> slotCounts;
+    /// Those with a target.
+    std::vector<SharedAccess> accesses;
+    unsigned itemBits = 1;
+};
+
+ShadowPlan planShadow(Rewriting& rewriting);
+
+} // namespace clyde::frontend

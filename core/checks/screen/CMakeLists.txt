@@ -1,0 +1,1 @@
+clyde_pass(screen_pass.cpp)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "data/arguments/expression.h"
+#include "data/files/buffer_target.h"
+
+#include <optional>
+#include <string>
+
+namespace clyde {
+
+/// A buffer's SPEC with its expressions worked out, which is cheap; `makeArray` may not be.
+struct BufferSpec {
+    enum class Kind { Zeros, Fill, Iota, Random, List, File };
+
+    Kind kind = Kind::Zeros;
+    BufferTarget target;
+    /// Empty for a file, which has its own.
+    Shape shape;
+    /// The value to fill with, or the whole list.
+    std::vector<std::byte> values;
+    Number low;
+    Number high;
+    std::uint64_t seed = 0;
+    std::string path;
+    /// What follows the path: a column or a channel, and options.
+    std::vector<std::string> selectors;
+
+    /// Equal for equal contents. For a file, it changes when the file does.
+    std::string key() const;
+};
+
+BufferSpec parseBufferSpec(std::string_view text, BufferTarget target, const Scope& scope);
+
+Array makeArray(const BufferSpec& spec);
+
+/// The `N` of `local[N]`.
+std::uint64_t parseLocalSpec(std::string_view text, const Scope& scope);
+
+/// `text` with the path of its file, if it has one, passed through `change`.
+std::string withPathChanged(std::string_view text,
+                            const std::function<std::string(const std::string&)>& change);
+
+} // namespace clyde

@@ -1,0 +1,4 @@
+clyde_library(USES data/arguments)
+target_include_directories(clyde_data_launches SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+target_compile_definitions(clyde_data_launches PRIVATE TOML_HEADER_ONLY=0)
+set_source_files_properties(toml_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,196 @@
+#include "frontend/analysis/divergence.h"
+
+#include "frontend/analysis/barriers.h"
+#include "model/text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <utility>
+
+namespace clyde::frontend {
+namespace {
+
+using Kind = Node::Kind;
+
+class DivergenceSearch {
+public:
+    DivergenceSearch(const Program& program, const SourceMap& map) : program_(program), map_(map)
+    {
+        for (std::size_t known = SIZE_MAX; std::exchange(known, countOfFacts()) != countOfFacts();)
+            for (const Function& function : program.functions)
+                forEachNode(*function.body, [&](const Node& node) { learn(node, function); });
+    }
+
+    std::vector<Finding> findings() const
+    {
+        std::vector<Finding> found;
+        for (const Function& function : program_.functions) {
+            if (!waiting_.contains(&function))
+                continue;
+            std::vector<const Node*> jumps;
+            forEachNode(*function.body, [&](const Node& node) {
+                if (node.kind == Kind::Return || node.kind == Kind::Break ||
+                    node.kind == Kind::Continue)
+                    jumps.push_back(&node);
+            });
+            forEachNode(*function.body, [&](const Node& node) {
+                if (isBarrier(node) || waiting_.contains(node.callee))
+                    judge(node, jumps, found);
+            });
+        }
+        return found;
+    }
+
+private:
+    std::size_t countOfFacts() const { return varying_.size() + waiting_.size(); }
+
+    void learn(const Node& node, const Function& function)
+    {
+        if (isBarrier(node) || waiting_.contains(node.callee))
+            waiting_.insert(&function);
+        const auto give = [this](const Variable* variable, const Node& value) {
+            if (variable != nullptr && variable->isRegister && variable->type->lanes == 1 &&
+                !varying_.contains(variable) && varies(value) && !isReassigned(*variable))
+                varying_.insert(variable);
+        };
+        if (node.kind == Kind::Declarator && !node.children.empty())
+            give(node.variable, node.child(0));
+        if (node.is(Kind::Assign, "="))
+            give(variableOf(node.child(0)), node.child(1));
+        for (std::size_t i = 0; node.callee != nullptr && i < node.children.size() &&
+                                i < node.callee->parameters.size();
+             ++i)
+            give(node.callee->parameters[i], node.child(i));
+    }
+
+    /// After any other write than a step, the variable may be the same in the whole group.
+    bool isReassigned(const Variable& variable) const
+    {
+        return variable.isModified && anyNode(*variable.function->body, [&](const Node& node) {
+                   if (node.kind != Kind::Assign || variableOf(node.child(0)) != &variable)
+                       return false;
+                   return node.op == "="
+                              ? !varies(node.child(1))
+                              : (node.op != "+=" && node.op != "-=" && node.op != "*=") ||
+                                    varies(node.child(1));
+               });
+    }
+
+    bool varies(const Node& node) const
+    {
+        switch (node.kind) {
+        case Kind::Variable:
+            return varying_.contains(node.variable);
+        case Kind::Paren:
+        case Kind::Cast:
+        case Kind::Load:
+        case Kind::Unary:
+        case Kind::Increment:
+            return varies(node.child(0));
+        case Kind::Call:
+            return contains(" get_global_id get_local_id get_global_linear_id get_local_linear_id ",
+                            " " + node.name + " ");
+        case Kind::Binary:
+            break;
+        default:
+            return false;
+        }
+        const bool left = varies(node.child(0));
+        const bool right = varies(node.child(1));
+        // `gid - lid` and `gid / size` are the same in a whole group.
+        if (node.op == "+" || node.op == "*" || node.isLogical())
+            return left || right;
+        if (node.op == "&")
+            return left && (node.child(1).integer.value_or(0) & 1) != 0;
+        return left != right && (node.isComparison() || node.op == "-" ||
+                                 (left && (node.op == "%" || node.op == "<<")));
+    }
+
+    /// The innermost condition below `limit` that decides, by the id, whether `node` is reached.
+    const Node* varyingConditionAround(const Node& node, const Node* limit) const
+    {
+        for (const Node* part = &node; part->parent != limit; part = part->parent) {
+            const Node& whole = *part->parent;
+            const bool isSecond = whole.kind == Kind::For || whole.kind == Kind::Do;
+            const bool chooses = whole.isLoop() || whole.isLogical() || whole.kind == Kind::If ||
+                                 whole.kind == Kind::Switch || whole.kind == Kind::Conditional;
+            const Node* condition = chooses ? &whole.child(isSecond ? 1 : 0) : part;
+            if (condition != part && varies(*condition))
+                return condition;
+        }
+        return nullptr;
+    }
+
+    /// The statement that a jump leaves, or goes on with; null for a `return`.
+    static const Node* targetOf(const Node& jump)
+    {
+        const Node* target = jump.kind == Kind::Return ? nullptr : jump.parent;
+        while (target != nullptr && !target->isLoop() &&
+               (target->kind != Kind::Switch || jump.kind == Kind::Continue))
+            target = target->parent;
+        return target;
+    }
+
+    static bool maySkip(const Node& jump, const Node& barrier)
+    {
+        const Node* target = targetOf(jump);
+        if (target != nullptr && !isInside(barrier, *target))
+            return false;
+        const Node* shared = jump.parent;
+        for (; !isInside(barrier, *shared); shared = shared->parent) {
+        }
+        if (jump.begin < barrier.begin && shared->kind != Kind::If)
+            return true;
+        for (; jump.kind != Kind::Continue && shared != nullptr; shared = shared->parent) {
+            if (shared->isLoop())
+                return true;
+            if (shared == target)
+                break;
+        }
+        return false;
+    }
+
+    void judge(const Node& barrier, const std::vector<const Node*>& jumps,
+               std::vector<Finding>& found) const
+    {
+        const Node* condition = varyingConditionAround(barrier, nullptr);
+        std::string cause = "stands under";
+        for (auto jump = jumps.begin(); condition == nullptr && jump != jumps.end(); ++jump) {
+            if (maySkip(**jump, barrier))
+                condition = varyingConditionAround(**jump, targetOf(**jump));
+            cause = fmt::format("comes after a `{}` under",
+                                (*jump)->kind == Kind::Return ? "return" : program_.textOf(**jump));
+        }
+        if (condition == nullptr)
+            return;
+        found.push_back(
+            {.kind = FindingKind::BarrierDivergence,
+             .message = fmt::format(
+                 "{} {} `{}`, which depends on the work-item's id",
+                 barrier.callee != nullptr ? fmt::format("`{}` has a barrier, and", barrier.name)
+                                           : "this barrier",
+                 cause, excerpt(map_.spelling(condition->begin, condition->end))),
+             .where = map_.locate(barrier.begin),
+             .severity = Severity::Warning,
+             .advice = "All work-items of a group must reach a barrier, or none: guard the work "
+                       "around it instead. The deep check tells whether they do in this launch.",
+             .related = map_.macrosAt(barrier.begin)});
+    }
+
+    const Program& program_;
+    const SourceMap& map_;
+    std::set<const Variable*> varying_;
+    /// The functions that may reach a barrier.
+    std::set<const Function*> waiting_;
+};
+
+} // namespace
+
+std::vector<Finding> findDivergentBarriers(const Program& program, const SourceMap& map)
+{
+    if (program.hasErrors || std::ranges::none_of(program.nodes, isBarrier))
+        return {};
+    return DivergenceSearch(program, map).findings();
+}
+
+} // namespace clyde::frontend

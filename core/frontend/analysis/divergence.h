@@ -1,0 +1,13 @@
+#pragma once
+
+#include "frontend/syntax/source_map.h"
+#include "frontend/syntax/syntax.h"
+
+namespace clyde::frontend {
+
+/// A warning for each barrier under a condition, or after a jump, that plainly depends on the
+/// work-item's id. What only may depend on it, such as `id / 64` or a value read from memory, is
+/// left to the deep check.
+std::vector<Finding> findDivergentBarriers(const Program& program, const SourceMap& map);
+
+} // namespace clyde::frontend

@@ -1,0 +1,65 @@
+#include "frontend/analysis/known_builtins.h"
+
+#include <algorithm>
+
+namespace clyde::frontend {
+namespace {
+
+std::optional<Interval> workItemRange(std::string_view name, std::size_t axis,
+                                      const protocol::StepFacts& step)
+{
+    const NDRange& range = step.range;
+    const Integer global = range.global.at(axis);
+    const Integer offset = range.offset.at(axis);
+    const Interval local = range.local
+                               ? Interval::only(range.local->at(axis))
+                               : Interval::between(1, std::min<Integer>(global, step.maxGroupSize));
+    if (name == "get_global_id")
+        return Interval::between(offset, offset + global - 1);
+    if (name == "get_global_size")
+        return Interval::only(global);
+    if (name == "get_global_offset")
+        return Interval::only(offset);
+    if (name == "get_local_id")
+        return Interval::between(0, local.high - 1);
+    if (name == "get_local_size" || name == "get_enqueued_local_size")
+        return local;
+    if (name == "get_group_id")
+        return Interval::between(0, (global - 1) / local.low);
+    if (name == "get_num_groups")
+        return Interval::between(global / local.high, (global - 1) / local.low + 1);
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Interval> builtinRange(const Node& call, const std::vector<Value>& arguments,
+                                     const protocol::StepFacts& step)
+{
+    std::vector<Interval> ranges;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const Value& argument = arguments[i];
+        if (!argument || !call.child(i).type->isScalarInteger())
+            return std::nullopt;
+        ranges.push_back(argument->range);
+    }
+    const std::string& name = call.name;
+    if (ranges.size() == 1 && ranges[0].isSingle() && ranges[0].isWithin(Interval::between(0, 2)))
+        return workItemRange(name, static_cast<std::size_t>(ranges[0].low), step);
+    if (ranges.size() == 2 && (name == "min" || name == "max"))
+        return apply(name, ranges[0], ranges[1], 0);
+    // Undefined when its bounds cross.
+    if (ranges.size() == 3 && name == "clamp" && ranges[1].high <= ranges[2].low) {
+        const auto raised = apply("max", ranges[0], ranges[1], 0);
+        return raised ? apply("min", *raised, ranges[2], 0) : raised;
+    }
+    const Interval narrow = Interval::between(-(1 << 23), (1 << 23) - 1);
+    if (ranges.size() < 2 || !ranges[0].isWithin(narrow) || !ranges[1].isWithin(narrow))
+        return std::nullopt;
+    const auto product = apply("*", ranges[0], ranges[1], 0);
+    if (product && ranges.size() == 3 && name == "mad24")
+        return apply("+", *product, ranges[2], 0);
+    return name == "mul24" ? product : std::nullopt;
+}
+
+} // namespace clyde::frontend

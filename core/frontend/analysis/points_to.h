@@ -1,0 +1,33 @@
+#pragma once
+
+#include "frontend/syntax/syntax.h"
+
+#include <map>
+
+namespace clyde::frontend {
+
+/// The buffers, images and variables that an expression may point into, in any order of statements.
+class PointsTo {
+public:
+    struct Targets {
+        /// Parameters of the launched kernels, and variables.
+        std::set<const Variable*> objects;
+        /// It may also point anywhere else: it has been in memory, or has been an integer.
+        bool isOpen = false;
+    };
+
+    explicit PointsTo(const std::vector<const Function*>& launched);
+
+    Targets of(const Node& pointer) const;
+    /// Where an lvalue lies.
+    Targets around(const Node& lvalue) const;
+
+private:
+    class Search;
+
+    std::set<const Function*> launched_;
+    std::multimap<const Variable*, const Node*> assigned_;
+    std::multimap<const Function*, const Node*> returned_;
+};
+
+} // namespace clyde::frontend

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "frontend/clang/plain_source.h"
+#include "frontend/syntax/source_map.h"
+#include "protocol/frontend_messages.h"
+
+#include <memory>
+
+// Expands the user's includes and macros, and none of OpenCL's, whose values belong to the vendor.
+//
+// No OpenCL header is read here. A name that the source tests and does not define is returned in
+// `macrosToAsk`; the session asks the device and calls again. The device's answers are defined for
+// `#if`, and where one is expanded in code, its name is put back.
+namespace clyde::frontend {
+
+struct Preprocessed {
+    std::string text;
+    std::shared_ptr<const SourceMap> map;
+    PlainSource plain;
+    std::vector<std::string> macrosToAsk;
+    std::vector<Finding> findings;
+    std::map<std::string, std::string> sources;
+    std::vector<Location> lineMacroUses;
+    /// The macros, the includes and the skipped lines.
+    SourceIndex index;
+};
+
+Preprocessed preprocess(const protocol::Analyse& request);
+
+} // namespace clyde::frontend

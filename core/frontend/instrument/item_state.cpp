@@ -1,0 +1,76 @@
+#include "frontend/instrument/item_state.h"
+
+#include <fmt/core.h>
+
+namespace clyde::frontend {
+namespace {
+
+using Kind = Node::Kind;
+
+void addFrame(Rewriting& rewriting, const Function& kernel, const std::string& type,
+              const std::string& name, const KernelFrame& frame)
+{
+    // A kernel takes no private pointer, so one that is called gets the state as an integer.
+    const bool isCalled = rewriting.isCalled(kernel);
+    if (isCalled)
+        rewriting.addParameter(kernel, fmt::format("ulong {}_of_caller", name),
+                               {protocol::HiddenArgument::Kind::Zero});
+    for (const auto& [declaration, fromHost] : frame.parameters)
+        rewriting.addParameter(kernel, declaration, fromHost);
+    const std::string start =
+        !isCalled
+            ? frame.atStart
+            : fmt::format("if ({0}_of_caller) {0} = (__private {1}*){0}_of_caller; else {{ {2} }} ",
+                          name, type, frame.atStart);
+    rewriting.edits.beforeStatement(
+        *kernel.body,
+        fmt::format("{1} {0}_own = {{0}}; __private {1}* {0} = (__private {1}*)&{0}_own; {2}", name,
+                    type, start));
+    if (frame.atEnd.empty())
+        return;
+    const std::string end =
+        isCalled ? fmt::format("{}_of_caller ? (void)0 : {}", name, frame.atEnd) : frame.atEnd;
+    forEachNode(*kernel.body, [&](const Node& node) {
+        if (node.kind == Kind::Return)
+            rewriting.edits.wrap(node, fmt::format("if ({}, 0) {{}} else ", end), "");
+    });
+    rewriting.edits.insert(kernel.body->end - 1, end + "; ");
+}
+
+} // namespace
+
+void passItemState(Rewriting& rewriting, const std::string& type, const std::string& name,
+                   const std::function<KernelFrame(const Function&)>& frameOf)
+{
+    for (const Function& function : rewriting.program.functions) {
+        if (function.kernel)
+            addFrame(rewriting, function, type, name, frameOf(function));
+        else
+            rewriting.addParameter(function, fmt::format("__private {}* {}", type, name));
+        for (const Node* call : function.calls) {
+            const bool callsKernel = call->callee->kernel.has_value();
+            rewriting.edits.addArguments(*call, callsKernel ? "(ulong)" + name : name);
+            for (std::size_t left = callsKernel ? frameOf(*call->callee).parameters.size() : 0;
+                 left > 0; --left)
+                rewriting.edits.addArguments(*call, "0");
+        }
+    }
+}
+
+std::string fenceFlagsOf(Edits& edits, const Node& barrier)
+{
+    if (barrier.name == "wait_group_events")
+        return "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
+    const Node& flags = barrier.child(0);
+    return flags.isConstant ? edits.stableText(flags) : edits.hoist(flags, barrier);
+}
+
+void atStatement(Edits& edits, const Node& statement, const std::string& expression)
+{
+    // An `else` needs no closing brace, so this fits wherever one statement may stand.
+    edits.beforeStatement(statement, statement.parent->kind == Kind::Block
+                                         ? expression + "; "
+                                         : fmt::format("if ({}, 0) {{}} else ", expression));
+}
+
+} // namespace clyde::frontend

@@ -1,0 +1,297 @@
+#include "frontend/instrument/rewriting.h"
+
+#include "embedded/recordSource.h"
+#include "model/text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace clyde::frontend {
+namespace {
+
+std::string bitsOf(const std::string& expression, Scalar scalar)
+{
+    if (!isFloating(scalar))
+        return fmt::format("(ulong)({})", expression);
+    const unsigned size = infoOf(scalar).size;
+    return fmt::format("as_{}({})", size == 2 ? "ushort" : (size == 4 ? "uint" : "ulong"),
+                       expression);
+}
+
+std::string logLayout(const SiteTable& table)
+{
+    using namespace failure_log;
+    const std::initializer_list<std::pair<const char*, std::uint32_t>> constants{
+        {"LOCAL_SIZE_COUNTER", localSizeCounter},
+        {"FIRST_SITE_COUNTER", firstSiteCounter},
+        {"OWN_RECORDS", ownRecords},
+        {"COUNT_LIMIT", countLimit},
+        {"POOL_WORDS", poolWords},
+        {"LOCAL_SIZE_BITS", localSizeBits},
+        {"OWN_START", table.headerWords},
+        {"POOL_START", table.poolStart}};
+    std::string text;
+    for (const auto& [name, value] : constants)
+        text += fmt::format("#define __CLYDE_{} {}u\n", name, value);
+    return text;
+}
+
+const Node* productIn(const Node& operand)
+{
+    const Node& node = withoutParens(operand);
+    if (node.is(Node::Kind::Unary, "-") || node.is(Node::Kind::Unary, "+"))
+        return productIn(node.child(0));
+    return node.is(Node::Kind::Binary, "*") && node.type->isReal() ? &node : nullptr;
+}
+
+} // namespace
+
+std::vector<std::string> wordsOf(const std::vector<Recorded>& values)
+{
+    std::vector<std::string> words;
+    for (const Recorded& recorded : values) {
+        if (!recorded.evaluatedFlag.empty())
+            words.push_back(recorded.evaluatedFlag);
+        for (unsigned lane = 0; lane < recorded.value.lanes; ++lane)
+            words.push_back(bitsOf(recorded.value.lanes == 1
+                                       ? recorded.expression
+                                       : fmt::format("{}.s{:x}", recorded.expression, lane),
+                                   recorded.value.scalar));
+    }
+    return words;
+}
+
+Recorded Recorded::number(std::string name, const ExpressionType& type, std::string expression)
+{
+    return {{std::move(name), type.scalar, type.lanes}, std::move(expression)};
+}
+
+Recorded Recorded::word(std::string expression, bool isSigned)
+{
+    return {{.scalar = isSigned ? Scalar::Long : Scalar::ULong}, std::move(expression)};
+}
+
+Rewriting::Rewriting(const Program& program, const SourceMap& map, const protocol::Rewrite& request)
+    : program(program), map(map), request(request),
+      proofs(request.useProofs ? Proofs(program, request.steps) : Proofs()), edits(program)
+{
+    for (const Function& function : program.functions) {
+        const auto runsIt = [&](const protocol::StepFacts& step) {
+            return step.kernel == function.name;
+        };
+        if (function.kernel &&
+            (request.steps.empty() || std::ranges::any_of(request.steps, runsIt)))
+            launched_.push_back(&function);
+        result_.table.functions.push_back({function.name});
+        for (const Node* call : function.calls)
+            called_[call->callee].emplace_back(call, &function);
+    }
+    checked_ = reachableFrom(launched_);
+    result_.table.objects = {{"a null pointer"}, {"no buffer"}};
+    passContext();
+}
+
+std::uint64_t Rewriting::numberPaths(const Function& function,
+                                     std::map<const Function*, std::uint64_t>& counts)
+{
+    // OpenCL forbids recursion. Where a driver allows it, the entry made here ends ours.
+    const auto [entry, isNew] = counts.try_emplace(&function, 1);
+    if (!isNew || !isCalled(function))
+        return entry->second;
+    std::uint64_t count = function.kernel ? 1 : 0;
+    for (const auto& [call, caller] : called_.at(&function)) {
+        result_.table.functions[function.index].calls.push_back(
+            {map.locate(call->begin), caller->index, count});
+        edits.addArguments(*call, fmt::format("__clyde_log, __clyde_path + {}ul", count));
+        count += numberPaths(*caller, counts);
+    }
+    return entry->second = count;
+}
+
+void Rewriting::passContext()
+{
+    std::map<const Function*, std::uint64_t> counts;
+    for (const Function& function : program.functions) {
+        numberPaths(function, counts);
+        addParameter(function, "__global ulong* __clyde_log",
+                     {protocol::HiddenArgument::Kind::Log});
+        if (isCalled(function) || !function.kernel)
+            addParameter(function, "ulong __clyde_path", {protocol::HiddenArgument::Kind::Zero});
+        else
+            edits.beforeStatement(*function.body, "const ulong __clyde_path = 0; ");
+    }
+}
+
+void Rewriting::forEachCheckedNode(
+    const std::function<void(const Node&, const Function&)>& visit) const
+{
+    for (const Function* function : checked_)
+        forEachNode(*function->body, [&](const Node& node) { visit(node, *function); });
+}
+
+std::string Rewriting::spelling(const Node& node) const
+{
+    const Node& written = asWritten(node);
+    if (written.kind == Node::Kind::Load)
+        return spelling(written.child(0));
+    // The parentheses may be those of a macro, whose name says more than its body.
+    const std::string whole = map.spelling(node.begin, node.end);
+    return whole.starts_with('(') ? map.spelling(written.begin, written.end) : whole;
+}
+
+std::string Rewriting::report(Site site, Offset focus, const Node& user, const Function& function,
+                              const std::vector<Recorded>& values)
+{
+    const std::vector<std::string> words = wordsOf(values);
+    site.where = map.locate(focus);
+    site.related = map.macrosAt(focus);
+    site.function = function.index;
+    site.firstWord = ownWords_;
+    site.recordWords = failure_log::recordHeadWords + static_cast<std::uint32_t>(words.size());
+    ownWords_ += site.recordWords * failure_log::ownRecords;
+    for (const Recorded& recorded : values) {
+        site.values.push_back(recorded.value);
+        site.values.back().mayBeSkipped = !recorded.evaluatedFlag.empty();
+    }
+
+    const std::string record = edits.declare(user, "__global ulong* {}");
+    std::string text =
+        fmt::format("(({} = __clyde_claim(__clyde_log, __clyde_path, {}, {}, {})) ? (", record,
+                    result_.table.sites.size(), site.firstWord, site.recordWords);
+    for (std::size_t i = 0; i < words.size(); ++i)
+        text += fmt::format("{}[{}] = {}, ", record, i, words[i]);
+    const std::string hook = onFailure ? onFailure(site, user) : "0";
+    result_.table.sites.push_back(std::move(site));
+    return fmt::format("({}, {}0) : 0))", hook, text);
+}
+
+void Rewriting::leaveUnchecked(const Node& node, const std::string& reason)
+{
+    const Note note{map.locate(node.begin), reason};
+    if (std::ranges::find(result_.unchecked, note) == result_.unchecked.end())
+        result_.unchecked.push_back(note);
+}
+
+void Rewriting::addParameter(const Function& function, const std::string& declaration,
+                             protocol::HiddenArgument fromHost)
+{
+    parameters_[&function].push_back(declaration);
+    if (function.kernel)
+        result_.hiddenArguments[function.name].push_back(fromHost);
+}
+
+void Rewriting::defineOnDevice(std::string_view name, std::uint64_t value)
+{
+    deviceCode_ += fmt::format("#define __CLYDE_{} {}u\n", name, value);
+}
+
+unsigned Rewriting::addObject(MemoryObject object)
+{
+    result_.table.objects.push_back(std::move(object));
+    return objectCount() - 1;
+}
+
+std::pair<protocol::Rewritten, EditedSource> Rewriting::finish()
+{
+    for (const Function& function : program.functions) {
+        for (const ParameterList& list : function.declarations) {
+            const std::string_view written =
+                trim(std::string_view(program.text).substr(list.begin, list.end - list.begin));
+            const bool isEmpty = written.empty() || written == "void";
+            if (isEmpty)
+                edits.erase(list.begin, list.end);
+            edits.insert(list.end, (isEmpty ? "" : ", ") + join(parameters_[&function], ", "));
+        }
+    }
+    for (const auto& [offset, tag] : program.addedTags)
+        edits.insert(offset, tag);
+
+    SiteTable& table = result_.table;
+    table.headerWords =
+        (failure_log::firstSiteCounter + static_cast<std::uint32_t>(table.sites.size()) + 1) / 2;
+    table.poolStart = table.headerWords + ownWords_;
+    // Known only now, since each check adds its failures to the trace.
+    const std::string lateConstants =
+        fmt::format("#define __CLYDE_FIRST_EVENT {}u\n#define __CLYDE_SCREENED_KERNELS {}\n",
+                    result_.trace.firstEvent, result_.screenedKernels.size());
+    EditedSource source = edits.render(logLayout(table) + lateConstants +
+                                       std::string(embedded::recordSource) + deviceCode_);
+    result_.source = source.text;
+    std::ranges::sort(result_.unchecked);
+    return {std::move(result_), std::move(source)};
+}
+
+void guard(Edits& edits, const Node& node, const std::string& condition,
+           const std::string& otherwise)
+{
+    // `?:` would turn a char into an int, and so choose another overload of a built-in.
+    const bool needsCast =
+        node.type->isScalarInteger() || node.type->kind == ExpressionType::Kind::Void;
+    const std::string cast = needsCast ? "(" + node.type->spelling() + ")" : "";
+    edits.wrap(
+        node,
+        fmt::format("{}(__CLYDE_UNLIKELY(!({})) ? {}(({})) : (", cast, condition, cast, otherwise),
+        "))");
+}
+
+std::string zeroFor(Edits& edits, const Node& node)
+{
+    if (node.type->kind == ExpressionType::Kind::Void)
+        return "0";
+    if (node.type->kind == ExpressionType::Kind::Number || node.type->isPointer())
+        return fmt::format("(({})(0))", node.type->spelling());
+    return edits.temporary(node, *node.type,
+                           node.type->kind == ExpressionType::Kind::Struct ? "{0}" : "");
+}
+
+std::vector<const Node*> operandsKeepingFusion(const Node& node)
+{
+    const bool isSum = node.op == "+" || node.op == "-" || node.op == "+=" || node.op == "-=";
+    std::vector<const Node*> operands;
+    for (std::size_t i = node.isWrite() ? 1 : 0; i < node.children.size(); ++i) {
+        const Node* product = isSum ? productIn(node.child(i)) : nullptr;
+        if (product != nullptr)
+            operands.insert(operands.end(), product->children.begin(), product->children.end());
+        else
+            operands.push_back(&node.child(i));
+    }
+    return operands;
+}
+
+std::string stabilise(Edits& edits, const Node& lvalue, const Node& owner)
+{
+    const Access path = pathTo(lvalue);
+    if (path.pointer != nullptr)
+        edits.hoist(*path.pointer, owner);
+    for (const Access::Index& index : path.indices)
+        edits.hoist(*index.value, owner);
+    return "(" + edits.stableText(lvalue) + ")";
+}
+
+void hoistOperands(Edits& edits, const Access& access)
+{
+    const Node& node = *access.node;
+    if (node.kind != Node::Kind::Load)
+        for (const Node* operand : operandsKeepingFusion(node))
+            if (operand->type->kind != ExpressionType::Kind::Other)
+                edits.hoist(*operand, node);
+    if (node.kind != Node::Kind::Call)
+        stabilise(edits, *access.target, node);
+}
+
+std::string addressOf(Edits& edits, const Access& access, Space seenFrom)
+{
+    const Node& node = *access.node;
+    const bool converts = seenFrom != Space::Generic && spaceOf(access) == Space::Generic;
+    const std::string opening =
+        !converts ? "(" : (seenFrom == Space::Local ? "__CLYDE_TO(local, " : "__CLYDE_TO(global, ");
+    if (access.addressed != nullptr)
+        return fmt::format("(ulong){}&({}))", opening, edits.stableText(*access.addressed));
+    std::string start = fmt::format("(ulong){}{})", opening, edits.hoist(*access.pointer, node));
+    if (node.kind != Node::Kind::Call || access.indices.empty())
+        return start;
+    return fmt::format("({} + (ulong){} * {})", start, edits.hoist(*access.indices[0].value, node),
+                       access.indices[0].stride);
+}
+
+} // namespace clyde::frontend

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "frontend/instrument/edits.h"
+#include "protocol/frontend_messages.h"
+
+namespace clyde::frontend {
+
+/// The program with the checks of `request` written into it.
+std::pair<protocol::Rewritten, EditedSource> rewrite(const Program& program, const SourceMap& map,
+                                                     const protocol::Rewrite& request);
+
+} // namespace clyde::frontend

@@ -1,0 +1,594 @@
+#include "plan/step_planner.h"
+
+#include "data/arguments/value_spec.h"
+#include "model/text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <numeric>
+
+namespace clyde {
+namespace {
+
+using ParameterKind = Parameter::Kind;
+using ArgumentKind = protocol::KernelArgument::Kind;
+
+bool isScalarParameter(const Parameter* parameter)
+{
+    return parameter != nullptr && parameter->kind == ParameterKind::Value &&
+           parameter->type.kind == Type::Kind::Scalar;
+}
+
+bool isNullSpec(std::string_view spec)
+{
+    return lowercase(trim(spec)) == "null";
+}
+
+Size3 toSize3(std::vector<std::uint64_t> sizes, std::uint64_t filler)
+{
+    sizes.resize(3, filler);
+    return {sizes[0], sizes[1], sizes[2]};
+}
+
+/// Each number of an element has a name, and a column in the viewers.
+void requireModestType(const Parameter& parameter)
+{
+    constexpr std::uint64_t mostLeaves = 1U << 22U;
+    if (const std::uint64_t count = leafCount(parameter.type); count > mostLeaves)
+        throw Refusal(fmt::format("one {} holds {} numbers, and Clyde's limit is {}: pass its "
+                                  "large array as a buffer of its own",
+                                  parameter.type.name, groupedDigits(count),
+                                  groupedDigits(mostLeaves)),
+                      parameter.where);
+}
+
+/// The result, or nothing if it is refused; the mistake is reported where it is made.
+template <typename Work>
+auto attempt(Work&& work) -> std::optional<decltype(work())>
+{
+    try {
+        return work();
+    } catch (const Refusal&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+/// Refuses a value that is asked for while it is being worked out.
+class StepPlanner::InProgress {
+public:
+    InProgress(StepPlanner& planner, std::string what)
+        : all_(planner.inProgress_), what_(std::move(what))
+    {
+        if (!all_.insert(what_).second)
+            throw Refusal(fmt::format("{} depends on itself", what_));
+    }
+    InProgress(const InProgress&) = delete;
+    InProgress& operator=(const InProgress&) = delete;
+    ~InProgress() { all_.erase(what_); }
+
+private:
+    std::set<std::string>& all_;
+    std::string what_;
+};
+
+Location placeOfKey(const Step& step, const std::string& key)
+{
+    const auto found = step.keyPlaces.find(key);
+    return found != step.keyPlaces.end() ? found->second : step.where;
+}
+
+StepPlanner::StepPlanner(const PlanInputs& inputs, const Step& step, unsigned index,
+                         const Signature& kernel, Plan& plan, Report& report)
+    : inputs_(inputs), launch_(inputs.launch), step_(step), index_(index), kernel_(kernel),
+      plan_(plan), report_(report), scope_([this](const std::string& name) { return lookUp(name); })
+{
+}
+
+Number StepPlanner::lookUp(const std::string& name)
+{
+    if (const Binding* variable = findBinding(launch_.variables, name)) {
+        const InProgress guard(*this, fmt::format("the variable `{}`", name));
+        return evaluate(variable->text, scope_);
+    }
+    const bool isSizeName =
+        name.size() == 2 && contains("gl", name.substr(0, 1)) && contains("xyz", name.substr(1));
+    const Parameter* parameter = kernel_.parameter(name);
+    if (isScalarParameter(parameter) &&
+        (!isSizeName || findBinding(step_.arguments, name) != nullptr) &&
+        !(isSizeName && inProgress_.contains("`" + name + "`")))
+        return loadNumber(reinterpret_cast<const std::byte*>(valueOf(*parameter).data()),
+                          parameter->type.scalar);
+    if (isSizeName)
+        return sizeNamed(name);
+    if (const Binding* define = findBinding(launch_.defines, name)) {
+        const InProgress guard(*this, fmt::format("the define `{}`", name));
+        return evaluate(define->text, scope_);
+    }
+    if (contains(name, "."))
+        return bufferProperty(name);
+
+    std::vector<std::string> known;
+    for (const Binding& variable : launch_.variables)
+        known.push_back(variable.name);
+    for (const Parameter& other : kernel_.parameters)
+        if (isScalarParameter(&other))
+            known.push_back(other.name);
+    known.insert(known.end(), {"gx", "gy", "gz", "lx", "ly", "lz"});
+    throw Refusal(fmt::format("there is no value called `{}`. {}", name, suggestName(name, known)));
+}
+
+Number StepPlanner::sizeNamed(const std::string& name)
+{
+    const auto axis = static_cast<std::size_t>(name[1] - 'x');
+    const bool isGlobal = name[0] == 'g';
+    // Each may be written in terms of the other, so what is given is read without the whole range.
+    const std::vector<std::string>& given = isGlobal ? step_.global : step_.local;
+    if (!given.empty())
+        return toSize3(sizesOf(given, isGlobal ? "global" : "local"), 1).at(axis);
+    const NDRange& whole = range();
+    if (isGlobal)
+        return whole.global.at(axis);
+    if (!whole.local)
+        throw Refusal(fmt::format(
+            "`{}` is not known, since the driver chooses the local size: give one", name));
+    return whole.local->at(axis);
+}
+
+Number StepPlanner::bufferProperty(const std::string& name)
+{
+    const std::string owner = name.substr(0, name.find('.'));
+    const std::string property = name.substr(owner.size() + 1);
+    std::optional<std::size_t> index;
+    for (const Parameter& parameter : kernel_.parameters) {
+        const Binding* given = findBinding(step_.arguments, parameter.name);
+        const bool isIt =
+            parameter.name == owner || (given != nullptr && trim(given->text) == owner);
+        if (!index && parameter.takesBuffer() && isIt)
+            index = bufferOf(parameter);
+    }
+    if (!index)
+        index = plan_.bufferNamed(owner);
+    if (!index)
+        throw Refusal(fmt::format("`{}` is not a buffer of this step or of an earlier one", owner));
+
+    const Array& array = *plan_.buffers[*index].contents.array;
+    Shape shape = array.shape;
+    if (shape.size() == 3 && shape[2] <= 4 && array.element.kind == Type::Kind::Scalar &&
+        !array.format)
+        shape.pop_back();
+    const std::vector<std::string> properties{"width", "height", "depth", "length"};
+    const auto axis =
+        static_cast<std::size_t>(std::ranges::find(properties, property) - properties.begin());
+    if (axis == properties.size())
+        throw Refusal(
+            fmt::format("a buffer has no `{}`. {}", property, suggestName(property, properties)));
+    if (property == "length")
+        return array.count();
+    return axis < shape.size() ? shape[shape.size() - 1 - axis] : 1;
+}
+
+std::vector<std::uint64_t> StepPlanner::sizesOf(const std::vector<std::string>& expressions,
+                                                const std::string& key)
+{
+    const std::string title = key == "offset" ? "The offset" : fmt::format("The {} size", key);
+    const InProgress guard(*this, lowercase(title));
+    std::vector<std::uint64_t> sizes;
+    try {
+        if (expressions.size() > 3)
+            throw Refusal(
+                fmt::format("it has {} dimensions, and OpenCL has three", expressions.size()));
+        for (const std::string& expression : expressions)
+            sizes.push_back(evaluateSize(expression, scope_));
+    } catch (const Refusal& refusal) {
+        throw Refusal(fmt::format("{}: {}", title, refusal.what()), placeOfKey(step_, key));
+    }
+    return sizes;
+}
+
+SizeHints StepPlanner::sizeHints()
+{
+    SizeHints hints;
+    for (const Parameter& parameter : kernel_.parameters) {
+        if (findBinding(step_.arguments, parameter.name) == nullptr)
+            continue;
+        const SizeRole role = sizeRoleOf(parameter);
+        if (parameter.takesBuffer()) {
+            if (const auto index =
+                    attempt([&] { return bufferOf(parameter); }).value_or(std::nullopt))
+                hints.bufferShapes.push_back(plan_.buffers[*index].contents.array->shape);
+        } else if (role != SizeRole::None && role != SizeRole::Stride) {
+            const auto size = attempt([&] { return evaluateSize(specOf(parameter), scope_); });
+            auto& hint = role == SizeRole::Count
+                             ? hints.count
+                             : hints.extent.at(static_cast<std::size_t>(role) -
+                                               static_cast<std::size_t>(SizeRole::Width));
+            if (!hint && size > 0U)
+                hint = size;
+        }
+    }
+    return hints;
+}
+
+const NDRange& StepPlanner::range()
+{
+    if (range_)
+        return *range_;
+    const InProgress guard(*this, "the work size");
+    const auto global = sizesOf(step_.global, "global");
+    const auto local = sizesOf(step_.local, "local");
+    const auto offset = sizesOf(step_.offset, "offset");
+    if (!global.empty() && std::max(local.size(), offset.size()) > global.size())
+        throw Refusal(fmt::format("The global size has {}, but the {} has {}: give both the same",
+                                  counted(global.size(), "dimension"),
+                                  local.size() > global.size() ? "local size" : "offset",
+                                  std::max(local.size(), offset.size())),
+                      placeOfKey(step_, "global"));
+
+    NDRange range{static_cast<unsigned>(global.size()), toSize3(global, 1),
+                  local.empty() ? kernel_.requiredLocal : toSize3(local, 1), toSize3(offset, 0)};
+    if (!global.empty())
+        return range_.emplace(range);
+
+    range.dimensions = static_cast<unsigned>(
+        std::max({std::size_t{kernel_.dimensions}, local.size(), offset.size()}));
+    for (unsigned axis = range.dimensions; axis < 3 && range.local; ++axis)
+        if (range.local->at(axis) > 1)
+            range.dimensions = axis + 1;
+    const Size3 wanted = range.global = guessGlobal(range.dimensions, sizeHints());
+    StepReport& report = report_.steps.at(index_);
+    report.globalIsGuess = true;
+    report.localIsGuess = !range.local && kernel_.usesLocalMemory;
+    if (report.localIsGuess) {
+        Size3 guessed = guessLocal(kernel_, range.dimensions, inputs_.device.limits());
+        // The kernel may have no guard against padding, so the group gives way.
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            guessed.at(axis) = std::gcd(guessed.at(axis), wanted.at(axis));
+        range.local = guessed;
+    }
+    for (std::size_t axis = 0; axis < 3 && range.local; ++axis)
+        if (const std::uint64_t size = range.local->at(axis); size > 0)
+            range.global.at(axis) = (wanted.at(axis) + size - 1) / size * size;
+    if (range.global != wanted)
+        unpadded_ = wanted;
+    return range_.emplace(range);
+}
+
+/// For each dimension, an expression for how far the ids go.
+std::vector<std::string> StepPlanner::dataSizes()
+{
+    const NDRange& whole = range();
+    std::vector<std::string> sizes;
+    for (unsigned axis = 0; axis < whole.dimensions; ++axis) {
+        const std::uint64_t offset = whole.offset.at(axis);
+        if (unpadded_ || offset > 0)
+            sizes.push_back(std::to_string(unpadded_.value_or(whole.global).at(axis) + offset));
+        else
+            sizes.push_back(fmt::format("g{}", "xyz"[axis]));
+    }
+    return sizes;
+}
+
+std::string StepPlanner::specOf(const Parameter& parameter)
+{
+    if (const Binding* given = findBinding(step_.arguments, parameter.name))
+        return std::string(trim(given->text));
+    if (findBinding(parameter.takesBuffer() ? launch_.buffers : launch_.variables,
+                    parameter.name) != nullptr)
+        return parameter.name;
+    if (parameter.kind == ParameterKind::Local)
+        return guessLocalSpec(parameter);
+    return parameter.takesBuffer() ? guessBufferSpec(parameter)
+                                   : guessValue(parameter, dataSizes());
+}
+
+std::uint64_t StepPlanner::reachedElements(const Parameter& parameter)
+{
+    if (!extents_) {
+        protocol::StepFacts facts{kernel_.name, range(), inputs_.device.maxGroupSize};
+        for (const Parameter& other : kernel_.parameters) {
+            std::optional<std::uint64_t>& fact = facts.arguments.emplace_back(0);
+            if (other.kind == ParameterKind::Value &&
+                !attempt([&] { return argumentFor(other, fact); }))
+                fact.reset();
+        }
+        const bool canRun = !checkRange(facts.range, inputs_.device.limits());
+        extents_ = canRun ? inputs_.measureExtents(facts)
+                          : std::vector<std::uint64_t>(facts.arguments.size());
+    }
+    const std::uint64_t bytes =
+        extents_->at(static_cast<std::size_t>(&parameter - kernel_.parameters.data()));
+    return (bytes + parameter.type.size - 1) / parameter.type.size;
+}
+
+std::string StepPlanner::guessBufferSpec(const Parameter& parameter)
+{
+    std::vector<std::string> sizes = dataSizes();
+    for (const Parameter& other : kernel_.parameters) {
+        const SizeRole role = sizeRoleOf(other);
+        const std::size_t axis = role == SizeRole::Height ? 1 : 0;
+        const bool tellsSize = sizes.size() == 1
+                                   ? role == SizeRole::Count
+                                   : role == SizeRole::Width || role == SizeRole::Height;
+        // A size far below the work size counts something else.
+        if (tellsSize && findBinding(step_.arguments, other.name) != nullptr &&
+            2 * toDouble(lookUp(other.name)) > static_cast<double>(range().global.at(axis)))
+            sizes[axis] = other.name;
+    }
+    if (parameter.imageDimensions > 0)
+        sizes.resize(parameter.imageDimensions, "1");
+    std::ranges::reverse(sizes);
+
+    std::string shape = join(sizes, ", ");
+    std::uint64_t count = std::max<std::uint64_t>(evaluateSize(join(sizes, " * "), scope_), 1);
+    if (parameter.kind == ParameterKind::Image)
+        return guessBuffer(parameter, shape, count);
+    if (const auto larger = guessLargerCount(count, reachedElements(parameter))) {
+        const bool addsChannels = sizes.size() > 1 && *larger % count == 0 && *larger / count <= 4;
+        shape =
+            addsChannels ? fmt::format("{}, {}", shape, *larger / count) : std::to_string(*larger);
+        count = *larger;
+    }
+    if (parameter.kind == ParameterKind::Constant && count * parameter.type.size > 16384)
+        shape = std::to_string(std::clamp<std::uint64_t>(reachedElements(parameter),
+                                                         16384 / parameter.type.size + 1, count));
+    return guessBuffer(parameter, shape, count);
+}
+
+std::string StepPlanner::guessLocalSpec(const Parameter& parameter)
+{
+    const NDRange& whole = range();
+    const std::uint64_t reached = reachedElements(parameter);
+    const auto locals =
+        std::ranges::count(kernel_.parameters, ParameterKind::Local, &Parameter::kind);
+    const std::uint64_t room =
+        inputs_.device.localMemory / parameter.type.size / static_cast<std::uint64_t>(locals + 1);
+    std::uint64_t items = std::min(whole.items(), inputs_.device.maxGroupSize);
+    if (whole.local)
+        items = checkedProduct({whole.local->begin(), whole.local->end()}).value_or(1);
+    if (!whole.local || (reached > items && reached <= room))
+        return fmt::format("local[{}]", std::min(std::max(items, reached), room));
+    return whole.dimensions == 1
+               ? "local[lx]"
+               : (whole.dimensions == 2 ? "local[lx * ly]" : "local[lx * ly * lz]");
+}
+
+std::vector<std::uint8_t> StepPlanner::valueOf(const Parameter& parameter)
+{
+    requireModestType(parameter);
+    const InProgress guard(*this, "`" + parameter.name + "`");
+    std::vector<std::uint8_t> bytes(parameter.type.size);
+    writeValue(specOf(parameter), parameter.type, scope_,
+               reinterpret_cast<std::byte*>(bytes.data()));
+    return bytes;
+}
+
+ArrayCache::Entry StepPlanner::load(const std::string& spec, BufferTarget target)
+{
+    target.sizeLimit = inputs_.device.largestAllocation;
+    const BufferSpec parsed = parseBufferSpec(spec, std::move(target), scope_);
+    if (parsed.kind == BufferSpec::Kind::File)
+        report_.dataFiles.push_back(parsed.path);
+    return inputs_.arrays.get(parsed);
+}
+
+SharedArray StepPlanner::arrayLike(const Array& model, const std::string& name,
+                                   const std::string& spec)
+{
+    const auto dimensions = static_cast<unsigned>(model.format ? model.shape.size() : 0);
+    return load(spec, {name, model.element, dimensions, model.format}).array;
+}
+
+std::size_t StepPlanner::addBuffer(const std::string& name, const std::string& spec,
+                                   const Parameter& parameter)
+{
+    requireModestType(parameter);
+    ArrayCache::Entry contents = load(spec, {name, parameter.type, parameter.imageDimensions});
+    plan_.buffers.push_back({name, std::move(contents)});
+    return plan_.buffers.size() - 1;
+}
+
+std::optional<std::size_t> StepPlanner::bufferOf(const Parameter& parameter)
+{
+    if (const auto known = bound_.find(parameter.name); known != bound_.end())
+        return known->second;
+    const InProgress guard(*this, "`" + parameter.name + "`");
+    const std::string spec = specOf(parameter);
+    if (isNullSpec(spec) && parameter.kind != ParameterKind::Image)
+        return std::nullopt;
+
+    const Binding* named = findBinding(launch_.buffers, spec);
+    const Parameter* twin = kernel_.parameter(spec);
+    std::optional<std::size_t> index = plan_.bufferNamed(spec);
+    // The name of another parameter means its buffer, unless that would be a guess and an earlier
+    // step has left one of the name.
+    if (named == nullptr && twin != nullptr && twin != &parameter && twin->takesBuffer() &&
+        (!index || findBinding(step_.arguments, spec) != nullptr)) {
+        index = bufferOf(*twin);
+    } else if (!index && named != nullptr) {
+        try {
+            index = addBuffer(spec, named->text, parameter);
+        } catch (const Refusal& refusal) {
+            throw Refusal(fmt::format("the buffer `{}`: {}", spec, refusal.what()), named->where);
+        }
+    } else if (!index) {
+        std::vector<std::string> names;
+        for (const Binding& buffer : launch_.buffers)
+            names.push_back(buffer.name);
+        if (isIdentifier(spec) && !names.empty())
+            throw Refusal(
+                fmt::format("there is no buffer `{}`. {}", spec, suggestName(spec, names)));
+        const bool isTaken = plan_.bufferNamed(parameter.name) ||
+                             findBinding(launch_.buffers, parameter.name) != nullptr;
+        index =
+            addBuffer(isTaken ? fmt::format("{}_{}", parameter.name, index_ + 1) : parameter.name,
+                      spec, parameter);
+        plan_.buffers.back().isGuess = findBinding(step_.arguments, parameter.name) == nullptr;
+    }
+    if (!index)
+        return index;
+    const Array& array = *plan_.buffers[*index].contents.array;
+    if ((array.format ? array.shape.size() : 0) != parameter.imageDimensions)
+        throw Refusal(fmt::format("`{}` is {}, which does not suit a {}", spec,
+                                  array.format ? "an image" : "a buffer", parameter.typeName));
+    return bound_[parameter.name] = *index;
+}
+
+protocol::KernelArgument StepPlanner::argumentFor(const Parameter& parameter,
+                                                  std::optional<std::uint64_t>& fact)
+{
+    switch (parameter.kind) {
+    case ParameterKind::Value: {
+        protocol::KernelArgument argument{.value = valueOf(parameter)};
+        if (parameter.type.kind == Type::Kind::Scalar && !isFloating(parameter.type.scalar))
+            fact = std::visit([](auto value) { return static_cast<std::uint64_t>(value); },
+                              loadNumber(reinterpret_cast<const std::byte*>(argument.value.data()),
+                                         parameter.type.scalar));
+        return argument;
+    }
+    case ParameterKind::Local:
+        fact = checkedSize({parseLocalSpec(specOf(parameter), scope_)}, parameter.type.size,
+                           UINT64_MAX);
+        return {ArgumentKind::Local, fact.value_or(0)};
+    case ParameterKind::Sampler:
+        fact = parseSampler(specOf(parameter));
+        return {ArgumentKind::Sampler, fact.value_or(0)};
+    case ParameterKind::Unsupported:
+        throw Refusal(fmt::format("Clyde cannot pass a {}", parameter.typeName), parameter.where);
+    default:
+        break;
+    }
+    const auto index = bufferOf(parameter);
+    fact = 0;
+    if (!index)
+        return {ArgumentKind::Null};
+    PlannedBuffer& buffer = plan_.buffers[*index];
+    buffer.mayBeWritten = buffer.mayBeWritten || parameter.mayBeWritten;
+    buffer.isOutput = buffer.isOutput || parameter.seemsWritten;
+    fact = buffer.contents.array->bytes.size();
+    used_.insert(*index);
+    return {ArgumentKind::Buffer, *index};
+}
+
+void StepPlanner::addFinding(Finding finding)
+{
+    finding.step = index_;
+    report_.findings.push_back(std::move(finding));
+}
+
+void StepPlanner::checkArgumentNames()
+{
+    for (const Binding& given : step_.arguments)
+        if (kernel_.parameter(given.name) == nullptr)
+            addFinding(
+                {.message = fmt::format("`{}` has no parameter `{}`. {}", kernel_.name, given.name,
+                                        suggestName(given.name, kernel_.parameterNames())),
+                 .where = given.where});
+}
+
+void StepPlanner::planArgument(const Parameter& parameter, PlannedStep& planned)
+{
+    const Binding* given = findBinding(step_.arguments, parameter.name);
+    ArgumentReport argument{.name = parameter.name, .isGuess = given == nullptr};
+    std::optional<std::uint64_t>& fact = planned.facts.arguments.emplace_back();
+    try {
+        argument.spec = parameter.kind == ParameterKind::Unsupported ? "" : specOf(parameter);
+        planned.arguments.push_back(argumentFor(parameter, fact));
+        if (planned.arguments.back().kind == ArgumentKind::Buffer)
+            argument.buffer = plan_.buffers[planned.arguments.back().number].name;
+    } catch (const Refusal& refusal) {
+        argument.problem = refusal.what();
+        Finding finding = refusal.finding;
+        finding.message = fmt::format("Argument `{}`{}: {}", parameter.name,
+                                      given != nullptr ? "" : " (a guess)", refusal.what());
+        finding.buffer = parameter.name;
+        if (finding.where.file.empty() && given != nullptr)
+            finding.where = given->where;
+        // A work size that is wrong has been reported, and spoils every guess.
+        if (given != nullptr || report_.status() == Status::Ok)
+            addFinding(std::move(finding));
+    }
+    report_.steps.at(index_).arguments.push_back(std::move(argument));
+}
+
+void StepPlanner::addAssertBuffers(PlannedStep& planned)
+{
+    for (const auto& [scalar, spec] :
+         {std::pair(Scalar::ULong, "zeros[2]"), std::pair(Scalar::Float, "zeros[1]")}) {
+        const std::size_t index = addBuffer("", spec, {.type = Type::of(scalar)});
+        plan_.buffers[index].isHidden = true;
+        planned.arguments.push_back({ArgumentKind::Buffer, index});
+        planned.facts.arguments.emplace_back(plan_.buffers[index].contents.array->bytes.size());
+    }
+}
+
+/// A size that the kernel is given, or else that of its result, which lies in the last groups.
+std::optional<Size3> StepPlanner::paddedDataSize(const PlannedStep& planned)
+{
+    const NDRange& whole = planned.facts.range;
+    Size3 size = unpadded_.value_or(whole.global);
+    const auto offer = [&](std::size_t axis, std::uint64_t end) {
+        const std::uint64_t count = end - std::min(end, whole.offset.at(axis));
+        const std::uint64_t global = whole.global.at(axis);
+        if (size.at(axis) == global && count < global &&
+            (2 * count > global || (whole.local && count + whole.local->at(axis) > global)))
+            size.at(axis) = count;
+    };
+    for (std::size_t i = 0; i < kernel_.parameters.size(); ++i) {
+        const SizeRole role = sizeRoleOf(kernel_.parameters[i]);
+        constexpr std::array roles{SizeRole::Width, SizeRole::Height, SizeRole::Depth};
+        for (std::size_t axis = 0; axis < whole.dimensions && planned.facts.arguments[i]; ++axis)
+            if (role == roles.at(axis) || role == SizeRole::Count)
+                offer(axis, *planned.facts.arguments[i]);
+    }
+    for (const auto& [name, index] : bound_) {
+        const Array& array = *plan_.buffers[index].contents.array;
+        if (kernel_.parameter(name)->seemsWritten && array.shape.size() == whole.dimensions)
+            for (std::size_t axis = 0; axis < whole.dimensions; ++axis)
+                offer(axis, array.shape[whole.dimensions - 1 - axis]);
+    }
+    return size != whole.global ? std::optional(size) : std::nullopt;
+}
+
+void StepPlanner::run()
+{
+    report_.steps.at(index_).kernel = kernel_.name;
+    PlannedStep planned{&kernel_,
+                        step_.where,
+                        {},
+                        {.kernel = kernel_.name, .maxGroupSize = inputs_.device.maxGroupSize}};
+    checkArgumentNames();
+    try {
+        report_.steps.at(index_).range = planned.facts.range = range();
+        KernelLimits limits = inputs_.device.limits();
+        limits.requiredLocal = kernel_.requiredLocal;
+        if (auto problem = checkRange(range(), limits))
+            addFinding({.kind = FindingKind::Launch,
+                        .message = problem->message,
+                        .where = placeOfKey(step_, "local"),
+                        .fixes = problem->fixes});
+        planned.repeat = step_.repeat.empty() ? 1 : evaluateSize(step_.repeat, scope_);
+        if (planned.repeat == 0)
+            throw Refusal("`repeat` is 0: use 1 or more", placeOfKey(step_, "repeat"));
+    } catch (const Refusal& refusal) {
+        addFinding(refusal.finding);
+    }
+    report_.steps.at(index_).repeat = planned.repeat;
+    for (const Parameter& parameter : kernel_.parameters)
+        planArgument(parameter, planned);
+    for (unsigned second = 0; second < planned.arguments.size(); ++second) {
+        for (unsigned first = 0; first < second; ++first) {
+            const protocol::KernelArgument& a = planned.arguments[first];
+            const protocol::KernelArgument& b = planned.arguments[second];
+            if (a.kind == ArgumentKind::Buffer && b.kind == a.kind && b.number == a.number)
+                planned.facts.aliases.push_back({first, second});
+        }
+    }
+    report_.steps.at(index_).dataSize = paddedDataSize(planned);
+    if (kernel_.usesAssertParameters)
+        addAssertBuffers(planned);
+    plan_.steps.push_back(std::move(planned));
+}
+
+} // namespace clyde

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "plan/guess.h"
+#include "plan/plan.h"
+
+#include <set>
+
+namespace clyde {
+
+/// The key's place in the launch file, or else the step's.
+Location placeOfKey(const Step& step, const std::string& key);
+
+/// Plans one step. Sizes, scalars and buffers may each be written in terms of the others, so each
+/// is worked out when it is first asked for.
+class StepPlanner {
+public:
+    StepPlanner(const PlanInputs& inputs, const Step& step, unsigned index, const Signature& kernel,
+                Plan& plan, Report& report);
+
+    void run();
+    bool uses(std::size_t buffer) const { return used_.contains(buffer); }
+    /// The values of `spec` in this step's scope, with the type of `model`.
+    SharedArray arrayLike(const Array& model, const std::string& name, const std::string& spec);
+
+private:
+    class InProgress;
+
+    Number lookUp(const std::string& name);
+    Number sizeNamed(const std::string& name);
+    Number bufferProperty(const std::string& name);
+
+    const NDRange& range();
+    std::vector<std::uint64_t> sizesOf(const std::vector<std::string>& expressions,
+                                       const std::string& key);
+    SizeHints sizeHints();
+    std::vector<std::string> dataSizes();
+    std::optional<Size3> paddedDataSize(const PlannedStep& planned);
+
+    std::string specOf(const Parameter& parameter);
+    std::string guessBufferSpec(const Parameter& parameter);
+    std::string guessLocalSpec(const Parameter& parameter);
+    std::uint64_t reachedElements(const Parameter& parameter);
+
+    std::vector<std::uint8_t> valueOf(const Parameter& parameter);
+    std::optional<std::size_t> bufferOf(const Parameter& parameter);
+    std::size_t addBuffer(const std::string& name, const std::string& spec,
+                          const Parameter& parameter);
+    ArrayCache::Entry load(const std::string& spec, BufferTarget target);
+    protocol::KernelArgument argumentFor(const Parameter& parameter,
+                                         std::optional<std::uint64_t>& fact);
+
+    void checkArgumentNames();
+    void planArgument(const Parameter& parameter, PlannedStep& planned);
+    void addAssertBuffers(PlannedStep& planned);
+    void addFinding(Finding finding);
+
+    const PlanInputs& inputs_;
+    const Launch& launch_;
+    Step step_;
+    unsigned index_;
+    const Signature& kernel_;
+    Plan& plan_;
+    Report& report_;
+    Scope scope_;
+
+    std::set<std::string> inProgress_;
+    std::optional<NDRange> range_;
+    /// A guessed global size before it was padded to whole work-groups.
+    std::optional<Size3> unpadded_;
+    std::optional<std::vector<std::uint64_t>> extents_;
+    std::map<std::string, std::size_t> bound_;
+    std::set<std::size_t> used_;
+};
+
+} // namespace clyde

@@ -1,0 +1,166 @@
+#pragma once
+
+#include "model/array.h"
+#include "model/device.h"
+#include "model/profile.h"
+#include "protocol/frontend_messages.h"
+
+#include <map>
+#include <set>
+#include <string>
+#include <variant>
+#include <vector>
+
+// What the session asks clyde-worker. Each request names the type of its reply.
+namespace clyde::protocol {
+
+struct Done {};
+
+struct ListDevices {
+    using Reply = DeviceList;
+};
+
+struct OpenDevice {
+    using Reply = Done;
+    unsigned platform = 0;
+    unsigned device = 0;
+};
+
+/// Apart from the other properties, since it needs a context, which a GPU takes seconds to make.
+struct ListImageFormats {
+    using Reply = std::vector<Property>;
+};
+
+struct ProbedMacros {
+    DeviceMacros macros;
+};
+
+struct ProbeMacros {
+    using Reply = ProbedMacros;
+    std::vector<std::string> names;
+    std::string options;
+};
+
+struct BuiltKernel {
+    /// Nothing where the driver's figure is known not to be a real limit.
+    std::optional<std::uint64_t> maxGroupSize;
+    std::uint64_t localMemory = 0;
+};
+
+struct Built {
+    /// 0 if the build failed.
+    std::uint64_t program = 0;
+    std::string log;
+    /// The driver's error, by name and with its likely cause.
+    std::string error;
+    std::map<std::string, BuiltKernel> kernels;
+};
+
+struct Build {
+    using Reply = Built;
+    std::string source;
+    std::string options;
+};
+
+struct DescribedProgram {
+    std::vector<KernelResources> kernels;
+    std::string binary;
+};
+
+struct DescribeProgram {
+    using Reply = DescribedProgram;
+    std::uint64_t program = 0;
+};
+
+struct BufferLayout {
+    std::string name;
+    /// Equal for equal contents, so that a warm worker need not be sent them again.
+    std::string contents;
+    std::uint64_t size = 0;
+    bool isZero = false;
+    /// For an image; OpenCL's codes, and its size in pixels, slowest first.
+    unsigned channelOrder = 0;
+    unsigned channelType = 0;
+    Shape imageShape;
+};
+
+struct MissingContents {
+    std::vector<unsigned> buffers;
+};
+
+/// Makes these the buffers that later requests refer to by index, and releases all others.
+struct SetBuffers {
+    using Reply = MissingContents;
+    std::vector<BufferLayout> buffers;
+    /// Keep a second copy of the inputs on the device, to start the next launch from.
+    bool keepInputs = false;
+};
+
+struct Transferred {
+    double ms = 0;
+    /// Of the command that moves the data.
+    CommandTimes times;
+};
+
+/// Answered with `Done` once there is room; then come the bytes, and then `Transferred`.
+struct Upload {
+    using Reply = Done;
+    unsigned buffer = 0;
+};
+
+/// Puts buffers in their state before the first step.
+struct ResetBuffers {
+    using Reply = Transferred;
+    /// Those that no kernel has written since the last time.
+    std::set<unsigned> skipped;
+};
+
+/// The reply is followed by the bytes.
+struct Download {
+    using Reply = Transferred;
+    unsigned buffer = 0;
+};
+
+struct KernelArgument {
+    /// `Scratch` is zeroed before each launch. `Results` is zeroed before the first, and read after
+    /// the last.
+    enum class Kind { Value, Buffer, Local, Null, Sampler, Log, Scratch, Results };
+    Kind kind = Kind::Value;
+    /// A buffer's index, a size in bytes, or a sampler's flags.
+    std::uint64_t number = 0;
+    std::vector<std::uint8_t> value;
+};
+
+/// Answered with `Done` when the kernel starts, after any compiling that the driver had put off;
+/// then comes `Ran`.
+struct RunKernel {
+    using Reply = Done;
+    std::uint64_t program = 0;
+    std::string kernel;
+    NDRange range;
+    std::vector<KernelArgument> arguments;
+    std::uint64_t repeat = 1;
+    std::uint32_t logHeaderWords = 0;
+    std::uint32_t logPoolStart = 0;
+    /// The first word of the results says how many of them are worth reading.
+    bool resultsTellLength = false;
+    /// If not, it may write anywhere: into the kept inputs, or on a CPU into the driver's heap.
+    bool isGuarded = false;
+};
+
+/// Followed by `logWords` words of the failure log: none if nothing failed. Then come the results.
+struct Ran {
+    double kernelMs = 0;
+    std::uint64_t logWords = 0;
+    std::uint64_t resultWords = 0;
+    /// If the kernel noted it.
+    std::optional<Size3> localSize;
+    /// From the first launch to the end of the last.
+    CommandTimes times;
+};
+
+using WorkerRequest =
+    std::variant<ListDevices, OpenDevice, ListImageFormats, ProbeMacros, Build, DescribeProgram,
+                 SetBuffers, Upload, ResetBuffers, Download, RunKernel>;
+
+} // namespace clyde::protocol

@@ -1,0 +1,136 @@
+#include "run/launcher.h"
+
+#include "os/system.h"
+
+namespace clyde {
+namespace {
+
+protocol::KernelArgument hiddenArgument(const protocol::HiddenArgument& hidden,
+                                        const protocol::StepFacts& facts, bool onlyScreens,
+                                        const Launcher::Supply& supply)
+{
+    using Kind = protocol::HiddenArgument::Kind;
+    const auto fact = [&] { return facts.arguments.at(hidden.parameter).value_or(0); };
+    switch (hidden.kind) {
+    case Kind::Log:
+        return {protocol::KernelArgument::Kind::Log};
+    case Kind::SizeOf:
+        return valueArgument(fact());
+    case Kind::FlagsOf:
+        return valueArgument(static_cast<std::uint32_t>(fact()));
+    case Kind::ObjectOf:
+        return valueArgument(std::uint32_t{hidden.object});
+    case Kind::Zero:
+        return valueArgument(std::uint64_t{0});
+    case Kind::Body:
+        return valueArgument(std::uint32_t{onlyScreens ? 2U : 1U});
+    default:
+        return supply(hidden);
+    }
+}
+
+} // namespace
+
+double Launcher::start()
+{
+    worker_ = nullptr;
+    worker_ = &pool_.workerFor(device);
+    // Nothing is to cross a network twice.
+    protocol::SetBuffers request{.keepInputs = keepsInputs_ || !device.host.empty()};
+    for (const PlannedBuffer& buffer : plan.buffers) {
+        const Array& array = *buffer.contents.array;
+        protocol::BufferLayout& layout = request.buffers.emplace_back(protocol::BufferLayout{
+            buffer.name, buffer.contents.identity, array.bytes.size(), array.isZero});
+        // Oclgrind takes most of a buffer that is cleared on the device for unset.
+        layout.isZero = layout.isZero && !device.isSimulator;
+        if (array.format) {
+            layout.channelOrder = array.format->order->code;
+            layout.channelType = array.format->type->code;
+            layout.imageShape = array.shape;
+        }
+    }
+    double ms = 0;
+    for (const unsigned missing : worker_->call(request).buffers)
+        ms += worker_->upload(missing, plan.buffers.at(missing).contents.array->bytes.span()).ms;
+    ms += worker_->call(protocol::ResetBuffers()).ms;
+    worker_->takePrinted();
+    return ms;
+}
+
+void Launcher::restart()
+{
+    protocol::ResetBuffers request;
+    for (unsigned buffer = 0; buffer < plan.buffers.size(); ++buffer)
+        if (!plan.buffers[buffer].mayBeWritten)
+            request.skipped.insert(buffer);
+    worker_->call(request);
+    worker_->takePrinted();
+}
+
+WorkerClient::KernelResult Launcher::run(const BuiltProgram& program, std::size_t step,
+                                         const Supply& supply)
+{
+    const bool screens = program.rewritten &&
+                         program.rewritten->screenedKernels.contains(plan.steps[step].kernel->name);
+    WorkerClient::KernelResult first = launch(program, step, screens, supply);
+    if (!screens || first.log.empty())
+        return first;
+    WorkerClient::KernelResult recorded = launch(program, step, false, supply);
+    recorded.ms += first.ms;
+    return recorded;
+}
+
+WorkerClient::KernelResult Launcher::launch(const BuiltProgram& program, std::size_t step,
+                                            bool onlyScreens, const Supply& supply)
+{
+    const PlannedStep& planned = plan.steps[step];
+    protocol::RunKernel request{program.built.program, planned.kernel->name, planned.facts.range,
+                                planned.arguments, planned.repeat};
+    request.isGuarded = program.isGuarded;
+    if (program.rewritten) {
+        for (const protocol::HiddenArgument& hidden :
+             program.rewritten->hiddenArguments.at(request.kernel))
+            request.arguments.push_back(hiddenArgument(hidden, planned.facts, onlyScreens, supply));
+        request.logHeaderWords = program.rewritten->table.headerWords;
+        request.logPoolStart = program.rewritten->table.poolStart;
+        request.resultsTellLength = !program.rewritten->trace.points.empty();
+    }
+    return worker_->runKernel(std::move(request), timeLimit);
+}
+
+Array Launcher::fetch(std::size_t buffer)
+{
+    const Array& before = *plan.buffers[buffer].contents.array;
+    Array after{before.element, before.shape, os::allocateForFilling(before.bytes.size()),
+                before.format};
+    const protocol::Transferred done =
+        worker_->download(static_cast<unsigned>(buffer), after.bytes.span());
+    downloadMs_ += done.ms;
+    downloadTimes_ = done.times;
+    return after;
+}
+
+protocol::Rewrite rewriteRequestFor(const Plan& plan, const Device& device, Checks checks)
+{
+    checks.erase(Check::Deep);
+    protocol::Rewrite request{.checks = std::move(checks),
+                              .localMemory = device.localMemory,
+                              .runsGroupsSerially =
+                                  device.platform == "Portable Computing Language" &&
+                                  device.type == "cpu"};
+    for (const PlannedStep& step : plan.steps)
+        request.steps.push_back(step.facts);
+    return request;
+}
+
+protocol::Rewrite withLoopWatch(protocol::Rewrite request)
+{
+    request.watchLoops = true;
+    // Loops that are cut short leave values that no proof foresaw.
+    request.useProofs = false;
+    request.checks.insert({Check::Bounds, Check::Division});
+    request.checks.erase(Check::Races);
+    return request;
+}
+
+} // namespace clyde

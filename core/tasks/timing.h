@@ -1,0 +1,35 @@
+#pragma once
+
+#include "run/launcher.h"
+#include "run/prepared_launch.h"
+
+#include <chrono>
+
+namespace clyde {
+
+inline double secondsSince(std::chrono::steady_clock::time_point start)
+{
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// Times the user's own program, for a launch that has just run to its end without checks.
+class Timer {
+public:
+    explicit Timer(PreparedLaunch& prepared);
+
+    /// Runs every step from the inputs, which are restored outside the time. Returns milliseconds.
+    double launch();
+    /// Once more, with the inputs sent from the host and the outputs fetched.
+    std::vector<TimelineEntry> timeline();
+    protocol::DescribedProgram describe();
+    /// Of every launch since `forget`.
+    const std::vector<Distribution>& stepTimes() const { return stepTimes_; }
+    void forget() { stepTimes_.assign(stepTimes_.size(), {}); }
+
+private:
+    BuiltProgram program_;
+    Launcher launcher_;
+    std::vector<Distribution> stepTimes_;
+};
+
+} // namespace clyde

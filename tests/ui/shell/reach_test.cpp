@@ -1,0 +1,118 @@
+#include "ui/editor/source_editor.h"
+#include "ui/shell/workbench.h"
+#include "window_driver.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QInputDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QProcess>
+#include <QPushButton>
+#include <QTest>
+#include <QTimer>
+#include <QTreeWidget>
+
+using namespace clyde;
+using namespace clyde::ui;
+
+/// Kernels that live in another program, and devices of another machine.
+class ReachTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<WindowDriver> ui_;
+
+    void addRemote(const QString& host)
+    {
+        QTimer::singleShot(0, this, [this, host] {
+            auto* question = ui_->window().findChild<QInputDialog*>();
+            question->findChild<QComboBox*>()->setEditText(host);
+            question->accept();
+        });
+        ui_->find<QPushButton>("addRemote")->click();
+    }
+
+    static QString tell(QProcess& server, const QByteArray& line)
+    {
+        server.write(line);
+        return server.waitForReadyRead(60'000) ? server.readLine() : QString();
+    }
+
+private slots:
+    void init() { ui_ = std::make_unique<WindowDriver>(); }
+    void cleanup() { ui_.reset(); }
+
+    void aProgramIsCapturedAndItsLaunchOpened()
+    {
+        ui_->write("my host.py", R"(import numpy as np, pyopencl as cl, threading
+queue = cl.CommandQueue(cl.create_some_context(False))
+scale = cl.Program(queue.context, "kernel void scale(global int* a, int by)\n{\n    a[get_global_id(0)] *= by;\n}").build().scale
+a = cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.arange(8, dtype="i4"))
+for by in range(2, 7): scale(queue, (8,), None, a, np.int32(by)).wait()
+print("<b>waiting</b>", flush=True)
+threading.Event().wait())");
+        ui_->start();
+        ui_->find<QAction>("captureProgram")->trigger();
+        ui_->find<QLineEdit>("command")->setText("/usr/bin/python3 'my host.py'");
+        ui_->find<QLineEdit>("workingFolder")->setText(ui_->path(""));
+        ui_->find<QPushButton>("startCapture")->click();
+        auto* dialog = ui_->find<QDialog>("capture");
+        QTRY_VERIFY_WITH_TIMEOUT(
+            dialog->findChild<QPlainTextEdit*>()->toPlainText().contains("<b>waiting"), 60'000);
+        ui_->find<QPushButton>("startCapture")->click();
+        auto* list = ui_->find<QTreeWidget>("capturedLaunches");
+        QTRY_COMPARE_WITH_TIMEOUT(list->topLevelItemCount(), 3, 60'000);
+        QVERIFY(ui_->find<QLabel>("captureStatus")->text().contains("3 of 5"));
+        WindowDriver::click(list->topLevelItem(1));
+        ui_->photograph("capture", dialog);
+        ui_->find<QPushButton>("openCaptured")->click();
+        dialog->close();
+        ui_->activate();
+        QVERIFY(ui_->editor().text().startsWith("kernel void scale"));
+        const Report& report = ui_->run();
+        QCOMPARE(report.status(), Status::Ok);
+        QCOMPARE(loadAs<int>(report.buffer("a")->after->at(7)), 42);
+    }
+
+    void theStoredCaptureIsListed()
+    {
+        ui_->start(CLYDE_SOURCE_DIR "/tests/formats/capture_format_1");
+        QCOMPARE(ui_->find<QTreeWidget>("capturedLaunches")->topLevelItem(0)->text(2),
+                 "001-k.toml");
+    }
+
+    void aRemoteDeviceIsAddedLostAndUsedAgain()
+    {
+        QDir().mkpath(ui_->path("ssh"));
+        QProcess server;
+        server.start("/usr/bin/python3",
+                     {CLYDE_SOURCE_DIR "/tests/cli/ssh_server.py", ui_->path("ssh"),
+                      QCoreApplication::applicationDirPath()});
+        QVERIFY(!tell(server, "").isEmpty());
+        qputenv("PATH", ui_->path("ssh/bin:").toUtf8() + qgetenv("PATH"));
+        ui_->start(ui_->write("k.cl", "kernel void k(global int* a) { a[0] = 7; }"));
+        QCOMPARE(ui_->run().device->id(), "0:0");
+
+        const auto* problems = ui_->find<QLabel>("deviceProblems");
+        addRemote("-oops");
+        QVERIFY(problems->text().contains("no valid host name"));
+        addRemote("far");
+        QTRY_VERIFY_WITH_TIMEOUT(
+            ui_->find<QComboBox>("device")->currentText().startsWith("ssh://far/0:0"), 60'000);
+        QCOMPARE(ui_->find<QComboBox>("device")->count(), 2);
+        ui_->activate();
+        QCOMPARE(ui_->run().device->id(), "ssh://far/0:0");
+        ui_->photograph("remote");
+
+        tell(server, "cut\n");
+        // The first may be the one that learns of it.
+        ui_->run();
+        QCOMPARE(loadAs<int>(ui_->run().buffer("a")->after->at(0)), 7);
+        server.closeWriteChannel();
+        QVERIFY(server.waitForFinished());
+    }
+};
+
+QTEST_MAIN(ReachTest)
+#include "reach_test.moc"

@@ -1,0 +1,235 @@
+#include "ui/shell/workbench.h"
+
+#include "plan/launch_edits.h"
+#include "tasks/profiler.h"
+#include "tasks/tuner.h"
+#include "ui/editor/editor_tabs.h"
+#include "ui/editor/source_editor.h"
+#include "ui/style/theme.h"
+
+#include <QApplication>
+#include <QLineEdit>
+#include <QPointer>
+#include <QTimer>
+
+namespace clyde::ui {
+namespace {
+
+constexpr int pauseInSourceMs = 400;
+constexpr int pauseInFieldMs = 40;
+
+} // namespace
+
+Workbench::Workbench(EditorTabs& tabs)
+    : tabs_(tabs), planTimer_(new QTimer(this)), inspectTimer_(new QTimer(this))
+{
+    planTimer_->setSingleShot(true);
+    connect(planTimer_, &QTimer::timeout, this, [this] {
+        if (hasBegun_ && !document_.launch().source.empty())
+            session_.plan(currentLaunch());
+    });
+    connectEditors();
+    connect(&document_, &LaunchDocument::edited, this, [this] { noteChange(pauseInFieldMs); });
+    connect(&session_, &SessionThread::planned, this, [this](const SharedReport& plan) {
+        takeMacros(*plan);
+        if (!planTimer_->isActive())
+            document_.setPlan(plan);
+    });
+    connect(&session_, &SessionThread::finished, this, &Workbench::finish);
+    connect(&session_, &SessionThread::progressed, this, &Workbench::progressed);
+    connect(&session_, &SessionThread::tunedSoFar, this, &Workbench::tunedSoFar);
+    connect(&session_, &SessionThread::devicesListed, this, &Workbench::takeDevices);
+    connect(&session_, &SessionThread::devicesListedInFull, this, &Workbench::devicesListedInFull);
+}
+
+void Workbench::takeDevices(const DeviceList& list, const std::string& host)
+{
+    emit devicesListed(list);
+    const bool hasChoice = std::ranges::any_of(list.devices, [&](const Device& device) {
+        return device.host == host && !device.isSimulator;
+    });
+    if (hasChoice)
+        device_ = clyde::chooseDevice(list, host).id();
+    hasNoDevice_ = device_.empty();
+    if (hasNoDevice_)
+        return inspect();
+    emit deviceChosen(device_);
+    if (hasChoice && !host.empty())
+        noteChange(0);
+}
+
+void Workbench::begin()
+{
+    if (std::exchange(hasBegun_, true))
+        return;
+    session_.listDevices();
+    planTimer_->start(0);
+    language_.readBuiltins();
+}
+
+void Workbench::connectEditors()
+{
+    inspectTimer_->setSingleShot(true);
+    inspectTimer_->setTimerType(Qt::PreciseTimer);
+    connect(inspectTimer_, &QTimer::timeout, this, &Workbench::inspect);
+    connect(&tabs_, &EditorTabs::textEdited, this, [this] {
+        document_.noteSourceEdited();
+        language_.noteEdit();
+        wasTypedSinceRun_ = true;
+        noteChange(pauseInSourceMs);
+    });
+    connect(&tabs_, &QTabWidget::currentChanged, this, [this] { inspectTimer_->start(0); });
+    connect(
+        &tabs_, &EditorTabs::saved, this,
+        [this] {
+            if (runsOnSave_)
+                run();
+        },
+        Qt::QueuedConnection);
+    connect(&language_, &LanguageService::diagnosed, this, [this] {
+        const std::vector<Finding>& findings = language_.diagnosis().findings;
+        if (runsAsTyped_ && wasTypedSinceRun_ &&
+            std::ranges::find(findings, Severity::Error, &Finding::severity) == findings.end())
+            run();
+    });
+}
+
+void Workbench::inspect()
+{
+    if (const SourceEditor* editor = tabs_.current();
+        hasBegun_ && editor != nullptr && !document_.launch().source.empty())
+        language_.inspect({currentLaunch(), editor->path(), macros_, hasNoDevice_});
+}
+
+void Workbench::takeMacros(const Report& report)
+{
+    if (report.deviceMacros.empty() || report.deviceMacros == macros_)
+        return;
+    macros_ = report.deviceMacros;
+    if (!inspectTimer_->isActive())
+        inspect();
+}
+
+Launch Workbench::currentLaunch() const
+{
+    Launch launch = document_.contents().launch;
+    launch.device = device_;
+    launch.debug = isDebug_;
+    launch.unsavedText = tabs_.unsavedText();
+    return launch;
+}
+
+void Workbench::noteChange(int delayMs)
+{
+    hasChangedSinceRun_ = true;
+    planTimer_->start(delayMs);
+    inspectTimer_->start(std::min(delayMs, pauseInTypingMs));
+    emit resultsWentStale();
+}
+
+void Workbench::chooseDevice(const std::string& id)
+{
+    if (std::exchange(device_, id) == id)
+        return;
+    emit deviceChosen(id);
+    noteChange(0);
+}
+
+void Workbench::setDebug(bool isDebug)
+{
+    isDebug_ = isDebug;
+    noteChange(0);
+}
+
+void Workbench::run()
+{
+    start([](Session& session, const Launch& launch, const RunOptions& options) {
+        return session.run(launch, options);
+    });
+}
+
+void Workbench::profile()
+{
+    start([](Session& session, const Launch& launch, const RunOptions& options) {
+        Report report = profileLaunch(session, launch, options);
+        if (report.profile)
+            keepProfile(fittedToSource(launch, report.kernels), report);
+        return report;
+    });
+}
+
+void Workbench::look(Questions questions)
+{
+    questions.runsFirst = false;
+    questions.hangingStep = hasChangedSinceRun_ ? std::nullopt : hangingStep_;
+    start(
+        [questions](Session& session, const Launch& launch, const RunOptions& options) {
+            return lookInto(session, launch, options, questions);
+        },
+        true);
+}
+
+void Workbench::tune(bool startsAfresh)
+{
+    start([=](Session& session, const Launch& launch, const RunOptions& options) {
+        return tuneLaunch(session, launch, options, {.startsAfresh = startsAfresh});
+    });
+}
+
+void Workbench::start(const std::function<Report(Session&, const Launch&, const RunOptions&)>& work,
+                      bool isLook)
+{
+    // A table's editor gives up its text when it loses the focus.
+    if (auto* field = qobject_cast<QLineEdit*>(QApplication::focusWidget())) {
+        const QPointer<QLineEdit> alive = field;
+        field->clearFocus();
+        if (!alive.isNull() && alive->isVisible())
+            alive->setFocus();
+    }
+    if (document_.launch().source.empty())
+        return;
+    begin();
+    tabs_.followDisk();
+    isLooking_ = isLook;
+    if (!isLook) {
+        planTimer_->stop();
+        hasChangedSinceRun_ = wasTypedSinceRun_ = false;
+    }
+    session_.start([work, launch = currentLaunch()](Session& session, const RunOptions& options) {
+        return work(session, launch, options);
+    });
+    emit runningChanged(isRunning_ = true);
+}
+
+void Workbench::stop()
+{
+    session_.stopWork();
+}
+
+void Workbench::finish(const SharedReport& report)
+{
+    emit runningChanged(isRunning_ = false);
+    takeMacros(*report);
+    const auto isBuildError = [](const Finding& finding) {
+        return finding.kind == FindingKind::Build && finding.severity == Severity::Error;
+    };
+    if (isLooking_ && std::ranges::none_of(report->findings, isBuildError))
+        return emit looked(report);
+    hangingStep_ = hangingStepOf(*report);
+    // A tuning's report is of a launch with its guesses written in.
+    if (report->tuning) {
+        planTimer_->start(0);
+    } else if (!hasChangedSinceRun_) {
+        document_.setPlan(report);
+    }
+    emit finished(report);
+    if (hasChangedSinceRun_)
+        emit resultsWentStale();
+}
+
+void Workbench::showFindings(std::vector<Finding> findings)
+{
+    emit finished(std::make_shared<const Report>(Report{.findings = std::move(findings)}));
+}
+
+} // namespace clyde::ui

@@ -1,0 +1,44 @@
+#include "ui/style/chart_view.h"
+
+#include "ui/style/theme.h"
+
+#include <QAbstractAxis>
+#include <QApplication>
+#include <QGraphicsLayout>
+
+namespace clyde::ui {
+
+ChartView::ChartView(QChart* chart, const QString& title) : QChartView(chart)
+{
+    setAccessibleName(title);
+    setRenderHint(QPainter::Antialiasing);
+    chart->setMargins({2, 4, 8, 0});
+    chart->layout()->setContentsMargins(0, 0, 0, 0);
+    chart->setBackgroundRoundness(0);
+    for (QAbstractAxis* axis : chart->axes()) {
+        axis->setTruncateLabels(false);
+        axis->setTitleFont(font());
+    }
+    takeTheme();
+}
+
+void ChartView::changeEvent(QEvent* event)
+{
+    QChartView::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        takeTheme();
+}
+
+void ChartView::takeTheme()
+{
+    chart()->setBackgroundBrush(QApplication::palette().base());
+    chart()->legend()->setLabelColor(colorOf(Tone::Plain));
+    for (QAbstractAxis* axis : chart()->axes()) {
+        axis->setLabelsColor(colorOf(Tone::Dim));
+        axis->setTitleBrush(colorOf(Tone::Dim));
+        axis->setGridLineColor(themed(0xE4E6EA, 0x34383E));
+        axis->setLinePenColor(themed(0xC4C8CE, 0x4A4F57));
+    }
+}
+
+} // namespace clyde::ui
