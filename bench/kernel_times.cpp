@@ -31,7 +31,7 @@ double timeOnce(Session& session, Launch launch, std::string_view mode, unsigned
     if (const auto finding = std::ranges::find_if(report.findings, isUnexpected);
         finding != report.findings.end())
         throw Refusal(*finding);
-    if (report.checks != launch.checks || !report.unchecked.empty())
+    if (report.checking.checks != launch.checks || !report.checking.unchecked.empty())
         throw Refusal("not everything was checked");
     return report.steps.back().kernelMs;
 }

@@ -3,6 +3,8 @@
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
 find_path(CEREAL_INCLUDE_DIR cereal/cereal.hpp REQUIRED)
+find_path(PFR_INCLUDE_DIR boost/pfr/core.hpp HINTS ${PROJECT_SOURCE_DIR}/build/boost/usr/include
+          REQUIRED)
 find_path(FMT_INCLUDE_DIR fmt/format-inl.h REQUIRED)
 if(CLYDE_WORKER_ONLY)
     return()
@@ -16,6 +18,7 @@ find_path(EIGEN_INCLUDE_DIR Eigen/Cholesky PATH_SUFFIXES eigen3 REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_library(PNG_LIBRARY NAMES libpng16.a png16 png REQUIRED)
+find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
 find_library(ZLIB_LIBRARY NAMES libz.a z REQUIRED)
 
 find_path(CLYDE_LLVM_DIR include/clang/AST/Expr.h

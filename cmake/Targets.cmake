@@ -6,7 +6,7 @@ function(clyde_precompile name)
 endfunction()
 
 set(clyde_standard_headers
-    <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <optional>
+    <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <fmt/core.h> <functional> <map> <memory> <optional>
     <set> <span> <string> <variant> <vector>)
 clyde_precompile(clyde_standard ${clyde_standard_headers})
 set(clyde_precompiled clyde_standard)

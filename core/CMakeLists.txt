@@ -1,5 +1,7 @@
-# Each folder uses only those above it.
+# Each folder uses only those above it, but for the two that gather the checks' parts:
+# frontend/service has their passes, and decode their findings.
 add_subdirectory(model)
+add_subdirectory(log)
 add_subdirectory(os)
 add_subdirectory(protocol)
 add_subdirectory(runtime)
@@ -10,8 +12,8 @@ add_subdirectory(data)
 add_subdirectory(layer)
 add_subdirectory(frontend)
 add_subdirectory(plan)
+add_subdirectory(run)
 add_subdirectory(checks)
 add_subdirectory(decode)
-add_subdirectory(run)
 add_subdirectory(tasks)
 add_subdirectory(hosts)

@@ -6,10 +6,10 @@ files of one folder are checked as one translation unit, which reads those heade
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -30,17 +30,23 @@ def flags_of(command: str) -> tuple[str, ...]:
     return tuple(kept)
 
 
+def sources_in(file: Path) -> list[Path]:
+    """The build compiles each folder through a file that includes its sources."""
+    if not file.name.startswith("unity_"):
+        return [file]
+    return [Path(name) for name in re.findall(r'^#include "(.*)"', file.read_text(), re.MULTILINE)]
+
+
 def units_of(build: Path, folders: list[Path]) -> list[Unit]:
-    groups: dict[tuple[str, tuple[str, ...]], list[Path]] = defaultdict(list)
+    units: list[Unit] = []
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        file = Path(entry["file"])
-        if build in file.parents or not any(folder in file.parents for folder in folders):
-            continue
-        target = entry["command"].split(".dir/")[0].split("/")[-1]
-        # These instantiate a library, which must be the first to see its own header.
-        alone = file.name if file.stem.endswith("_library") else ""
-        groups[target + alone, flags_of(entry["command"])].append(file)
-    units = [(files, flags) for (_, flags), files in groups.items()]
+        files = [
+            file
+            for file in sources_in(Path(entry["file"]))
+            if build not in file.parents and any(folder in file.parents for folder in folders)
+        ]
+        if files:
+            units.append((files, flags_of(entry["command"])))
     return sorted(units, key=lambda unit: -len(unit[0]))
 
 

@@ -1,1 +1,1 @@
-clyde_library(USES protocol)
+clyde_library(USES findings)

@@ -1,6 +1,6 @@
 #include "decode/silence.h"
 
-#include "decode/race_findings.h"
+#include "checks/races/race_findings.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -10,12 +10,6 @@
 
 namespace clyde {
 namespace {
-
-/// What stopped a run cannot be ignored: there would be no result to show for it.
-bool canBeSilenced(FindingKind kind)
-{
-    return kind >= FindingKind::Assertion && kind <= FindingKind::Uninitialized;
-}
 
 std::string_view commentIn(std::string_view line)
 {
@@ -59,10 +53,11 @@ std::vector<std::string> namesIgnoredBy(std::string_view line)
 std::vector<ExpectedFinding> readComments(Report& report)
 {
     std::vector<std::string> known = findingKindNames();
-    std::erase_if(known,
-                  [](const std::string& name) { return !canBeSilenced(*findingKindNamed(name)); });
+    std::erase_if(known, [](const std::string& name) {
+        return !traitsOf(*findingKindNamed(name)).canBeSilenced;
+    });
     std::vector<ExpectedFinding> patterns;
-    for (const auto& [file, text] : report.sources) {
+    for (const auto& [file, text] : report.program.sources) {
         unsigned number = 0;
         for (const std::string& line :
              contains(text, "clyde:") ? split(text, '\n') : std::vector<std::string>()) {
@@ -104,7 +99,7 @@ void settleFindings(Report& report, const Launch& launch)
 {
     std::vector<ExpectedFinding> patterns = readComments(report);
     for (const ExpectedFinding& ignored : launch.ignoredFindings) {
-        if (canBeSilenced(ignored.kind))
+        if (traitsOf(ignored.kind).canBeSilenced)
             patterns.push_back(ignored);
         else
             report.findings.push_back(
@@ -118,7 +113,7 @@ void settleFindings(Report& report, const Launch& launch)
         const bool isIgnored = std::ranges::any_of(patterns, [&](const ExpectedFinding& pattern) {
             return matches(pattern, finding, launch);
         });
-        (isIgnored ? report.silenced : report.findings).push_back(std::move(finding));
+        (isIgnored ? report.excused.silenced : report.findings).push_back(std::move(finding));
     }
     mergeRaces(report.findings);
 }

@@ -8,7 +8,8 @@ namespace clyde {
 /// A race matches at either of its places.
 bool matches(const ExpectedFinding& pattern, const Finding& finding, const Launch& launch);
 
-/// Moves to `report.silenced` the findings that the launch ignores, or a comment on their line:
+/// Moves to `report.excused.silenced` the findings that the launch ignores, or a comment on their
+/// line:
 /// `// clyde: ignore data-race`. Warns about such a comment that names no kind of finding. Then it
 /// merges the races that are left.
 void settleFindings(Report& report, const Launch& launch);

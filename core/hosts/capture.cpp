@@ -99,7 +99,7 @@ void writeLaunches(Session& session, const CaptureRequest& request,
             capture.origins.insert(program.origins.begin(), program.origins.end());
             const std::string file = fmt::format("{:0{}}-{}.toml", serial, digits,
                                                  plainFileName(recorded.kernel.substr(0, 80)));
-            entry.remark = writeLaunch(recorded, program, request, request.folder + "/" + file);
+            writeLaunch(recorded, program, request, request.folder + "/" + file, entry);
             entry.file = file;
         } catch (const Refusal& refusal) {
             entry.remark = refusal.what();
@@ -129,6 +129,7 @@ Capture captureProgram(Session& session, const CaptureRequest& request)
     const os::Ending ending = os::runInForeground(program, request.meanwhile);
 
     Capture capture{request.command, ending.shellStatus(), ending.text()};
+    capture.wasKilled = ending.signal != 0;
     for (const os::LaunchTally::Kernel& kernel : tally->kernels)
         if (kernel.launches > 0)
             capture.launchCounts[kernel.name.data()] += kernel.launches;

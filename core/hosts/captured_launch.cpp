@@ -36,7 +36,7 @@ public:
     {
     }
 
-    /// Returns the remarks.
+    /// Returns a remark for each overlap of two buffers.
     std::vector<std::string> make()
     {
         const NDRange& range = recorded_.range;
@@ -167,8 +167,8 @@ private:
 
 } // namespace
 
-std::string writeLaunch(const protocol::RecordedLaunch& recorded, const CapturedProgram& program,
-                        const CaptureRequest& request, const std::string& path)
+void writeLaunch(const protocol::RecordedLaunch& recorded, const CapturedProgram& program,
+                 const CaptureRequest& request, const std::string& path, CapturedLaunch& entry)
 {
     const auto kernel = std::ranges::find(program.kernels, recorded.kernel, &Signature::name);
     if (kernel == program.kernels.end())
@@ -177,6 +177,7 @@ std::string writeLaunch(const protocol::RecordedLaunch& recorded, const Captured
     Launch launch = program.launch;
     std::vector<std::string> remarks =
         LaunchMaker(recorded, *kernel, launch, request.folder).make();
+    entry.hasOverlap = !remarks.empty();
     if (recorded.error != 0)
         remarks.emplace_back("the driver refused it, and a run says why");
     else if (!recorded.seconds)
@@ -188,7 +189,7 @@ std::string writeLaunch(const protocol::RecordedLaunch& recorded, const Captured
     if (constexpr double margin = 50; recorded.seconds.value_or(0) * margin > 10)
         launch.timeoutSeconds = std::ceil(*recorded.seconds * margin);
 
-    std::string remark = join(remarks, "; ");
+    const std::string& remark = entry.remark = join(remarks, "; ");
     std::string heading =
         fmt::format("Launch {} of `{}` by {}, on {}", recorded.number, recorded.kernel,
                     excerpt(request.command.at(0)), trim(recorded.device));
@@ -197,7 +198,6 @@ std::string writeLaunch(const protocol::RecordedLaunch& recorded, const Captured
     launch.comments["format"].above =
         fmt::format("# {}\n{}", heading, remark.empty() ? "" : "# Note: " + remark + "\n");
     os::writeFileUnsynced(path, launchFileText(launch, path));
-    return remark;
 }
 
 } // namespace clyde

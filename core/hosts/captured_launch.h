@@ -5,9 +5,8 @@
 
 namespace clyde {
 
-/// Gives the recorded bytes their names and types, and writes the launch file. Returns how its
-/// replay differs from the original, if it does; refuses if it cannot be replayed.
-std::string writeLaunch(const protocol::RecordedLaunch& recorded, const CapturedProgram& program,
-                        const CaptureRequest& request, const std::string& path);
+/// Puts into `entry` how the replay differs from the original. Refuses what cannot be replayed.
+void writeLaunch(const protocol::RecordedLaunch& recorded, const CapturedProgram& program,
+                 const CaptureRequest& request, const std::string& path, CapturedLaunch& entry);
 
 } // namespace clyde

@@ -63,14 +63,9 @@ public:
     /// Tries to do away with a clash between units, which a linker would not see.
     bool mend(const Finding& error)
     {
-        const std::vector<std::string> parts = split(error.message, '\'');
-        const bool isClash = error.message.starts_with("redefinition of") ||
-                             error.message.starts_with("conflicting types for") ||
-                             error.message.starts_with("typedef redefinition");
         const std::string name = std::filesystem::path(error.where.file).filename();
         const auto file = std::ranges::find(recorded_.files, name, &BundledFile::name);
-        if (recorded_.units.size() == 1 || !isClash || parts.size() < 3 ||
-            file == recorded_.files.end())
+        if (recorded_.units.size() == 1 || !error.isRedefinition || file == recorded_.files.end())
             return false;
         if (std::ranges::find(recorded_.units, name, &protocol::RecordedUnit::name) !=
             recorded_.units.end()) {
@@ -127,7 +122,7 @@ CapturedProgram writeProgram(Session& session, protocol::RecordedProgram recorde
         program.launch = writer.write();
         program.launch.device = device;
         const Report report = session.analyse(program.launch);
-        program.kernels = report.kernels;
+        program.kernels = report.program.kernels;
         const auto error = std::ranges::find(report.findings, Severity::Error, &Finding::severity);
         if (error == report.findings.end())
             return program;

@@ -75,8 +75,8 @@ void addFindings(std::vector<Finding>& all, std::vector<Finding> findings, const
 void leaveOut(Report& whole, const CapturedLaunch& entry, const std::string& reason)
 {
     const Note note{{}, fmt::format("`{}`, because {}", entry.kernel, reason)};
-    if (std::ranges::find(whole.unchecked, note) == whole.unchecked.end())
-        whole.unchecked.push_back(note);
+    if (std::ranges::find(whole.checking.unchecked, note) == whole.checking.unchecked.end())
+        whole.checking.unchecked.push_back(note);
 }
 
 void addLaunch(ProgramCheck& check, const CapturedLaunch& entry, const std::string& file,
@@ -85,27 +85,28 @@ void addLaunch(ProgramCheck& check, const CapturedLaunch& entry, const std::stri
     Report& whole = check.report;
     // The program's own driver took this launch, so such an error is of the replay.
     const auto error = std::ranges::find_if(report.findings, [](const Finding& finding) {
-        return finding.severity == Severity::Error && finding.kind <= FindingKind::Build;
+        return finding.severity == Severity::Error && traitsOf(finding.kind).comesBeforeLaunch;
     });
     if (error != report.findings.end())
         return leaveOut(whole, entry, "its replay does not build or start: " + error->message);
-    if (contains(entry.remark, "overlapped"))
-        report.unchecked.push_back({{file, 1, 1}, "races through sub-buffers that overlap"});
+    if (entry.hasOverlap)
+        report.checking.unchecked.push_back(
+            {{file, 1, 1}, "races through sub-buffers that overlap"});
     // A compiler's warnings belong to the program's own build.
     std::erase_if(report.findings, [&](const Finding& finding) {
-        return finding.kind == FindingKind::Build && !report.checks.empty() &&
-               !contains(finding.message, "check");
+        return finding.kind == FindingKind::Build && !report.checking.checks.empty() &&
+               !finding.isAboutChecks;
     });
     const auto step = static_cast<unsigned>(whole.steps.size());
     const Note origin{{file, 1, 1}, "first in this launch, which Clyde can open and trace"};
     addFindings(whole.findings, report.findings, origin, step);
-    addFindings(whole.silenced, report.silenced, origin, step);
-    for (const Note& note : report.unchecked)
-        if (std::ranges::find(whole.unchecked, note) == whole.unchecked.end())
-            whole.unchecked.push_back(note);
+    addFindings(whole.excused.silenced, report.excused.silenced, origin, step);
+    for (const Note& note : report.checking.unchecked)
+        if (std::ranges::find(whole.checking.unchecked, note) == whole.checking.unchecked.end())
+            whole.checking.unchecked.push_back(note);
     whole.steps.push_back(report.steps.empty() ? StepReport{entry.kernel} : report.steps[0]);
-    whole.sources.merge(report.sources);
-    whole.checks.insert(report.checks.begin(), report.checks.end());
+    whole.program.sources.merge(report.program.sources);
+    whole.checking.checks.insert(report.checking.checks.begin(), report.checking.checks.end());
     whole.device = whole.device ? whole.device : report.device;
     if (report.timings) {
         whole.timings = whole.timings.value_or(Timings());
@@ -113,7 +114,7 @@ void addLaunch(ProgramCheck& check, const CapturedLaunch& entry, const std::stri
              {&Timings::buildMs, &Timings::uploadMs, &Timings::kernelMs, &Timings::downloadMs})
             *whole.timings.*part += *report.timings.*part;
     }
-    check.checked += report.checks.empty() || report.status() == Status::Error ? 0 : 1;
+    check.checked += report.checking.checks.empty() || report.status() == Status::Error ? 0 : 1;
 }
 
 void addProgramFindings(ProgramCheck& check)
@@ -121,7 +122,7 @@ void addProgramFindings(ProgramCheck& check)
     const Capture& capture = check.capture;
     std::vector<Finding>& findings = check.report.findings;
     const bool hasFoundCause = check.report.status() != Status::Ok;
-    if (capture.exitStatus > 128 && !capture.ending.starts_with("exit") && !hasFoundCause)
+    if (capture.wasKilled && !hasFoundCause)
         findings.push_back({.kind = FindingKind::Crash,
                             .message = fmt::format("{} was ended by a signal ({})",
                                                    capture.command[0], capture.ending),

@@ -74,8 +74,8 @@ bool SourceOrigins::relocate(Location& where, const Report& report)
         where.file = shortPath(known->second);
         return true;
     }
-    const auto source = report.sources.find(where.file);
-    if (source == report.sources.end())
+    const auto source = report.program.sources.find(where.file);
+    if (source == report.program.sources.end())
         return false;
     std::vector<Location> places;
     for (const auto& [path, text] : usersFiles()) {
@@ -97,15 +97,15 @@ bool SourceOrigins::relocate(Location& where, const Report& report)
 
 void SourceOrigins::relocate(Report& report)
 {
-    for (Note& note : report.unchecked)
+    for (Note& note : report.checking.unchecked)
         relocate(note.where, report);
     for (Finding& finding : report.findings) {
         for (Note& note : finding.related)
             relocate(note.where, report);
-        if (relocate(finding.where, report) || !report.sources.contains(finding.where.file))
+        if (relocate(finding.where, report) || !report.program.sources.contains(finding.where.file))
             continue;
         const std::string_view whole =
-            lineOf(report.sources[finding.where.file], finding.where.line);
+            lineOf(report.program.sources[finding.where.file], finding.where.line);
         const std::string_view line = trim(whole);
         std::vector<Location> places;
         for (const auto& [path, text] : usersFiles())

@@ -11,22 +11,6 @@
 namespace clyde {
 namespace {
 
-bool matchesPattern(std::string_view name, const std::string& pattern)
-{
-    const std::vector<std::string> parts = split(pattern, '*');
-    if (parts.size() == 1)
-        return name == pattern;
-    if (!name.starts_with(parts.front()))
-        return false;
-    for (std::size_t i = 0; i + 1 < parts.size(); ++i) {
-        const std::size_t at = name.find(parts[i]);
-        if (at == std::string_view::npos)
-            return false;
-        name.remove_prefix(at + parts[i].size());
-    }
-    return name.ends_with(parts.back());
-}
-
 /// 0 unless it is a whole number.
 std::uint64_t launchNumber(std::string_view text)
 {

@@ -37,6 +37,8 @@ struct CapturedLaunch {
     std::string file;
     /// Why there is no file, and what to do; or else how the replay differs from the original.
     std::string remark;
+    /// Two of its buffers overlapped, and are apart in the replay. Not stored.
+    bool hasOverlap = false;
 };
 
 /// What a capture's folder holds.
@@ -52,6 +54,8 @@ struct Capture {
     std::vector<std::string> remarks;
     /// For each copy of a header, the file that the program read. Not stored.
     std::map<std::string, std::string> origins;
+    /// A signal ended the program. Not stored.
+    bool wasKilled = false;
 
     std::uint64_t madeCount() const;
     std::uint64_t writtenCount() const;

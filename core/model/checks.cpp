@@ -11,12 +11,9 @@ namespace clyde {
 const std::vector<CheckInfo>& allChecks()
 {
     static const std::vector<CheckInfo> table{
-        {Check::Assert, "assert", "Assertions", true},
-        {Check::Bounds, "bounds", "Out-of-bounds accesses", true},
-        {Check::Division, "division", "Integer division by zero", true},
-        {Check::Nan, "nan", "First NaN or infinity", false},
-        {Check::Races, "races", "Data races, and local memory that is not set", false},
-        {Check::Deep, "deep", "Deep check, in Oclgrind (slow)", false},
+#define CLYDE_CHECK(Name, turn, wording, name, title, offered)                                     \
+    {Check::Name, name, title, Offered::offered},
+#include "model/checks.def"
     };
     return table;
 }
@@ -25,7 +22,7 @@ Checks defaultChecks()
 {
     Checks checks;
     for (const CheckInfo& info : allChecks())
-        if (info.isDefault)
+        if (info.offered == Offered::ByDefault)
             checks.insert(info.check);
     return checks;
 }
@@ -52,7 +49,7 @@ Checks checksNamed(const std::vector<std::string>& names)
             throw Refusal(
                 fmt::format("There is no check called `{}`. {}", name, suggestName(name, known)));
         for (const CheckInfo& info : allChecks())
-            if (name == info.name || (name == "all" && info.check != Check::Deep))
+            if (name == info.name || (name == "all" && info.offered != Offered::ByName))
                 checks.insert(info.check);
     }
     return checks;

@@ -7,13 +7,25 @@
 
 namespace clyde {
 
-enum class Check { Assert, Bounds, Division, Nan, Races, Deep };
+enum class Check {
+#define CLYDE_CHECK(Name, ...) Name,
+#include "model/checks.def"
+};
+
+/// The checks, and all else that rewrites a kernel.
+enum class Pass {
+#define CLYDE_PASS(Name, ...) Name,
+#include "model/checks.def"
+};
+
+/// When a check runs without being named. `all` has the default ones too.
+enum class Offered { ByDefault, InAll, ByName };
 
 struct CheckInfo {
     Check check;
     std::string_view name;
     std::string_view title;
-    bool isDefault;
+    Offered offered;
 };
 
 using Checks = std::set<Check>;

@@ -12,17 +12,15 @@ namespace {
 bool matches(const Device& device, const std::string& wanted)
 {
     if (wanted.empty())
-        return !device.isSimulator;
+        return !device.driver.isSimulator;
     if (wanted == "gpu" || wanted == "cpu")
-        return device.type == wanted && !device.isSimulator;
+        return device.type == wanted && !device.driver.isSimulator;
     if (wanted.find_first_not_of("0123456789:") == std::string::npos &&
         (contains(wanted, ":") || wanted.size() < 3))
         return wanted == fmt::format("{}:{}", device.platformIndex, device.index) ||
                wanted == std::to_string(device.platformIndex);
-    // Everyone calls it PoCL, but its platform does not.
-    if (wanted == "pocl" && device.platform == "Portable Computing Language")
-        return true;
-    return contains(lowercase(device.name), wanted) || contains(lowercase(device.platform), wanted);
+    return wanted == device.driver.nickname || contains(lowercase(device.name), wanted) ||
+           contains(lowercase(device.platform), wanted);
 }
 
 } // namespace

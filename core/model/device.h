@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/driver_traits.h"
 #include "model/finding.h"
 #include "model/ndrange.h"
 
@@ -38,7 +39,7 @@ struct Device {
     std::string platform;
     /// "gpu", "cpu", "accelerator" or "custom".
     std::string type;
-    bool isSimulator = false;
+    DriverTraits driver;
 
     std::uint64_t globalMemory = 0;
     std::uint64_t largestAllocation = 0;

@@ -7,29 +7,9 @@
 
 namespace clyde {
 
-const std::vector<std::string>& findingKindNames()
+std::string_view nameOf(AccessKind kind)
 {
-    static const std::vector<std::string> names{
-        "input",         "build",         "launch",
-        "assertion",     "out-of-bounds", "division-by-zero",
-        "nan",           "data-race",     "barrier-divergence",
-        "uninitialized", "mismatch",      "timeout",
-        "crash"};
-    return names;
-}
-
-const std::string& nameOf(FindingKind kind)
-{
-    return findingKindNames().at(static_cast<std::size_t>(kind));
-}
-
-std::optional<FindingKind> findingKindNamed(std::string_view name)
-{
-    const auto& names = findingKindNames();
-    const auto found = std::ranges::find(names, name);
-    if (found == names.end())
-        return std::nullopt;
-    return static_cast<FindingKind>(found - names.begin());
+    return kind == AccessKind::Read ? "read" : (kind == AccessKind::Write ? "write" : "update");
 }
 
 void keepLowestSamples(std::vector<Sample>& samples)
@@ -65,7 +45,7 @@ std::vector<Location> placesOf(const Finding& finding)
 bool canListItems(const Finding& finding)
 {
     return !finding.samples.empty() && finding.samples[0].hasIds &&
-           (finding.kind <= FindingKind::Nan || finding.samples[0].touch);
+           (traitsOf(finding.kind).seen == Seen::AtSite || finding.samples[0].touch);
 }
 
 std::string headline(const Finding& finding)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/finding_kind.h"
 #include "model/ndrange.h"
 #include "model/number.h"
 
@@ -28,28 +29,23 @@ struct Note {
     auto operator<=>(const Note&) const = default;
 };
 
-enum class FindingKind {
-    Input,
-    Build,
-    Launch,
-    Assertion,
-    OutOfBounds,
-    DivisionByZero,
-    Nan,
-    DataRace,
-    BarrierDivergence,
-    Uninitialized,
-    Mismatch,
-    Timeout,
-    Crash,
-};
-
-/// As in the report's `kind`, in the order of the enumeration.
-const std::vector<std::string>& findingKindNames();
-const std::string& nameOf(FindingKind kind);
-std::optional<FindingKind> findingKindNamed(std::string_view name);
-
 enum class Severity { Error, Warning };
+
+/// What an access does to memory. An update reads and writes.
+enum class AccessKind { Read, Write, Update };
+
+inline bool reads(AccessKind kind)
+{
+    return kind != AccessKind::Write;
+}
+
+inline bool writes(AccessKind kind)
+{
+    return kind != AccessKind::Read;
+}
+
+/// "read", "write" or "update".
+std::string_view nameOf(AccessKind kind);
 
 struct NamedValue {
     std::string name;
@@ -114,6 +110,10 @@ struct Finding {
     std::vector<NDRange> fixes;
     /// The first so many of `related` are the other accesses of a race.
     unsigned otherAccesses = 0;
+    /// A warning of Clyde's own that a check is off, as opposed to one of a compiler's.
+    bool isAboutChecks = false;
+    /// Of a build error: the name at its place has been defined before.
+    bool isRedefinition = false;
 };
 
 /// Its own place, and those of a race's other accesses.

@@ -9,16 +9,11 @@ namespace clyde {
 
 Status Report::status() const
 {
-    Status worst = wasStopped ? Status::Error : Status::Ok;
-    for (const Finding& finding : findings) {
-        if (finding.severity != Severity::Error)
-            continue;
-        const bool couldNotRun = finding.kind == FindingKind::Input ||
-                                 finding.kind == FindingKind::Build ||
-                                 finding.kind == FindingKind::Launch;
-        worst = std::max(worst, couldNotRun ? Status::Error : Status::Findings);
-    }
-    return worst;
+    Status status = wasStopped ? Status::Error : Status::Ok;
+    for (const Finding& finding : findings)
+        if (finding.severity == Severity::Error && status != Status::Error)
+            status = traitsOf(finding.kind).preventsRun ? Status::Error : Status::Findings;
+    return status;
 }
 
 const BufferReport* Report::buffer(std::string_view name) const
@@ -63,8 +58,8 @@ std::string rangeText(const StepReport& step)
 
 std::string outcomeText(const Report& report)
 {
-    if (report.tuning)
-        return (report.wasStopped ? "Stopped. " : "") + report.tuning->outcomeText();
+    if (report.answers.tuning)
+        return (report.wasStopped ? "Stopped. " : "") + report.answers.tuning->outcomeText();
     if (report.wasStopped)
         return "Stopped.";
     const auto errors = static_cast<std::uint64_t>(
@@ -72,16 +67,19 @@ std::string outcomeText(const Report& report)
     const std::string found = errors == 0 ? "No errors" : counted(errors, "error");
     if (report.status() == Status::Error && !report.timings)
         return fmt::format("Could not run: {}.", found);
-    if (report.profile && errors == 0)
+    if (report.answers.profile && errors == 0)
         return fmt::format("Profiled without checks: the median is {}.",
-                           durationText(report.profile->times.median()));
-    if (report.checks.empty())
+                           durationText(report.answers.profile->times.median()));
+    if (report.checking.checks.empty())
         return found + ". Nothing was checked.";
-    return fmt::format(
-        "{}. Checked: {}{}.{}", found, join(namesOf(report.checks), ", "),
-        report.unchecked.empty() ? "" : ", but for " + counted(report.unchecked.size(), "place"),
-        report.silenced.empty() ? ""
-                                : " Silenced: " + counted(report.silenced.size(), "finding") + ".");
+    return fmt::format("{}. Checked: {}{}.{}", found, join(namesOf(report.checking.checks), ", "),
+                       report.checking.unchecked.empty()
+                           ? ""
+                           : ", but for " + counted(report.checking.unchecked.size(), "place"),
+                       report.excused.silenced.empty()
+                           ? ""
+                           : " Silenced: " + counted(report.excused.silenced.size(), "finding") +
+                                 ".");
 }
 
 std::string timingsText(const Timings& timings)

@@ -67,35 +67,39 @@ struct Timings {
 /// In the order of the exit statuses.
 enum class Status { Ok, Findings, Error };
 
-struct Report {
-    std::optional<Device> device;
+/// The source, as Clang and the driver took it.
+struct ProgramReport {
+    std::vector<Signature> kernels;
+    /// The text of each file as it was compiled.
+    std::map<std::string, std::string> sources;
+    /// What the device has said about the macros that the source tests.
+    DeviceMacros deviceMacros;
+    /// The text that the driver was given.
+    std::string builtSource;
+    /// As the driver wrote it.
+    std::string buildLog;
+};
+
+/// How far "No errors" reaches.
+struct Checking {
     /// Those that really ran.
     Checks checks;
     std::vector<Note> unchecked;
     /// How many places in the checked source go through a pointer or an index.
     std::uint64_t accesses = 0;
-    std::vector<Finding> findings;
-    std::vector<Signature> kernels;
-    std::vector<StepReport> steps;
-    std::vector<BufferReport> buffers;
-    std::string printed;
-    /// As the driver wrote it.
-    std::string buildLog;
-    /// The text that the driver was given.
-    std::string builtSource;
-    /// Set once every step has run to its end.
-    std::optional<Timings> timings;
-    /// The text of each source file as it was compiled.
-    std::map<std::string, std::string> sources;
-    /// What the device has said about the macros that the source tests.
-    DeviceMacros deviceMacros;
-    /// Data files that the launch read.
-    std::vector<std::string> dataFiles;
-    /// Findings that the launch file expects, and that so are no failure.
+};
+
+/// Findings that are no failure.
+struct Excused {
+    /// The launch file expects them.
     std::vector<Finding> expectedFindings;
-    /// Findings that a comment or the launch file says to ignore.
+    /// A comment or the launch file says to ignore them.
     std::vector<Finding> silenced;
-    /// From extra runs. A trace has a second one if two work-items are compared.
+};
+
+/// What extra runs were asked to find out.
+struct Answers {
+    /// Two, if two work-items are compared.
     std::vector<std::shared_ptr<const Trace>> traces;
     /// The step of the first trace that was asked for.
     std::size_t traceStart = 0;
@@ -107,6 +111,23 @@ struct Report {
     std::optional<std::vector<std::shared_ptr<const FailingItems>>> failingItems;
     std::optional<Profile> profile;
     std::optional<Tuning> tuning;
+};
+
+struct Report {
+    std::optional<Device> device;
+    ProgramReport program;
+    std::vector<StepReport> steps;
+    std::vector<BufferReport> buffers;
+    /// Data files that the launch read.
+    std::vector<std::string> dataFiles;
+
+    Checking checking;
+    std::vector<Finding> findings;
+    Excused excused;
+    std::string printed;
+    /// Set once every step has run to its end.
+    std::optional<Timings> timings;
+    Answers answers;
     bool wasStopped = false;
 
     Status status() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <fmt/core.h>
+#include <utility>
 
 namespace clyde {
 namespace {
@@ -233,6 +234,34 @@ std::string plainFileName(std::string name)
         },
         '_');
     return name;
+}
+
+bool matchesPattern(std::string_view name, std::string_view pattern)
+{
+    if (!name.starts_with(pattern.substr(0, pattern.find('*'))))
+        return false;
+    const std::vector<std::string> parts = split(pattern, '*');
+    if (parts.size() == 1)
+        return name == pattern;
+    for (std::size_t i = 0; i + 1 < parts.size(); ++i) {
+        const std::size_t at = name.find(parts[i]);
+        if (at == std::string_view::npos)
+            return false;
+        name.remove_prefix(at + parts[i].size());
+    }
+    return name.ends_with(parts.back());
+}
+
+std::string replaceNames(std::string_view code, const std::map<std::string, std::string>& texts)
+{
+    std::string replaced;
+    for (const auto* at = code.begin(); at != code.end();) {
+        const auto* end = std::max(std::find_if_not(at, code.end(), isIdentifierCharacter), at + 1);
+        const std::string word(std::exchange(at, end), end);
+        const auto found = texts.find(word);
+        replaced += found != texts.end() ? found->second : word;
+    }
+    return replaced;
 }
 
 } // namespace clyde

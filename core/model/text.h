@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,8 @@ namespace clyde {
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
+/// `*` in the pattern stands for any text.
+bool matchesPattern(std::string_view name, std::string_view pattern);
 bool isIdentifierCharacter(char c);
 bool isIdentifier(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
@@ -28,6 +31,9 @@ std::vector<std::string> mapped(const Items& items, ToText&& toText)
 }
 
 std::string replaceAll(std::string text, std::string_view from, std::string_view to);
+
+/// Replaces whole identifiers, all in one pass.
+std::string replaceNames(std::string_view code, const std::map<std::string, std::string>& texts);
 
 /// Splits as a shell would on spaces and quotes, and expands nothing.
 std::vector<std::string> splitWords(std::string_view text);

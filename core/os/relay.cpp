@@ -3,6 +3,7 @@
 #include "model/text.h"
 #include "os/spawn.h"
 #include "os/system.h"
+#include "wire_hash.h"
 
 #include <array>
 #include <csignal>
@@ -18,7 +19,7 @@ namespace clyde::os {
 namespace {
 
 constexpr std::string_view greetingStart = "clyde-worker protocol ";
-constexpr std::string_view ownProtocol = CLYDE_VERSION "-" CLYDE_MESSAGES_HASH;
+constexpr std::string_view ownProtocol = CLYDE_VERSION "-" CLYDE_WIRE_HASH;
 constexpr std::size_t largestPacket = 1U << 18U;
 
 struct Packet {

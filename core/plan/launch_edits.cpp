@@ -87,8 +87,8 @@ void chainToPreviousStep(Launch& launch, std::size_t step, const Report& plan)
     if (step == 0 || step > plan.steps.size())
         return;
     const StepReport& previous = plan.steps[step - 1];
-    const Signature* from = kernelNamed(plan.kernels, previous.kernel);
-    const Signature* to = kernelNamed(plan.kernels, launch.steps.at(step).kernel);
+    const Signature* from = kernelNamed(plan.program.kernels, previous.kernel);
+    const Signature* to = kernelNamed(plan.program.kernels, launch.steps.at(step).kernel);
     if (from == nullptr || to == nullptr)
         return;
     for (const ArgumentReport& argument : previous.arguments) {

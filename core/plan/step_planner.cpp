@@ -19,6 +19,13 @@ bool isScalarParameter(const Parameter* parameter)
            parameter->type.kind == Type::Kind::Scalar;
 }
 
+std::optional<std::size_t> axisOf(SizeRole role)
+{
+    constexpr std::array roles{SizeRole::Width, SizeRole::Height, SizeRole::Depth};
+    const auto* found = std::ranges::find(roles, role);
+    return found != roles.end() ? std::optional<std::size_t>(found - roles.begin()) : std::nullopt;
+}
+
 bool isNullSpec(std::string_view spec)
 {
     return lowercase(trim(spec)) == "null";
@@ -55,22 +62,34 @@ auto attempt(Work&& work) -> std::optional<decltype(work())>
 
 } // namespace
 
+std::string StepPlanner::Unknown::title() const
+{
+    static const std::map<Kind, std::string_view> titles{{Kind::Variable, "the variable `{}`"},
+                                                         {Kind::Define, "the define `{}`"},
+                                                         {Kind::Parameter, "`{}`"},
+                                                         {Kind::GlobalSize, "the global size"},
+                                                         {Kind::LocalSize, "the local size"},
+                                                         {Kind::Offset, "the offset"},
+                                                         {Kind::WorkSize, "the work size"}};
+    return fmt::format(fmt::runtime(titles.at(kind)), name);
+}
+
 /// Refuses a value that is asked for while it is being worked out.
 class StepPlanner::InProgress {
 public:
-    InProgress(StepPlanner& planner, std::string what)
+    InProgress(StepPlanner& planner, Unknown what)
         : all_(planner.inProgress_), what_(std::move(what))
     {
         if (!all_.insert(what_).second)
-            throw Refusal(fmt::format("{} depends on itself", what_));
+            throw Refusal(fmt::format("{} depends on itself", what_.title()));
     }
     InProgress(const InProgress&) = delete;
     InProgress& operator=(const InProgress&) = delete;
     ~InProgress() { all_.erase(what_); }
 
 private:
-    std::set<std::string>& all_;
-    std::string what_;
+    std::set<Unknown>& all_;
+    Unknown what_;
 };
 
 Location placeOfKey(const Step& step, const std::string& key)
@@ -89,7 +108,7 @@ StepPlanner::StepPlanner(const PlanInputs& inputs, const Step& step, unsigned in
 Number StepPlanner::lookUp(const std::string& name)
 {
     if (const Binding* variable = findBinding(launch_.variables, name)) {
-        const InProgress guard(*this, fmt::format("the variable `{}`", name));
+        const InProgress guard(*this, {Unknown::Kind::Variable, name});
         return evaluate(variable->text, scope_);
     }
     const bool isSizeName =
@@ -97,13 +116,13 @@ Number StepPlanner::lookUp(const std::string& name)
     const Parameter* parameter = kernel_.parameter(name);
     if (isScalarParameter(parameter) &&
         (!isSizeName || findBinding(step_.arguments, name) != nullptr) &&
-        !(isSizeName && inProgress_.contains("`" + name + "`")))
+        !(isSizeName && inProgress_.contains({Unknown::Kind::Parameter, name})))
         return loadNumber(reinterpret_cast<const std::byte*>(valueOf(*parameter).data()),
                           parameter->type.scalar);
     if (isSizeName)
         return sizeNamed(name);
     if (const Binding* define = findBinding(launch_.defines, name)) {
-        const InProgress guard(*this, fmt::format("the define `{}`", name));
+        const InProgress guard(*this, {Unknown::Kind::Define, name});
         return evaluate(define->text, scope_);
     }
     if (contains(name, "."))
@@ -126,7 +145,8 @@ Number StepPlanner::sizeNamed(const std::string& name)
     // Each may be written in terms of the other, so what is given is read without the whole range.
     const std::vector<std::string>& given = isGlobal ? step_.global : step_.local;
     if (!given.empty())
-        return toSize3(sizesOf(given, isGlobal ? "global" : "local"), 1).at(axis);
+        return toSize3(sizesOf(isGlobal ? Unknown::Kind::GlobalSize : Unknown::Kind::LocalSize), 1)
+            .at(axis);
     const NDRange& whole = range();
     if (isGlobal)
         return whole.global.at(axis);
@@ -169,11 +189,15 @@ Number StepPlanner::bufferProperty(const std::string& name)
     return axis < shape.size() ? shape[shape.size() - 1 - axis] : 1;
 }
 
-std::vector<std::uint64_t> StepPlanner::sizesOf(const std::vector<std::string>& expressions,
-                                                const std::string& key)
+std::vector<std::uint64_t> StepPlanner::sizesOf(Unknown::Kind which)
 {
-    const std::string title = key == "offset" ? "The offset" : fmt::format("The {} size", key);
-    const InProgress guard(*this, lowercase(title));
+    const auto [expressions, key] =
+        which == Unknown::Kind::GlobalSize
+            ? std::pair(step_.global, "global")
+            : (which == Unknown::Kind::LocalSize ? std::pair(step_.local, "local")
+                                                 : std::pair(step_.offset, "offset"));
+    const Unknown unknown{which};
+    const InProgress guard(*this, unknown);
     std::vector<std::uint64_t> sizes;
     try {
         if (expressions.size() > 3)
@@ -182,7 +206,8 @@ std::vector<std::uint64_t> StepPlanner::sizesOf(const std::vector<std::string>& 
         for (const std::string& expression : expressions)
             sizes.push_back(evaluateSize(expression, scope_));
     } catch (const Refusal& refusal) {
-        throw Refusal(fmt::format("{}: {}", title, refusal.what()), placeOfKey(step_, key));
+        throw Refusal(fmt::format("T{}: {}", unknown.title().substr(1), refusal.what()),
+                      placeOfKey(step_, key));
     }
     return sizes;
 }
@@ -198,12 +223,9 @@ SizeHints StepPlanner::sizeHints()
             if (const auto index =
                     attempt([&] { return bufferOf(parameter); }).value_or(std::nullopt))
                 hints.bufferShapes.push_back(plan_.buffers[*index].contents.array->shape);
-        } else if (role != SizeRole::None && role != SizeRole::Stride) {
+        } else if (role == SizeRole::Count || axisOf(role)) {
             const auto size = attempt([&] { return evaluateSize(specOf(parameter), scope_); });
-            auto& hint = role == SizeRole::Count
-                             ? hints.count
-                             : hints.extent.at(static_cast<std::size_t>(role) -
-                                               static_cast<std::size_t>(SizeRole::Width));
+            auto& hint = axisOf(role) ? hints.extent.at(*axisOf(role)) : hints.count;
             if (!hint && size > 0U)
                 hint = size;
         }
@@ -215,10 +237,10 @@ const NDRange& StepPlanner::range()
 {
     if (range_)
         return *range_;
-    const InProgress guard(*this, "the work size");
-    const auto global = sizesOf(step_.global, "global");
-    const auto local = sizesOf(step_.local, "local");
-    const auto offset = sizesOf(step_.offset, "offset");
+    const InProgress guard(*this, {Unknown::Kind::WorkSize});
+    const auto global = sizesOf(Unknown::Kind::GlobalSize);
+    const auto local = sizesOf(Unknown::Kind::LocalSize);
+    const auto offset = sizesOf(Unknown::Kind::Offset);
     if (!global.empty() && std::max(local.size(), offset.size()) > global.size())
         throw Refusal(fmt::format("The global size has {}, but the {} has {}: give both the same",
                                   counted(global.size(), "dimension"),
@@ -357,7 +379,7 @@ std::string StepPlanner::guessLocalSpec(const Parameter& parameter)
 std::vector<std::uint8_t> StepPlanner::valueOf(const Parameter& parameter)
 {
     requireModestType(parameter);
-    const InProgress guard(*this, "`" + parameter.name + "`");
+    const InProgress guard(*this, {Unknown::Kind::Parameter, parameter.name});
     std::vector<std::uint8_t> bytes(parameter.type.size);
     writeValue(specOf(parameter), parameter.type, scope_,
                reinterpret_cast<std::byte*>(bytes.data()));
@@ -393,7 +415,7 @@ std::optional<std::size_t> StepPlanner::bufferOf(const Parameter& parameter)
 {
     if (const auto known = bound_.find(parameter.name); known != bound_.end())
         return known->second;
-    const InProgress guard(*this, "`" + parameter.name + "`");
+    const InProgress guard(*this, {Unknown::Kind::Parameter, parameter.name});
     const std::string spec = specOf(parameter);
     if (isNullSpec(spec) && parameter.kind != ParameterKind::Image)
         return std::nullopt;
@@ -537,9 +559,9 @@ std::optional<Size3> StepPlanner::paddedDataSize(const PlannedStep& planned)
     };
     for (std::size_t i = 0; i < kernel_.parameters.size(); ++i) {
         const SizeRole role = sizeRoleOf(kernel_.parameters[i]);
-        constexpr std::array roles{SizeRole::Width, SizeRole::Height, SizeRole::Depth};
+
         for (std::size_t axis = 0; axis < whole.dimensions && planned.facts.arguments[i]; ++axis)
-            if (role == roles.at(axis) || role == SizeRole::Count)
+            if (axisOf(role) == axis || role == SizeRole::Count)
                 offer(axis, *planned.facts.arguments[i]);
     }
     for (const auto& [name, index] : bound_) {

@@ -24,14 +24,22 @@ public:
 
 private:
     class InProgress;
+    /// Something that is worked out when it is first asked for.
+    struct Unknown {
+        enum class Kind { Variable, Define, Parameter, GlobalSize, LocalSize, Offset, WorkSize };
+        Kind kind = Kind::Variable;
+        std::string name;
+
+        std::string title() const;
+        auto operator<=>(const Unknown&) const = default;
+    };
 
     Number lookUp(const std::string& name);
     Number sizeNamed(const std::string& name);
     Number bufferProperty(const std::string& name);
 
     const NDRange& range();
-    std::vector<std::uint64_t> sizesOf(const std::vector<std::string>& expressions,
-                                       const std::string& key);
+    std::vector<std::uint64_t> sizesOf(Unknown::Kind which);
     SizeHints sizeHints();
     std::vector<std::string> dataSizes();
     std::optional<Size3> paddedDataSize(const PlannedStep& planned);
@@ -63,7 +71,7 @@ private:
     Report& report_;
     Scope scope_;
 
-    std::set<std::string> inProgress_;
+    std::set<Unknown> inProgress_;
     std::optional<NDRange> range_;
     /// A guessed global size before it was padded to whole work-groups.
     std::optional<Size3> unpadded_;

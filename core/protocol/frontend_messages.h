@@ -1,15 +1,12 @@
 #pragma once
 
+#include "log/site.h"
 #include "model/checks.h"
-#include "model/counts.h"
 #include "model/device.h"
 #include "model/item_values.h"
 #include "model/launch.h"
-#include "model/shadow.h"
 #include "model/signature.h"
-#include "model/site.h"
 #include "model/source_index.h"
-#include "model/trace_table.h"
 
 #include <map>
 #include <optional>
@@ -75,21 +72,15 @@ struct HiddenArgument {
         Results,
         /// Zeroed before each launch, and never read.
         Scratch,
-        /// What is asked of a `Rewrite::Look`, as number `parameter` of `Asked`.
-        Question,
         /// Which body of a screened kernel runs: 1 records failures, and 2 only flags them.
         Body,
-        // The race check's.
-        NearWords,
-        NearCount,
-        WindowFirst,
-        WindowWords,
-        GroupWords,
-        FirstWordOf,
+        /// Anything else that one pass needs. The pass's own runs supply it.
+        Own,
     };
+
     Kind kind = Kind::Log;
-    /// The user's parameter that it describes.
-    unsigned parameter = 0;
+    /// The user's parameter that it describes; for `Own`, the pass's number for it.
+    unsigned number = 0;
     unsigned object = 0;
 };
 
@@ -100,53 +91,72 @@ struct Rewritten {
     /// The places in the launched kernels and their helpers that go through a pointer or an index.
     std::uint64_t accesses = 0;
     std::map<std::string, std::vector<HiddenArgument>> hiddenArguments;
-    /// Those that may be launched twice, as frontend/screen_pass.cpp describes.
+    /// Those that may be launched twice, as checks/screen/screen_pass.cpp describes.
     std::set<std::string> screenedKernels;
-    ShadowTable shadow;
-    CountTable counts;
-    TraceTable trace;
-    Type probedType;
+    /// The first word of the results says how many of them are worth reading.
+    bool resultsTellLength = false;
 };
 
-constexpr char groupAnnouncement = 1;
+/// What a rewritten program is for. All but the first are extra runs.
+namespace purpose {
 
-/// The numbers that a look takes at run time, so that another question needs no new build.
-///
-///     Trace     the work-item's number, or none for another step; the statements to skip
-///     Probe     the visit, or 0 for the last; whether this step is the one
-///     Failures  0; whether this step is the one
-///
-/// The rest are the element that `Trace` and `Writers` watch: the hash of its object's name; the
-/// first byte, or pixel; the number of bytes; and its barrier interval from 1, or 0 for any.
-using Asked = std::array<std::uint64_t, 6>;
+struct Run {};
+
+/// The race check's second run, for the objects in which the first suspects a race.
+struct Pinpoint {
+    std::set<unsigned> objects;
+};
+
+/// For a profile, with the strides; or for coverage, with the branches.
+enum class Count { Work, Coverage };
+
+struct Trace {
+    /// The watched element may be that of a race, or of a read of unset local memory.
+    bool followsRaces = false;
+};
+
+struct Writers {};
+
+/// Marks the work-items that have this finding.
+struct Failing {
+    FindingKind kind = FindingKind::Assertion;
+    Location where;
+
+    bool needsShadow() const { return traitsOf(kind).seen == Seen::InShadow; }
+};
+
+} // namespace purpose
+
+using Purpose = std::variant<purpose::Run, purpose::Pinpoint, purpose::Count, purpose::Trace, Probe,
+                             purpose::Writers, purpose::Failing>;
+
+/// The device that a rewritten program must suit.
+struct Target {
+    DriverTraits driver;
+    std::uint64_t localMemory = UINT64_MAX;
+    /// The checks may use no local memory, and the compiler must fit the registers to each step's
+    /// local size.
+    bool isShortOfRoom = false;
+};
 
 struct Rewrite {
     using Reply = Rewritten;
+
     Checks checks;
     /// With none, every kernel is checked and nothing is proved.
     std::vector<StepFacts> steps;
-    bool useProofs = true;
-    /// Uses no local memory, and makes the compiler fit the registers to each step's local size.
-    bool isFrugal = false;
-    /// Watches every loop for one that cannot end.
-    bool watchLoops = false;
-    /// Makes each work-group print `groupAnnouncement` as it starts.
-    bool announcesGroups = false;
-    /// Counts for a profile, with the strides; or for coverage, with the branches.
-    enum class Counting { None, Work, Coverage } counting = Counting::None;
-    /// What an extra run looks at. The last three mark the work-items in which `probe.line` fails;
-    /// for `Races` and `UnsetReads`, the race check does that.
-    enum class Look { None, Trace, Writers, Probe, Failures, Races, UnsetReads } look = Look::None;
-    Probe probe;
-    /// The watched element may be that of a race, or of a read of unset local memory.
-    bool followsRaces = false;
-    /// For the race check's second run: the first run's `ShadowedObject`s that had a race.
-    std::set<unsigned> racyObjects;
-    /// Of the device. PoCL runs the work-items of a group one after another, on one thread.
-    std::uint64_t localMemory = UINT64_MAX;
-    bool runsGroupsSerially = false;
+    Target target;
+    Purpose purpose;
+    bool usesProofs = true;
+    /// For one that cannot end.
+    bool watchesLoops = false;
 
-    bool marksWithShadow() const { return look == Look::Races || look == Look::UnsetReads; }
+    /// Null if it has another purpose.
+    template <typename Wanted>
+    const Wanted* isFor() const
+    {
+        return std::get_if<Wanted>(&purpose);
+    }
 };
 
 struct Extents {

@@ -1,1 +1,1 @@
-clyde_library(USES decode plan)
+clyde_library(USES plan)

@@ -89,9 +89,9 @@ const protocol::Analysis& Builder::analyse()
                          .call(protocol::ProbeMacros{analysis_.macrosToAsk, options})
                          .macros);
     }
-    report_.deviceMacros = macros;
-    report_.sources = analysis_.sources;
-    report_.kernels = analysis_.kernels;
+    report_.program.deviceMacros = macros;
+    report_.program.sources = analysis_.sources;
+    report_.program.kernels = analysis_.kernels;
     report_.findings.insert(report_.findings.end(), analysis_.findings.begin(),
                             analysis_.findings.end());
     return analysis_;
@@ -141,14 +141,15 @@ protocol::Built Builder::callDriver(const std::string& source, bool isRewritten)
 
 void Builder::addDriverFindings(const protocol::Built& built, bool isRewritten)
 {
-    report_.buildLog = built.log;
+    report_.program.buildLog = built.log;
     const std::vector<Finding> fromClang = report_.findings;
     if (!built.log.empty()) {
         for (Finding& finding :
              frontend_.call(protocol::LocateLog{built.log, isRewritten}).findings) {
             // Two compilers word one complaint differently, and point at different tokens.
             const auto isKnown = [&](const Finding& other) {
-                return other.severity <= finding.severity &&
+                return (other.severity == Severity::Error ||
+                        finding.severity == Severity::Warning) &&
                        (finding.where.line == 0 || (other.where.file == finding.where.file &&
                                                     other.where.line == finding.where.line));
             };
@@ -185,7 +186,7 @@ std::optional<BuiltProgram> Builder::tryRewritten(const protocol::Rewrite& reque
         frontend_.call(request_);
         return std::nullopt;
     }
-    report_.builtSource = program.rewritten->source;
+    report_.program.builtSource = program.rewritten->source;
     program.isGuarded =
         request.checks.contains(Check::Bounds) && program.rewritten->unchecked.empty();
     program.built = callDriver(program.rewritten->source, true);
@@ -215,32 +216,34 @@ BuiltProgram Builder::build(const protocol::Rewrite& request)
                                           rewriteFailure_.message),
                               rewriteFailure_.where);
     addDriverFindings(program->built, true);
-    report_.checks = request.checks;
-    report_.unchecked = program->rewritten->unchecked;
-    report_.accesses = program->rewritten->accesses;
+    report_.checking.checks = request.checks;
+    report_.checking.unchecked = program->rewritten->unchecked;
+    report_.checking.accesses = program->rewritten->accesses;
     return std::move(*program);
 }
 
 BuiltProgram Builder::buildUnchecked(const std::string& reason, const Location& where)
 {
-    if (report_.builtSource.empty())
-        report_.builtSource = analysis_.plainSource;
+    if (report_.program.builtSource.empty())
+        report_.program.builtSource = analysis_.plainSource;
     BuiltProgram program{callDriver(analysis_.plainSource, false)};
     addDriverFindings(program.built, false);
     if (program.built.program == 0)
         throw Reported();
 
     const Checks wanted = launch_.checks.value_or(defaultChecks());
-    report_.checks.clear();
-    report_.unchecked.clear();
+    report_.checking.checks.clear();
+    report_.checking.unchecked.clear();
     if (!launch_.debug || wanted.empty())
         return program;
     const Location place = where.file.empty() ? Location{launch_.source, 1, 1} : where;
-    report_.unchecked.push_back({place, "the whole program, because " + reason});
-    report_.findings.push_back(
-        {FindingKind::Build,
-         fmt::format("All checks are off ({}), because {}", join(namesOf(wanted), ", "), reason),
-         place, Severity::Warning});
+    report_.checking.unchecked.push_back({place, "the whole program, because " + reason});
+    report_.findings.push_back({.kind = FindingKind::Build,
+                                .message = fmt::format("All checks are off ({}), because {}",
+                                                       join(namesOf(wanted), ", "), reason),
+                                .where = place,
+                                .severity = Severity::Warning,
+                                .isAboutChecks = true});
     return program;
 }
 

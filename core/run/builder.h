@@ -64,4 +64,10 @@ private:
     double elapsedMs_ = 0;
 };
 
+/// A request, and the program that was last built for it. A retreat changes both.
+struct Attempt {
+    protocol::Rewrite request;
+    BuiltProgram program;
+};
+
 } // namespace clyde

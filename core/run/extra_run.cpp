@@ -13,7 +13,7 @@ protocol::Rewrite guardedRequestFor(const PreparedLaunch& prepared)
     std::erase_if(guards, [](Check check) { return check == Check::Races; });
     protocol::Rewrite request = rewriteRequestFor(prepared.plan, prepared.device, guards);
     // What is added takes many registers, and the local size must stay the user's.
-    request.isFrugal = true;
+    request.target.isShortOfRoom = true;
     return request;
 }
 
@@ -28,9 +28,9 @@ bool tryExtraRun(PreparedLaunch& prepared, const std::string& what,
                                      : std::nullopt) {
             work(*program);
             for (const Note& note : program->rewritten->unchecked)
-                if (std::ranges::find(prepared.report.unchecked, note) ==
-                    prepared.report.unchecked.end())
-                    prepared.report.unchecked.push_back(note);
+                if (std::ranges::find(prepared.report.checking.unchecked, note) ==
+                    prepared.report.checking.unchecked.end())
+                    prepared.report.checking.unchecked.push_back(note);
             return true;
         }
         if (prepared.analysis.isAccepted)
@@ -46,7 +46,7 @@ bool tryExtraRun(PreparedLaunch& prepared, const std::string& what,
         failure = error.what();
     }
     const Location& where = prepared.plan.steps.at(0).kernel->where;
-    prepared.report.unchecked.push_back({where, what});
+    prepared.report.checking.unchecked.push_back({where, what});
     prepared.report.findings.push_back({FindingKind::Launch,
                                         fmt::format("The run for {} failed: {}", what, failure),
                                         where, Severity::Warning});

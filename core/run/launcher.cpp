@@ -10,7 +10,7 @@ protocol::KernelArgument hiddenArgument(const protocol::HiddenArgument& hidden,
                                         const Launcher::Supply& supply)
 {
     using Kind = protocol::HiddenArgument::Kind;
-    const auto fact = [&] { return facts.arguments.at(hidden.parameter).value_or(0); };
+    const auto fact = [&] { return facts.arguments.at(hidden.number).value_or(0); };
     switch (hidden.kind) {
     case Kind::Log:
         return {protocol::KernelArgument::Kind::Log};
@@ -41,8 +41,7 @@ double Launcher::start()
         const Array& array = *buffer.contents.array;
         protocol::BufferLayout& layout = request.buffers.emplace_back(protocol::BufferLayout{
             buffer.name, buffer.contents.identity, array.bytes.size(), array.isZero});
-        // Oclgrind takes most of a buffer that is cleared on the device for unset.
-        layout.isZero = layout.isZero && !device.isSimulator;
+        layout.isZero = layout.isZero && !device.driver.takesClearedForUnset;
         if (array.format) {
             layout.channelOrder = array.format->order->code;
             layout.channelType = array.format->type->code;
@@ -93,7 +92,7 @@ WorkerClient::KernelResult Launcher::launch(const BuiltProgram& program, std::si
             request.arguments.push_back(hiddenArgument(hidden, planned.facts, onlyScreens, supply));
         request.logHeaderWords = program.rewritten->table.headerWords;
         request.logPoolStart = program.rewritten->table.poolStart;
-        request.resultsTellLength = !program.rewritten->trace.points.empty();
+        request.resultsTellLength = program.rewritten->resultsTellLength;
     }
     return worker_->runKernel(std::move(request), timeLimit);
 }
@@ -114,23 +113,16 @@ protocol::Rewrite rewriteRequestFor(const Plan& plan, const Device& device, Chec
 {
     checks.erase(Check::Deep);
     protocol::Rewrite request{.checks = std::move(checks),
-                              .localMemory = device.localMemory,
-                              .runsGroupsSerially =
-                                  device.platform == "Portable Computing Language" &&
-                                  device.type == "cpu"};
+                              .target = {device.driver, device.localMemory}};
     for (const PlannedStep& step : plan.steps)
         request.steps.push_back(step.facts);
     return request;
 }
 
-protocol::Rewrite withLoopWatch(protocol::Rewrite request)
+double timeLimitOf(const Launch& launch)
 {
-    request.watchLoops = true;
-    // Loops that are cut short leave values that no proof foresaw.
-    request.useProofs = false;
-    request.checks.insert({Check::Bounds, Check::Division});
-    request.checks.erase(Check::Races);
-    return request;
+    const bool isDeep = launch.debug && launch.checks && launch.checks->contains(Check::Deep);
+    return launch.timeoutSeconds.value_or(isDeep ? 300 : 10);
 }
 
 } // namespace clyde

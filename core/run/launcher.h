@@ -63,7 +63,7 @@ private:
 /// Of the plan's steps, on this device.
 protocol::Rewrite rewriteRequestFor(const Plan& plan, const Device& device, Checks checks);
 
-/// The same, with every loop watched and cut short once one cannot end.
-protocol::Rewrite withLoopWatch(protocol::Rewrite request);
+/// For each step, in seconds.
+double timeLimitOf(const Launch& launch);
 
 } // namespace clyde

@@ -1,6 +1,6 @@
 #include "runtime/check_memory.h"
 
-#include "model/site.h"
+#include "log/layout.h"
 #include "protocol/codec.h"
 
 #include <algorithm>
@@ -63,14 +63,15 @@ void CheckMemory::reply(const protocol::RunKernel& request, protocol::Ran ran,
 {
     using namespace failure_log;
     const std::vector<std::uint64_t> header = read(log_, request.logHeaderWords);
-    std::vector<std::uint32_t> counters(std::max<std::size_t>(header.size() * 2, firstSiteCounter));
+    std::vector<std::uint32_t> counters(std::max<std::size_t>(header.size() * 2, Counter::Size));
     std::ranges::copy(std::as_bytes(std::span(header)),
                       std::as_writable_bytes(std::span(counters)).begin());
-    if (counters[localSizeCounter] != 0)
-        std::copy_n(counters.begin() + localSizeCounter, 3, ran.localSize.emplace().begin());
-    if (std::any_of(counters.begin() + firstSiteCounter, counters.end(),
+    if (counters[Counter::LocalX] != 0)
+        std::copy_n(counters.begin() + Counter::LocalX, 3, ran.localSize.emplace().begin());
+    if (std::any_of(counters.begin() + Counter::Size, counters.end(),
                     [](std::uint32_t count) { return count != 0; }))
-        ran.logWords = std::size_t{request.logPoolStart} + std::min(counters[0], poolWords);
+        ran.logWords = std::size_t{request.logPoolStart} +
+                       std::min(counters[Counter::PoolWordsTaken], poolWords);
     ran.resultWords = results_.size / 8;
     if (request.resultsTellLength && ran.resultWords > 0)
         ran.resultWords = std::min(ran.resultWords, read(results_, 1)[0]);

@@ -2,6 +2,7 @@
 
 #include "model/array.h"
 #include "model/text.h"
+#include "runtime/driver_table.h"
 #include "runtime/error_names.h"
 #include "runtime/property_table.h"
 
@@ -130,7 +131,7 @@ Value propertyValue(const Device& device, std::string_view name, Value fallback 
 
 Device describe(const cl::Device& handle, const cl::Platform& owner, const std::string& platform)
 {
-    Device device{.platform = platform, .isSimulator = platform == "Oclgrind"};
+    Device device{.platform = platform, .driver = driverTraitsOf(handle)};
     for (const PropertyGroup& group : propertyGroups())
         for (const PropertyRow& row : group.rows)
             device.properties.push_back(queryProperty(handle, owner, group.title, row));
@@ -143,7 +144,7 @@ Device describe(const cl::Device& handle, const cl::Platform& owner, const std::
     const auto types = propertyValue<Words>(device, "CL_DEVICE_TYPE");
     const bool hasKind =
         !types.empty() && types[0].starts_with("CL_") && !types[0].ends_with("DEFAULT");
-    device.type = hasKind && !device.isSimulator
+    device.type = hasKind && !device.driver.isSimulator
                       ? lowercase(types[0].substr(types[0].rfind('_') + 1))
                       : "custom";
     device.globalMemory = size("CL_DEVICE_GLOBAL_MEM_SIZE");
@@ -178,6 +179,13 @@ std::vector<cl::Device> devicesOf(const cl::Platform& platform)
 }
 
 } // namespace
+
+DriverTraits driverTraitsOf(const cl::Device& device)
+{
+    const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>(), true);
+    return driverTraitsOf(platform.getInfo<CL_PLATFORM_NAME>(),
+                          (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0);
+}
 
 DeviceList listDevices()
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/driver_traits.h"
 #include "model/profile.h"
 
 #include <CL/opencl.hpp>
@@ -7,18 +8,19 @@
 // The one header with OpenCL's in it. Only this folder includes it.
 namespace clyde::runtime {
 
+DriverTraits driverTraitsOf(const cl::Device& device);
+
 struct OpenedDevice {
     explicit OpenedDevice(const cl::Device& device)
         : device(device), context(device), queue(context, device, CL_QUEUE_PROFILING_ENABLE),
-          platformName(
-              cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>(), true).getInfo<CL_PLATFORM_NAME>())
+          driver(driverTraitsOf(device))
     {
     }
 
     cl::Device device;
     cl::Context context;
     cl::CommandQueue queue;
-    std::string platformName;
+    DriverTraits driver;
 };
 
 /// Waits for the command.

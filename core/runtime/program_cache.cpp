@@ -42,19 +42,17 @@ ProgramCache::Entry ProgramCache::compile(const protocol::Build& request)
     }
     entry.built.program = ++lastProgram_;
 
-    // NVIDIA answers 256 for kernels that run well with 1024, so there only a launch can tell.
-    const bool tellsGroupLimit = !contains(device_.platformName, "NVIDIA");
     // Not by CL_PROGRAM_KERNEL_NAMES, which Oclgrind does not always terminate.
     std::vector<cl::Kernel> kernels;
     if (program.getInfo<CL_PROGRAM_NUM_KERNELS>() > 0)
         program.createKernels(&kernels);
     for (const cl::Kernel& kernel : kernels) {
         const std::string name = kernel.getInfo<CL_KERNEL_FUNCTION_NAME>();
-        // PoCL renames with a macro whatever shares a built-in's name.
-        const std::string usersName = name.starts_with("_cl_") ? name.substr(4) : name;
+        const std::string& prefix = device_.driver.renamingPrefix;
+        const std::string usersName = name.substr(name.starts_with(prefix) ? prefix.size() : 0);
         protocol::BuiltKernel& built = entry.built.kernels[usersName];
         built.localMemory = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_.device);
-        if (tellsGroupLimit)
+        if (!device_.driver.understatesGroupLimit)
             built.maxGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.device);
         entry.kernels.emplace(usersName, kernel);
     }
@@ -89,14 +87,16 @@ protocol::DescribedProgram ProgramCache::describe(std::uint64_t program)
         std::ranges::find(entries_, program, [](const Entry& each) { return each.built.program; });
     if (entry == entries_.end() || entry->kernels.empty())
         return {};
-    // NVIDIA tells the registers only while it compiles, so its cache must not know the program.
+    // The registers are told only while the driver compiles, so its cache must not know the
+    // program.
     const auto nonce = std::chrono::system_clock::now().time_since_epoch().count();
-    const std::string log = !contains(device_.platformName, "NVIDIA")
-                                ? ""
-                                : compile({fmt::format("{}\n__kernel void clyde_{}() {{}}\n",
-                                                       entry->request.source, nonce),
-                                           entry->request.options + " -cl-nv-verbose"})
-                                      .built.log;
+    const std::string log =
+        device_.driver.registersOption.empty()
+            ? ""
+            : compile(
+                  {fmt::format("{}\n__kernel void clyde_{}() {{}}\n", entry->request.source, nonce),
+                   entry->request.options + " " + device_.driver.registersOption})
+                  .built.log;
     protocol::DescribedProgram described;
     for (const auto& [name, kernel] : entry->kernels)
         described.kernels.push_back(

@@ -32,7 +32,6 @@ cl::Sampler makeSampler(const cl::Context& context, std::uint64_t flags)
             CL_ADDRESS_NONE + mode, filter};
 }
 
-/// PoCL compiles a kernel for its local size at the first launch, which is no part of the run.
 void waitUntilRunning(cl::Event& event)
 {
     static std::counting_semaphore<> started(0);
@@ -48,7 +47,7 @@ public:
           checkMemory_(device_, buffers_)
     {
         // A simulator's progress is told by what its kernel prints.
-        if (device_.platformName == "Oclgrind")
+        if (device_.driver.isSimulator)
             static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
     }
 
@@ -125,7 +124,7 @@ public:
 private:
     void announceStart(cl::Event& first)
     {
-        if (device_.platformName == "Portable Computing Language") {
+        if (device_.driver.compilesAtFirstLaunch) {
             device_.queue.flush();
             waitUntilRunning(first);
         }

@@ -4,7 +4,7 @@
 
 namespace clyde::runtime {
 
-/// Answers the requests of ipc/worker_messages.h until the channel closes.
+/// Answers the requests of protocol/worker_messages.h until the channel closes.
 void serveWorker(os::Channel& channel);
 
 } // namespace clyde::runtime

@@ -1,3 +1,5 @@
-clyde_library(USES run data/stores)
+clyde_library(USES runs data/stores)
 target_include_directories(clyde_tasks SYSTEM PRIVATE ${EIGEN_INCLUDE_DIR})
 clyde_embed_device_code(clyde_tasks)
+# The tuner's matrices are small, and Eigen's SSE code does not compile unoptimised after fmt.
+target_compile_definitions(clyde_tasks PRIVATE EIGEN_DONT_VECTORIZE)

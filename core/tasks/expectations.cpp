@@ -12,13 +12,10 @@ namespace {
 /// A test that expects a finding gets the check that finds it.
 Checks checksFor(const Launch& launch)
 {
-    const std::map<FindingKind, Check> finders{{FindingKind::Nan, Check::Nan},
-                                               {FindingKind::DataRace, Check::Races},
-                                               {FindingKind::Uninitialized, Check::Races}};
     Checks checks = defaultChecks();
     for (const ExpectedFinding& expected : launch.expectedFindings)
-        if (const auto finder = finders.find(expected.kind); finder != finders.end())
-            checks.insert(finder->second);
+        if (const auto finder = traitsOf(expected.kind).finder)
+            checks.insert(*finder);
     return launch.checks.value_or(checks);
 }
 
@@ -34,7 +31,7 @@ Report runAsTest(Session& session, Launch launch)
             std::ranges::any_of(launch.expectedFindings, [&](const ExpectedFinding& expected) {
                 return matches(expected, finding, launch);
             });
-        (isExpected ? report.expectedFindings : report.findings).push_back(finding);
+        (isExpected ? report.excused.expectedFindings : report.findings).push_back(finding);
     }
     if (report.status() == Status::Error)
         return report;

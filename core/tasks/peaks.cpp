@@ -57,11 +57,11 @@ void addPeaks(Session& session, const RunOptions& options, bool measuresAgain, R
     Notebook kept("peaks");
     if (const auto row = kept.rows().find(key);
         row != kept.rows().end() && row->second.size() == 2 && !measuresAgain) {
-        report.profile->peaks = {toDouble(parseNumber(row->second[0]).value_or(1.0)),
-                                 toDouble(parseNumber(row->second[1]).value_or(1.0))};
+        report.answers.profile->peaks = {toDouble(parseNumber(row->second[0]).value_or(1.0)),
+                                         toDouble(parseNumber(row->second[1]).value_or(1.0))};
         return;
     }
-    if (device.isSimulator)
+    if (device.driver.isSimulator)
         return;
 
     // Far more than any cache holds.
@@ -91,7 +91,7 @@ void addPeaks(Session& session, const RunOptions& options, bool measuresAgain, R
                                                 run.steps[2].kernelMs);
     }
     kept.write(key, {toText(peaks.bytes), toText(peaks.flops)});
-    report.profile->peaks = peaks;
+    report.answers.profile->peaks = peaks;
 }
 
 } // namespace clyde

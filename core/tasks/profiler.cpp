@@ -1,8 +1,8 @@
 #include "tasks/profiler.h"
 
+#include "checks/count/counting.h"
 #include "data/stores/profile_history.h"
-#include "run/execution.h"
-#include "tasks/counting.h"
+#include "tasks/execution.h"
 #include "tasks/peaks.h"
 #include "tasks/timing.h"
 #include <algorithm>
@@ -60,9 +60,9 @@ void measure(PreparedLaunch& prepared, const RunOptions& options, const ProfileO
             prepared.frontend.call(protocol::Disassemble{std::move(described.binary)}).text;
         if (options.onProgress)
             options.onProgress({"Counting", 0});
-        profile.counts = countLaunch(prepared, protocol::Rewrite::Counting::Work);
+        profile.counts = countLaunch(prepared, protocol::purpose::Count::Work);
     }
-    report.profile = std::move(profile);
+    report.answers.profile = std::move(profile);
 }
 
 } // namespace
@@ -77,7 +77,7 @@ Report profileLaunch(Session& session, Launch launch, RunOptions options,
     Report report = session.perform(launch, once, [&](PreparedLaunch& prepared) {
         measure(prepared, options, profileOptions);
     });
-    if (report.profile && profileOptions.explains)
+    if (report.answers.profile && profileOptions.explains)
         addPeaks(session, options, profileOptions.measuresPeaksAgain, report);
     return report;
 }
@@ -86,8 +86,8 @@ std::string keepProfile(const Launch& launch, Report& report)
 {
     const ProfileHistory history(launch.source);
     if (const std::optional<KeptProfile> baseline = history.baseline();
-        baseline && !report.profile->change)
-        report.profile->change = Change(baseline->times, report.profile->times);
+        baseline && !report.answers.profile->change)
+        report.answers.profile->change = Change(baseline->times, report.answers.profile->times);
     try {
         return history.add(keptProfileOf(launch, report));
     } catch (const Refusal& refusal) {

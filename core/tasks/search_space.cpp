@@ -69,7 +69,7 @@ public:
         for (std::size_t i = 0; i < plan.steps.size(); ++i) {
             const NDRange& range = *plan.steps[i].range;
             const bool isFixed =
-                std::ranges::find(plan.kernels, plan.steps[i].kernel, &Signature::name)
+                std::ranges::find(plan.program.kernels, plan.steps[i].kernel, &Signature::name)
                     ->requiredLocal ||
                 isVaried(join(launch.steps.at(i).local, " "), launch);
             space_.shape.searchesLocal.push_back(!isFixed);

@@ -1,9 +1,10 @@
 #include "tasks/session.h"
 
+#include "checks/deep/deep_check.h"
 #include "decode/silence.h"
 #include "plan/launch_edits.h"
-#include "run/execution.h"
-#include "tasks/deep_check.h"
+#include "run/crash_retreat.h"
+#include "tasks/execution.h"
 
 #include <fmt/core.h>
 
@@ -64,15 +65,17 @@ struct Session::State {
     void pursue(Goal goal, const Launch& launch, const RunOptions& options, const Task& task,
                 Report& report)
     {
+        const bool runs = goal == Goal::Run || goal == Goal::Task;
+        const bool builds = runs || goal == Goal::Build;
         frontend.start();
         const Device& device = chooseDevice(pool.list(launch.device), launch.device);
         report.device = device;
         for (const Finding& problem : pool.list(launch.device).problems)
-            if (launch.device.empty() && goal > Goal::Plan && !device.driverFile.empty())
+            if (launch.device.empty() && builds && !device.driverFile.empty())
                 report.findings.push_back(problem);
 
         const Checks checks = launch.checks.value_or(defaultChecks());
-        if (goal >= Goal::Run && launch.debug && checks.contains(Check::Deep))
+        if (runs && launch.debug && checks.contains(Check::Deep))
             oclgrindDriverFile();
         Builder builder(frontend, pool, device, launch, report);
         const protocol::Analysis& analysis = builder.analyse();
@@ -107,7 +110,7 @@ struct Session::State {
         } catch (const WorkerDied& death) {
             // A stray write can bring the driver down long after: in a download, or a later launch.
             report.findings.push_back(
-                crashFinding(plan, plan.steps.size() - 1, death.what(), report.checks));
+                crashFinding(plan, plan.steps.size() - 1, death.what(), report.checking.checks));
         } catch (const os::TimedOut&) {
             report.findings.push_back(
                 {FindingKind::Timeout,

@@ -1,6 +1,6 @@
 #include "tasks/timing.h"
 
-#include "run/execution.h"
+#include "tasks/execution.h"
 
 namespace clyde {
 

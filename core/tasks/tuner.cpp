@@ -8,7 +8,7 @@
 #include "model/text.h"
 #include "os/files.h"
 #include "plan/launch_edits.h"
-#include "run/execution.h"
+#include "tasks/execution.h"
 #include "tasks/search_order.h"
 #include "tasks/search_space.h"
 #include "tasks/timing.h"
@@ -47,7 +47,7 @@ std::string identityOf(const Launch& launch, const Report& plan)
     Launch measured = launch;
     measured.tune.budgetSeconds.reset();
     std::string text = plan.device->name + launchFileText(measured, "/launch.toml");
-    for (const auto& [path, source] : plan.sources)
+    for (const auto& [path, source] : plan.program.sources)
         text += source;
     return fingerprint(text + join(mapped(plan.dataFiles, os::fileStamp), ";"));
 }
@@ -90,8 +90,8 @@ public:
             notebook_.clear();
 
         report.wasStopped = wasStopped_;
-        report.tuning = tuningOf(ranking);
-        if (const Candidate* winner = report.tuning->winner()) {
+        report.answers.tuning = tuningOf(ranking);
+        if (const Candidate* winner = report.answers.tuning->winner()) {
             std::erase_if(report.findings, [](const Finding& finding) {
                 return finding.severity == Severity::Error;
             });
@@ -330,7 +330,7 @@ Report tuneLaunch(Session& session, Launch launch, const RunOptions& options,
         plan = session.plan(launch);
         if (plan.status() != Status::Ok)
             return plan;
-        launch = withGuesses(fittedToSource(std::move(launch), plan.kernels), plan);
+        launch = withGuesses(fittedToSource(std::move(launch), plan.program.kernels), plan);
         return Tuner(session, std::move(launch), plan, options, tuneOptions).run();
     } catch (const Refusal& refusal) {
         plan.findings.push_back(refusal.finding);

@@ -11,6 +11,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLYDE_BUILD", ROOT / "build")).resolve()
 DEVICE = os.environ.get("CLYDE_DEVICE", "cpu")
+# What makes PoCL take the race check's path for a GPU.
+AS_A_GPU = {"CLYDE_DRIVER_TRAITS": "runsGroupsSerially=0,dislikesConditionalBarriers=0"}
 STATUSES = ["ok", "findings", "error"]
 
 
@@ -77,6 +79,14 @@ class FolderTest(unittest.TestCase):
     def run_source(self, source, *words, **arguments):
         self.write("k.cl", source)
         return self.report("run", "k.cl", *words, *argument_flags(arguments))
+
+    def rewritten(self, source, *words, env=None, **arguments):
+        """The report, and the user's part of the text that the driver was given."""
+        self.write("k.cl", source)
+        flags = [*words, *argument_flags(arguments), "--save-source", "built.cl"]
+        document = self.report("run", "k.cl", *flags, env=env)
+        text = (self.folder / "built.cl").read_text()
+        return document, text[text.rindex("kernel void"):]
 
     def assert_clean(self, document):
         self.assertEqual((document["findings"], document["unchecked"]), ([], []))

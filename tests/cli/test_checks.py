@@ -6,7 +6,7 @@ import shlex
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from support import DEVICE, ROOT, argument_flags, report
+from support import AS_A_GPU, DEVICE, ROOT, argument_flags, report
 
 CHECKS = ROOT / "tests/checks"
 CASES = ROOT / "tests/cases"
@@ -22,11 +22,11 @@ def comments(path, key):
                     yield str(file), number, text.strip()
 
 
-def run_annotated(path, extra):
+def run_annotated(path, extra, env):
     flags = [word for _, _, text in comments(path, "run") for word in shlex.split(text)]
     for _, _, text in comments(path, "result"):
         flags += ["--print", text.split(" = ")[0]]
-    return report("run", path, *flags, *extra)
+    return report("run", path, *flags, *extra, env=env)
 
 
 def run_case(case, is_fixed):
@@ -73,17 +73,18 @@ class Checks(unittest.TestCase):
 
     def test_annotated_kernels(self):
         runs = [
-            (path, extra)
+            (path, extra, env)
             for path in sorted(CHECKS.rglob("*.cl"))
             if DEVICE == "cpu" or not any(comments(path, "device"))
-            for extra in ([], ["--no-proofs"])
+            for extra, env in (([], None), (["--no-proofs"], None), ([], AS_A_GPU))
             if not extra or path.parent.name in ("bounds", "division", "races")
+            if not env or path.parent.name == "races"
         ]
         self.assertGreater(len(runs), 30)
         with ThreadPoolExecutor(2) as pool:
             documents = list(pool.map(lambda run: run_annotated(*run), runs))
-        for (path, extra), document in zip(runs, documents):
-            with self.subTest(path.name, flags=extra):
+        for (path, extra, env), document in zip(runs, documents):
+            with self.subTest(path.name, flags=extra, env=env):
                 self.assert_as_annotated(path, document)
 
     def test_faulty_kernels_and_their_twins(self):

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 from random_races import GROUP, ITEMS, SIZE, Kernel
-from support import DEVICE, FolderTest, clyde, failing_items, report
+from support import AS_A_GPU, DEVICE, FolderTest, clyde, failing_items, report
 
 SEEDS = range(*map(int, os.environ.get("CLYDE_SEEDS", "0:2").split(":")))
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
@@ -42,9 +42,9 @@ class RandomRaces(FolderTest):
             kernels = self.write_launch(seed)
             expected = {(a + top, b + top) for kernel, top in kernels for a, b in kernel.races()}
             outcomes |= {bool(kernel.races()) for kernel, _ in kernels}
-            for flags in ([], ["--no-proofs"]):
-                with self.subTest(seed=seed, flags=flags):
-                    document = self.report("run", "k.toml", "--check", "races", *flags)
+            for flags, env in (([], None), (["--no-proofs"], None), ([], AS_A_GPU)):
+                with self.subTest(seed=seed, flags=flags, env=env):
+                    document = self.report("run", "k.toml", "--check", "races", *flags, env=env)
                     self.assertEqual(pairs_in(document), expected)
                     self.assertTrue(all(f["related"] for f in document["findings"]))
                     self.assertEqual(document["unchecked"], [])
@@ -120,11 +120,14 @@ class Reporting(FolderTest):
             barrier(CLK_LOCAL_MEM_FENCE);
             out[get_group_id(1) * 1000 + get_group_id(0) * 8 + y * 4 + x] = t[y][x]; }"""
         flags = ["--check", "races", "-g", "28,10", "-l", "4,2", "--offset", "3,5"]
-        first, every = (
-            self.run_source(source, *flags, *more, out="zeros[5000]")["findings"]
-            for more in ([], ["--no-proofs"])
-        )
-        self.assertEqual((first, first[0]["count"]), (every, 70))
+        every, text = self.rewritten(source, *flags, "--no-proofs", out="zeros[5000]")
+        self.assertNotIn("__CLYDE_FIRST_GROUP", text)
+        self.assertEqual(every["findings"][0]["count"], 70)
+        for env in (None, AS_A_GPU):
+            first, text = self.rewritten(source, *flags, env=env, out="zeros[5000]")
+            self.assertIn("__CLYDE_FIRST_GROUP", text)
+            self.assertEqual(first["findings"], every["findings"])
+        self.assertIn("__CLYDE_FOR_EITHER_GROUP", text)
 
     def test_steps_and_repeats_are_ordered_and_equal_stores_only_warn(self):
         self.write("k.cl", self.source)

@@ -1,8 +1,10 @@
-"""Generated kernels with a known answer. CLYDE_SEEDS=FIRST:END tries others than the usual."""
+"""Generated kernels. CLYDE_SEEDS=FIRST:END tries others than the usual."""
 
 import json
 import os
+from math import prod
 
+import random_indices
 from random_kernels import GROUP, ITEMS, OUT_SIZE, generate
 from support import FolderTest
 
@@ -50,3 +52,29 @@ class RandomKernels(FolderTest):
                     findings, _ = self.run_launch(*flags)
                     self.assertEqual({f["kind"] for f in findings}, {"out-of-bounds"})
                     self.assertEqual({f["line"]: f["count"] for f in findings}, faults)
+
+
+class WithAndWithoutProofs(FolderTest):
+    def outcome(self, kernels, *flags):
+        prints = [word for kernel in kernels for word in ("--print", kernel.name)]
+        flags = ["--check", "all", "--options", "-w", "--save-source", "built.cl", *flags]
+        document = self.report("run", "k.toml", *flags, *prints)
+        self.assertEqual((document["status"], document["unchecked"]), ("findings", []), document)
+        # Which work-items are seen to race depends on their order.
+        findings = [
+            (f["line"], f["kind"]) if f["kind"] == "data-race" else f for f in document["findings"]
+        ]
+        sites = (self.folder / "built.cl").read_text().count("__clyde_claim(")
+        return findings, document["buffers"], sites
+
+    def test_findings_and_outputs_are_equal(self):
+        for seed in SEEDS:
+            kernels = [random_indices.Kernel(f"{seed}.{i}", f"k{i}") for i in range(8)]
+            self.write("k.cl", "\n".join(line for kernel in kernels for line in kernel.lines))
+            buffers = "".join(f'buffers.{k.name} = "zeros[{prod(k.size)}]"\n' for k in kernels)
+            self.write("k.toml", 'source = "k.cl"\n' + buffers + "".join(k.step() for k in kernels))
+            with self.subTest(seed=seed):
+                *proved, fewer = self.outcome(kernels)
+                *checked, all_sites = self.outcome(kernels, "--no-proofs")
+                self.assertEqual(proved, checked)
+                self.assertLess(fewer, all_sites)

@@ -13,10 +13,12 @@ kernel void k(global const int* in, global int* out, global int* more) {
 
 
 class Screens(FolderTest):
-    def run_body(self, body, *words):
+    def run_body(self, body, is_screened):
         sizes = {name: "iota[gx]" for name in ("in", "out", "more")}
-        flags = ["-g", ITEMS, "--save", "out=out.npy", *words]
-        document = self.run_source(HELPER + body + "}", *flags, **sizes)
+        flags = ["-g", ITEMS, "--save", "out=out.npy"]
+        screens = {"CLYDE_DRIVER_TRAITS": "vectorisesWithoutAtomics=1"}
+        document, text = self.rewritten(HELPER + body + "}", *flags, env=screens, **sizes)
+        self.assertEqual("__CLYDE_EITHER_BODY" in text, is_screened)
         self.assertEqual(document["unchecked"], [])
         return document, np.load(self.folder / "out.npy")
 
@@ -24,7 +26,7 @@ class Screens(FolderTest):
         body = """if (i == 3) return;
         assert(in[i] % 1000 != 999);
         out[i] = part(in[i + (i >= 1048570) * 3], i != 70000);"""
-        document, out = self.run_body(body)
+        document, out = self.run_body(body, True)
         found = [
             (f["kind"], f["line"], f["count"], f["samples"][0]["global_id"][0])
             for f in document["findings"]
@@ -42,7 +44,7 @@ class Screens(FolderTest):
         self.assertEqual(list(out[-4:]), [ITEMS - 1, 0, 0, 0])
 
     def test_a_run_with_no_failure_has_its_results(self):
-        document, out = self.run_body("assert(in[i] >= 0); out[i] = part(in[i], 2);")
+        document, out = self.run_body("assert(in[i] >= 0); out[i] = part(in[i], 2);", True)
         self.assert_clean(document)
         np.testing.assert_array_equal(out, np.arange(ITEMS) // 2)
 
@@ -55,11 +57,11 @@ class Screens(FolderTest):
             "out[i] = (i % 2 ? in : (global const int*)out)[i] + 1;",
         ):
             with self.subTest(body):
-                document, out = self.run_body("assert(in[i] != 5);" + body)
+                document, out = self.run_body("assert(in[i] != 5);" + body, False)
                 self.assertEqual([f["count"] for f in document["findings"]], [1])
                 np.testing.assert_array_equal(out, np.arange(ITEMS) + 1)
         for call in ("printf", "PRINT"):
-            document, _ = self.run_body(f'assert(in[i] != 5); if (i == 0) {call}("once");')
+            document, _ = self.run_body(f'assert(in[i] != 5); if (i == 0) {call}("once");', False)
             self.assertEqual(document["printed"].count("once"), 1)
 
     def test_one_buffer_in_two_parameters_is_changed_once(self):
@@ -74,4 +76,5 @@ class Screens(FolderTest):
 
     def test_declarations_that_belong_at_the_top_stay_there(self):
         body = "constant int two[1] = {2}; assert(in[i] != 5); out[i] = two[0];"
-        self.assertEqual([f["kind"] for f in self.run_body(body)[0]["findings"]], ["assertion"])
+        document, _ = self.run_body(body, False)
+        self.assertEqual([f["kind"] for f in document["findings"]], ["assertion"])

@@ -1,9 +1,7 @@
-# The two log parsers are compiled in, so that a fuzzer needs neither Clang's library nor a session.
-add_library(clyde_parsers STATIC parsers.cpp ${PROJECT_SOURCE_DIR}/core/frontend/service/driver_log.cpp
-                                 ${PROJECT_SOURCE_DIR}/core/decode/oclgrind_log.cpp)
-target_include_directories(clyde_parsers PRIVATE ${PROJECT_BINARY_DIR}/include/frontend_service
-                                                 ${PROJECT_BINARY_DIR}/include/decode)
-target_link_libraries(clyde_parsers PUBLIC clyde_data_launches clyde_protocol)
+# The driver's log parser is compiled in, so that a fuzzer needs no Clang library.
+add_library(clyde_parsers STATIC parsers.cpp ${PROJECT_SOURCE_DIR}/core/frontend/service/driver_log.cpp)
+target_include_directories(clyde_parsers PRIVATE ${PROJECT_BINARY_DIR}/include/frontend_service)
+target_link_libraries(clyde_parsers PUBLIC clyde_checks_deep_findings clyde_data_launches clyde_protocol)
 
 if(CLYDE_FUZZ)
     add_executable(fuzzer fuzzer.cpp)

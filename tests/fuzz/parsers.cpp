@@ -1,11 +1,11 @@
 #include "parsers.h"
 
+#include "checks/deep/oclgrind_log.h"
 #include "data/arguments/buffer_spec.h"
 #include "data/arguments/value_spec.h"
 #include "data/files/csv.h"
 #include "data/files/npy.h"
 #include "data/launches/launch_file.h"
-#include "decode/oclgrind_log.h"
 #include "frontend/service/driver_log.h"
 #include "model/remote.h"
 #include "protocol/codec.h"
@@ -180,7 +180,7 @@ std::string npyOf(const std::string& header)
 
 const std::vector<Parser>& allParsers()
 {
-    using namespace ipc;
+    using namespace protocol;
     const Finding finding{.message = "text",
                           .related = {{{"a.cl", 1, 2}, "note"}},
                           .samples = {{.values = {{"i", {1.5}}}}}};

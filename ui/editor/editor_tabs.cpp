@@ -128,11 +128,11 @@ void EditorTabs::showReport(const SharedReport& report)
 
 void EditorTabs::showCoverage(const SharedReport& report)
 {
-    if (!report->coverage)
+    if (!report->answers.coverage)
         return;
     coverage_ = report;
     for (SourceEditor* editor : editors())
-        markCoverage(*editor, *report->coverage);
+        markCoverage(*editor, *report->answers.coverage);
 }
 
 void EditorTabs::markStale()
@@ -147,7 +147,7 @@ void EditorTabs::showFindingsIn(SourceEditor& editor) const
     if (report_)
         markReport(editor, *report_);
     if (coverage_)
-        markCoverage(editor, *coverage_->coverage);
+        markCoverage(editor, *coverage_->answers.coverage);
 }
 
 void EditorTabs::goTo(const Location& where)

@@ -48,7 +48,7 @@ void markReport(SourceEditor& editor, const Report& report)
         return where.line > 0 && known->second;
     };
     std::vector<SourceEditor::Remark> remarks;
-    std::vector<Note> notes = report.unchecked;
+    std::vector<Note> notes = report.checking.unchecked;
     for (const Finding& finding : report.findings) {
         if (isHere(finding.where))
             remarks.push_back(remarkFor(finding));
@@ -60,11 +60,11 @@ void markReport(SourceEditor& editor, const Report& report)
         notes.insert(notes.end(), finding.related.begin(), finding.related.end());
     }
     std::map<unsigned, SourceEditor::Count> counts;
-    if (report.profile && report.profile->counts) {
-        for (const StridedAccess& access : report.profile->counts->strided)
+    if (report.answers.profile && report.answers.profile->counts) {
+        for (const StridedAccess& access : report.answers.profile->counts->strided)
             if (isHere(access.where))
                 remarks.push_back({access.where.line, Severity::Warning, {access.message()}});
-        for (const auto& [where, line] : report.profile->counts->lines)
+        for (const auto& [where, line] : report.answers.profile->counts->lines)
             if (isHere(where))
                 counts[where.line] = countFor(line.work);
     }

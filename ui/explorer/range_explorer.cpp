@@ -89,8 +89,8 @@ void RangeExplorer::showEvent(QShowEvent* /*event*/)
 
 void RangeExplorer::markFailingItems(const SharedReport& report)
 {
-    if (report->failingItems && !report->failingItems->empty())
-        canvas_->markAll(report->failingItems->front());
+    if (report->answers.failingItems && !report->answers.failingItems->empty())
+        canvas_->markAll(report->answers.failingItems->front());
 }
 
 void RangeExplorer::markFinding(const Finding* finding)

@@ -32,7 +32,7 @@ void LaunchDocument::setPlan(SharedReport plan)
         return finding.kind == FindingKind::Build && finding.severity == Severity::Error;
     };
     const bool isBroken = plan->wasStopped || std::ranges::any_of(plan->findings, isBuildError);
-    if (isBroken && !plan_->kernels.empty())
+    if (isBroken && !plan_->program.kernels.empty())
         return;
     plan_ = std::move(plan);
     refit();
@@ -40,7 +40,7 @@ void LaunchDocument::setPlan(SharedReport plan)
 
 void LaunchDocument::refit()
 {
-    fitted_ = fittedToSource(contents_.launch, plan_->kernels);
+    fitted_ = fittedToSource(contents_.launch, plan_->program.kernels);
     if (fitted_.steps.empty())
         fitted_.steps.emplace_back();
     stepIndex_ = std::min(stepIndex_, fitted_.steps.size() - 1);
@@ -58,9 +58,10 @@ const StepReport* LaunchDocument::plannedStep() const
 const Signature* LaunchDocument::kernel() const
 {
     const StepReport* planned = plannedStep();
-    const auto found = std::ranges::find(
-        plan_->kernels, planned != nullptr ? planned->kernel : step().kernel, &Signature::name);
-    return found == plan_->kernels.end() ? nullptr : &*found;
+    const auto found =
+        std::ranges::find(plan_->program.kernels,
+                          planned != nullptr ? planned->kernel : step().kernel, &Signature::name);
+    return found == plan_->program.kernels.end() ? nullptr : &*found;
 }
 
 void LaunchDocument::edit(const std::function<void(Launch&)>& change)
@@ -117,7 +118,7 @@ void LaunchDocument::addStep()
 {
     edit([&](Launch& launch) {
         // The next kernel of the file is the likeliest next step.
-        const std::vector<Signature>& kernels = plan_->kernels;
+        const std::vector<Signature>& kernels = plan_->program.kernels;
         Step step{.kernel = launch.steps.back().kernel};
         const auto last = std::ranges::find(kernels, step.kernel, &Signature::name);
         if (last != kernels.end() && last + 1 != kernels.end())

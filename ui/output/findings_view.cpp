@@ -107,10 +107,10 @@ void FindingsView::showReport(const SharedReport& report)
             ->setIcon(0, iconFor(report->wasStopped ? Symbol::Note : Symbol::Passed));
     for (const Finding& finding : report->findings)
         addFinding(*report, finding);
-    for (const Note& note : report->unchecked)
+    for (const Note& note : report->checking.unchecked)
         addRow(invisibleRootItem(), "Not checked: " + note.message, note.where, true)
             ->setIcon(0, iconFor(Symbol::Note));
-    for (const Finding& finding : report->silenced)
+    for (const Finding& finding : report->excused.silenced)
         addRow(invisibleRootItem(), "Silenced: " + headline(finding), finding.where, true)
             ->setForeground(1, colorOf(Tone::Dim));
     // With several, the samples of the first would push the others out of sight.

@@ -43,18 +43,19 @@ void ResultsPanel::showReport(const SharedReport& report)
 {
     hasReport_ = true;
     printed_->setPlainText(shownPart(report->printed));
-    buildLog_->setPlainText(shownPart(report->buildLog));
+    buildLog_->setPlainText(shownPart(report->program.buildLog));
     timings_->setToolTip(report->timings ? toQt(timingsText(*report->timings)) : QString());
     timings_->setText(report->timings
                           ? tr("Kernel %1").arg(toQt(durationText(report->timings->kernelMs)))
                           : QString());
     setTone(*timings_, Tone::Dim);
-    const std::size_t listed = report->findings.size() + report->unchecked.size();
+    const std::size_t listed = report->findings.size() + report->checking.unchecked.size();
     setTabText(indexOf(findings_), listed == 0 ? tr("Findings") : tr("Findings (%1)").arg(listed));
 
-    if (report->status() != Status::Ok && !report->tuning)
+    if (report->status() != Status::Ok && !report->answers.tuning)
         setCurrentWidget(findings_);
-    else if (currentWidget() == findings_ && listed == 0 && !report->profile && !report->tuning)
+    else if (currentWidget() == findings_ && listed == 0 && !report->answers.profile &&
+             !report->answers.tuning)
         setCurrentWidget(report->printed.empty() ? buffers_ : printed_);
 }
 

@@ -41,10 +41,11 @@ ProfilePanel::ProfilePanel()
 
 void ProfilePanel::showReport(const SharedReport& report)
 {
-    if (!report->profile)
+    if (!report->answers.profile)
         return;
     // Without its buffers, which may be large.
-    report_ = std::make_shared<const Report>(Report{.profile = report->profile});
+    report_ =
+        std::make_shared<const Report>(Report{.answers = {.profile = report->answers.profile}});
     showPage();
 }
 
@@ -55,7 +56,7 @@ void ProfilePanel::showPage()
     pages_->setCurrentIndex(page == History ? 2 : (isText ? 0 : 1));
     if (!report_ || page == History)
         return;
-    const Profile& profile = *report_->profile;
+    const Profile& profile = *report_->answers.profile;
     text_->setLineWrapMode(page == Summary ? QPlainTextEdit::WidgetWidth : QPlainTextEdit::NoWrap);
     if (page == Summary)
         text_->setPlainText(toQt(summaryText(profile)));

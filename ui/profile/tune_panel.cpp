@@ -172,9 +172,9 @@ QWidget* TunePanel::makeHeatMap()
 
 void TunePanel::showReport(const SharedReport& report)
 {
-    if (!report->tuning)
+    if (!report->answers.tuning)
         return;
-    tuning_ = *report->tuning;
+    tuning_ = *report->answers.tuning;
     showTuning();
 }
 

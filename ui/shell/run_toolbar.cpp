@@ -79,7 +79,7 @@ void RunToolBar::addKernelChooser()
             [&](const QString& name) { document.chooseKernel(name.toStdString()); });
     connect(&document, &LaunchDocument::changed, this, [&document, kernels] {
         kernels->clear();
-        for (const Signature& kernel : document.plan().kernels)
+        for (const Signature& kernel : document.plan().program.kernels)
             kernels->addItem(toQt(kernel.name));
         kernels->setCurrentIndex(
             document.kernel() != nullptr ? kernels->findText(toQt(document.kernel()->name)) : -1);

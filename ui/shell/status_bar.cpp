@@ -70,13 +70,14 @@ void StatusBar::addProgress(Workbench& workbench)
         const auto problem = std::ranges::find_if(report->findings, [](const Finding& finding) {
             return finding.kind == FindingKind::Input || finding.kind == FindingKind::Launch;
         });
-        const std::string gap =
-            report->unchecked.empty() ? "" : "Not followed: " + report->unchecked[0].message;
+        const std::string gap = report->checking.unchecked.empty()
+                                    ? ""
+                                    : "Not followed: " + report->checking.unchecked[0].message;
         say(report->wasStopped ? tr("Stopped.")
                                : toQt(problem != report->findings.end() ? problem->message : gap));
     });
     connect(&workbench, &Workbench::finished, this, [this](const SharedReport& report) {
-        say(toQt(outcomeText(*report) + (report->timings && !report->tuning
+        say(toQt(outcomeText(*report) + (report->timings && !report->answers.tuning
                                              ? "   " + timingsText(*report->timings)
                                              : "")));
     });

@@ -25,7 +25,7 @@ Workbench::Workbench(EditorTabs& tabs)
 {
     planTimer_->setSingleShot(true);
     connect(planTimer_, &QTimer::timeout, this, [this] {
-        if (hasBegun_ && !document_.launch().source.empty())
+        if (hasBegun() && !document_.launch().source.empty())
             session_.plan(currentLaunch());
     });
     connectEditors();
@@ -46,22 +46,21 @@ void Workbench::takeDevices(const DeviceList& list, const std::string& host)
 {
     emit devicesListed(list);
     const bool hasChoice = std::ranges::any_of(list.devices, [&](const Device& device) {
-        return device.host == host && !device.isSimulator;
+        return device.host == host && !device.driver.isSimulator;
     });
-    if (hasChoice)
-        device_ = clyde::chooseDevice(list, host).id();
-    hasNoDevice_ = device_.empty();
-    if (hasNoDevice_)
+    device_ = hasChoice ? clyde::chooseDevice(list, host).id() : device_.value_or("");
+    if (device_->empty())
         return inspect();
-    emit deviceChosen(device_);
+    emit deviceChosen(*device_);
     if (hasChoice && !host.empty())
         noteChange(0);
 }
 
 void Workbench::begin()
 {
-    if (std::exchange(hasBegun_, true))
+    if (hasBegun())
         return;
+    activity_ = Activity::Idle;
     session_.listDevices();
     planTimer_->start(0);
     language_.readBuiltins();
@@ -75,20 +74,20 @@ void Workbench::connectEditors()
     connect(&tabs_, &EditorTabs::textEdited, this, [this] {
         document_.noteSourceEdited();
         language_.noteEdit();
-        wasTypedSinceRun_ = true;
+        changeSinceRun_ = Change::Text;
         noteChange(pauseInSourceMs);
     });
     connect(&tabs_, &QTabWidget::currentChanged, this, [this] { inspectTimer_->start(0); });
     connect(
         &tabs_, &EditorTabs::saved, this,
         [this] {
-            if (runsOnSave_)
+            if (autoRun_.onSave)
                 run();
         },
         Qt::QueuedConnection);
     connect(&language_, &LanguageService::diagnosed, this, [this] {
         const std::vector<Finding>& findings = language_.diagnosis().findings;
-        if (runsAsTyped_ && wasTypedSinceRun_ &&
+        if (autoRun_.asTyped && changeSinceRun_ == Change::Text &&
             std::ranges::find(findings, Severity::Error, &Finding::severity) == findings.end())
             run();
     });
@@ -97,15 +96,15 @@ void Workbench::connectEditors()
 void Workbench::inspect()
 {
     if (const SourceEditor* editor = tabs_.current();
-        hasBegun_ && editor != nullptr && !document_.launch().source.empty())
-        language_.inspect({currentLaunch(), editor->path(), macros_, hasNoDevice_});
+        hasBegun() && editor != nullptr && !document_.launch().source.empty())
+        language_.inspect({currentLaunch(), editor->path(), macros_, device_ && device_->empty()});
 }
 
 void Workbench::takeMacros(const Report& report)
 {
-    if (report.deviceMacros.empty() || report.deviceMacros == macros_)
+    if (report.program.deviceMacros.empty() || report.program.deviceMacros == macros_)
         return;
-    macros_ = report.deviceMacros;
+    macros_ = report.program.deviceMacros;
     if (!inspectTimer_->isActive())
         inspect();
 }
@@ -113,7 +112,7 @@ void Workbench::takeMacros(const Report& report)
 Launch Workbench::currentLaunch() const
 {
     Launch launch = document_.contents().launch;
-    launch.device = device_;
+    launch.device = device_.value_or("");
     launch.debug = isDebug_;
     launch.unsavedText = tabs_.unsavedText();
     return launch;
@@ -121,7 +120,8 @@ Launch Workbench::currentLaunch() const
 
 void Workbench::noteChange(int delayMs)
 {
-    hasChangedSinceRun_ = true;
+    if (!isStale())
+        changeSinceRun_ = Change::Launch;
     planTimer_->start(delayMs);
     inspectTimer_->start(std::min(delayMs, pauseInTypingMs));
     emit resultsWentStale();
@@ -152,8 +152,8 @@ void Workbench::profile()
 {
     start([](Session& session, const Launch& launch, const RunOptions& options) {
         Report report = profileLaunch(session, launch, options);
-        if (report.profile)
-            keepProfile(fittedToSource(launch, report.kernels), report);
+        if (report.answers.profile)
+            keepProfile(fittedToSource(launch, report.program.kernels), report);
         return report;
     });
 }
@@ -161,12 +161,12 @@ void Workbench::profile()
 void Workbench::look(Questions questions)
 {
     questions.runsFirst = false;
-    questions.hangingStep = hasChangedSinceRun_ ? std::nullopt : hangingStep_;
+    questions.hangingStep = isStale() ? std::nullopt : hangingStep_;
     start(
         [questions](Session& session, const Launch& launch, const RunOptions& options) {
             return lookInto(session, launch, options, questions);
         },
-        true);
+        Activity::Looking);
 }
 
 void Workbench::tune(bool startsAfresh)
@@ -177,7 +177,7 @@ void Workbench::tune(bool startsAfresh)
 }
 
 void Workbench::start(const std::function<Report(Session&, const Launch&, const RunOptions&)>& work,
-                      bool isLook)
+                      Activity activity)
 {
     // A table's editor gives up its text when it loses the focus.
     if (auto* field = qobject_cast<QLineEdit*>(QApplication::focusWidget())) {
@@ -190,15 +190,15 @@ void Workbench::start(const std::function<Report(Session&, const Launch&, const 
         return;
     begin();
     tabs_.followDisk();
-    isLooking_ = isLook;
-    if (!isLook) {
+    activity_ = activity;
+    if (activity == Activity::Running) {
         planTimer_->stop();
-        hasChangedSinceRun_ = wasTypedSinceRun_ = false;
+        changeSinceRun_ = Change::None;
     }
     session_.start([work, launch = currentLaunch()](Session& session, const RunOptions& options) {
         return work(session, launch, options);
     });
-    emit runningChanged(isRunning_ = true);
+    emit runningChanged(true);
 }
 
 void Workbench::stop()
@@ -208,22 +208,23 @@ void Workbench::stop()
 
 void Workbench::finish(const SharedReport& report)
 {
-    emit runningChanged(isRunning_ = false);
+    const Activity ended = std::exchange(activity_, Activity::Idle);
+    emit runningChanged(false);
     takeMacros(*report);
     const auto isBuildError = [](const Finding& finding) {
         return finding.kind == FindingKind::Build && finding.severity == Severity::Error;
     };
-    if (isLooking_ && std::ranges::none_of(report->findings, isBuildError))
+    if (ended == Activity::Looking && std::ranges::none_of(report->findings, isBuildError))
         return emit looked(report);
     hangingStep_ = hangingStepOf(*report);
     // A tuning's report is of a launch with its guesses written in.
-    if (report->tuning) {
+    if (report->answers.tuning) {
         planTimer_->start(0);
-    } else if (!hasChangedSinceRun_) {
+    } else if (!isStale()) {
         document_.setPlan(report);
     }
     emit finished(report);
-    if (hasChangedSinceRun_)
+    if (isStale())
         emit resultsWentStale();
 }
 

@@ -25,7 +25,10 @@ public:
 
     LaunchDocument& document() { return document_; }
     LanguageService& language() { return language_; }
-    bool isRunning() const { return isRunning_; }
+    bool isRunning() const
+    {
+        return activity_ == Activity::Running || activity_ == Activity::Looking;
+    }
 
     /// Starts the drivers and Clang, which would slow the window's first paint if they came before
     /// it.
@@ -37,8 +40,8 @@ public:
     void tune(bool startsAfresh);
     /// An extra run, which leaves the last run's results where they are.
     void look(Questions questions);
-    void setRunsOnSave(bool isOn) { runsOnSave_ = isOn; }
-    void setRunsAsTyped(bool isOn) { runsAsTyped_ = isOn; }
+    void setRunsOnSave(bool isOn) { autoRun_.onSave = isOn; }
+    void setRunsAsTyped(bool isOn) { autoRun_.asTyped = isOn; }
     /// Lists the devices of "ssh://host" too, and chooses its best.
     void addRemote(const std::string& host) { session_.listDevices(host); }
     void listDevicesInFull() { session_.listDevicesInFull(); }
@@ -59,6 +62,16 @@ signals:
     void resultsWentStale();
 
 private:
+    enum class Activity { NotBegun, Idle, Running, Looking };
+    /// `Text` stands also for both.
+    enum class Change { None, Launch, Text };
+    struct AutoRun {
+        bool onSave = false;
+        bool asTyped = false;
+    };
+
+    bool hasBegun() const { return activity_ != Activity::NotBegun; }
+    bool isStale() const { return changeSinceRun_ != Change::None; }
     Launch currentLaunch() const;
     void noteChange(int delayMs);
     void finish(const SharedReport& report);
@@ -68,7 +81,7 @@ private:
     void takeMacros(const Report& report);
     /// Hands the launch, as it is now, to the session's thread.
     void start(const std::function<Report(Session&, const Launch&, const RunOptions&)>& work,
-               bool isLook = false);
+               Activity activity = Activity::Running);
 
     EditorTabs& tabs_;
     LaunchDocument document_;
@@ -79,16 +92,12 @@ private:
     DeviceMacros macros_;
     /// As the last run found.
     std::optional<unsigned> hangingStep_;
-    bool hasBegun_ = false;
-    bool isLooking_ = false;
-    bool hasNoDevice_ = false;
-    bool runsOnSave_ = false;
-    bool runsAsTyped_ = false;
-    bool wasTypedSinceRun_ = false;
-    std::string device_;
+    Activity activity_ = Activity::NotBegun;
+    Change changeSinceRun_ = Change::None;
+    AutoRun autoRun_;
+    /// Nothing until the devices are listed; empty if there is none to choose.
+    std::optional<std::string> device_;
     bool isDebug_ = true;
-    bool isRunning_ = false;
-    bool hasChangedSinceRun_ = false;
 };
 
 } // namespace clyde::ui

@@ -155,11 +155,11 @@ void ProbePanel::showReport(const SharedReport& report)
 {
     if (!std::exchange(isWaiting_, false))
         return;
-    setTone(*message_, report->probes.empty() ? Tone::Error : Tone::Plain);
-    if (report->probes.empty())
+    setTone(*message_, report->answers.probes.empty() ? Tone::Error : Tone::Plain);
+    if (report->answers.probes.empty())
         return message_->setText(report->findings.empty() ? QString()
                                                           : toQt(report->findings.back().message));
-    values_ = report->probes[0];
+    values_ = report->answers.probes[0];
     const std::unique_ptr<QAbstractItemModel> old(table_->model());
     table_->setModel(new ProbeModel(values_, this));
     for (const auto& [box, count] :

@@ -20,17 +20,17 @@ const Trace* TraceCursor::other() const
 
 void TraceCursor::showReport(const SharedReport& report)
 {
-    if (report->traces.empty())
+    if (report->answers.traces.empty())
         return;
-    traces_ = report->traces;
+    traces_ = report->answers.traces;
     names_.clear();
-    for (const auto& [file, text] : report->sources)
+    for (const auto& [file, text] : report->program.sources)
         names_[canonicalPath(file)] = file;
     step_ = 0;
     emit traceChanged();
     const std::optional<std::size_t> parting =
         other() != nullptr ? traces_[0]->partingFrom(*other()) : std::nullopt;
-    goTo(parting > 0U ? *parting - 1 : report->traceStart);
+    goTo(parting > 0U ? *parting - 1 : report->answers.traceStart);
 }
 
 void TraceCursor::forget()

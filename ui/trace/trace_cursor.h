@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/trace.h"
+#include "checks/trace/trace.h"
 #include "ui/jobs/session_thread.h"
 
 namespace clyde::ui {

@@ -168,11 +168,11 @@ void TracePanel::requestTrace(std::optional<unsigned> step, const Location& arou
 
 void TracePanel::showWriters(const SharedReport& report)
 {
-    if (!report->writers)
+    if (!report->answers.writers)
         return;
     writers_->clear();
     writerRows_.clear();
-    for (const Finding& writer : *report->writers) {
+    for (const Finding& writer : *report->answers.writers) {
         for (const Sample& sample : writer.samples) {
             writerRows_.emplace_back(writer, sample);
             new QTreeWidgetItem(

@@ -34,7 +34,7 @@ int execute(const DevicesCommand& command, Output output)
     const DeviceList list =
         command.showsAll ? Session().devicesInFull(command.host) : Session().devices(command.host);
     Report outcome{.findings = list.problems};
-    const auto isReal = [](const Device& device) { return !device.isSimulator; };
+    const auto isReal = [](const Device& device) { return !device.driver.isSimulator; };
     if (command.pick.empty() ? std::ranges::any_of(list.devices, isReal) : !list.devices.empty())
         outcome.device = chooseDevice(list, (remote ? remote->url() + "/" : "") + command.pick);
 

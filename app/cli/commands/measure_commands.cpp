@@ -15,7 +15,8 @@ namespace {
 
 void holdAgainst(const KeptProfile& baseline, double maxSlowdown, Report& report)
 {
-    const Change& change = report.profile->change.emplace(baseline.times, report.profile->times);
+    const Change& change =
+        report.answers.profile->change.emplace(baseline.times, report.answers.profile->times);
     if (baseline.device != report.device->name)
         report.findings.push_back(
             {.message = fmt::format("The baseline is from another device, {}", baseline.device),
@@ -25,7 +26,7 @@ void holdAgainst(const KeptProfile& baseline, double maxSlowdown, Report& report
             {FindingKind::Mismatch,
              fmt::format("The launch takes {:.2f} times the baseline's time ({} against {}), and "
                          "{} is allowed",
-                         change.ratio, durationText(report.profile->times.median()),
+                         change.ratio, durationText(report.answers.profile->times.median()),
                          durationText(baseline.times.median()), maxSlowdown)});
 }
 
@@ -39,7 +40,7 @@ Report profileAsAsked(Session& session, const Launch& launch, const RunOptions& 
     Report report = profileLaunch(session, launch, options,
                                   {flags.budgetSeconds.value_or(ProfileOptions().budgetSeconds),
                                    !flags.onlyTimes, flags.measuresPeaksAgain});
-    if (!report.profile)
+    if (!report.answers.profile)
         return report;
     if (baseline)
         holdAgainst(*baseline, flags.maxSlowdown, report);
@@ -51,10 +52,10 @@ Report profileAsAsked(Session& session, const Launch& launch, const RunOptions& 
                       [&] { writeProfile(keptProfileOf(launch, report), flags.saveProfile); });
     if (!flags.saveCode.empty())
         writeOrReport(report, [&] {
-            if (report.profile->code.empty())
+            if (report.answers.profile->code.empty())
                 throw Refusal("There is no generated code to save: the driver offers none, or "
                               "--times-only was given");
-            os::writeFile(flags.saveCode, report.profile->code);
+            os::writeFile(flags.saveCode, report.answers.profile->code);
         });
     return report;
 }
@@ -73,12 +74,12 @@ Report tuneAsAsked(Session& session, Launch& launch, const RunOptions& options,
     const os::InterruptHandler stopsOnInterrupt([&session] { session.stop(); });
     Report report =
         tuneLaunch(session, launch, options, {flags.isExhaustive, flags.startsAfresh, flags.seed});
-    if (!report.tuning)
+    if (!report.answers.tuning)
         return report;
-    if (const Candidate* winner = report.tuning->winner())
-        launch = report.tuning->applied(launch, *winner);
+    if (const Candidate* winner = report.answers.tuning->winner())
+        launch = report.answers.tuning->applied(launch, *winner);
     if (!flags.csv.empty())
-        writeOrReport(report, [&] { os::writeFile(flags.csv, tuningCsv(*report.tuning)); });
+        writeOrReport(report, [&] { os::writeFile(flags.csv, tuningCsv(*report.answers.tuning)); });
     return report;
 }
 

@@ -63,13 +63,14 @@ Report runOnce(Session& session, const RunCommand& command)
             runOnTwoDevices(session, launch, options, command.compareDevice,
                             {command.absoluteTolerance, command.relativeTolerance, command.ulps});
     report.findings.insert(report.findings.begin(), loaded.warnings.begin(), loaded.warnings.end());
-    report.sources.try_emplace(launch.source);
+    report.program.sources.try_emplace(launch.source);
 
     if (!command.saveLaunch.empty() && report.status() != Status::Error)
         writeOrReport(report,
                       [&] { writeLaunchFile(withGuesses(launch, report), command.saveLaunch); });
-    if (!command.saveSource.empty() && !report.builtSource.empty())
-        writeOrReport(report, [&] { os::writeFile(command.saveSource, report.builtSource); });
+    if (!command.saveSource.empty() && !report.program.builtSource.empty())
+        writeOrReport(report,
+                      [&] { os::writeFile(command.saveSource, report.program.builtSource); });
     for (const Binding& save : report.timings ? saves : Bindings())
         writeOrReport(
             report, [&] { saveDataFile(save.text, save.name, *report.buffer(save.name)->after); });
@@ -93,7 +94,7 @@ Stamps restamped(Stamps stamps)
         stamps = restamped(stamps);
         Report report;
         writeOrReport(report, [&] { report = runOnce(session, command); });
-        for (const auto& [path, text] : report.sources)
+        for (const auto& [path, text] : report.program.sources)
             stamps.try_emplace(path, os::fileStamp(path));
         for (const std::string& path : report.dataFiles)
             stamps.try_emplace(path, os::fileStamp(path));

@@ -110,8 +110,9 @@ int execute(const TestCommand& command, Output output)
                 printFindings(report);
             outcome.findings.insert(outcome.findings.end(), report.findings.begin(),
                                     report.findings.end());
-            outcome.unchecked.insert(outcome.unchecked.end(), report.unchecked.begin(),
-                                     report.unchecked.end());
+            outcome.checking.unchecked.insert(outcome.checking.unchecked.end(),
+                                              report.checking.unchecked.begin(),
+                                              report.checking.unchecked.end());
         }
     }
     const auto passed = static_cast<std::size_t>(std::ranges::count_if(

@@ -91,11 +91,11 @@ Json commonJson(const Report& report)
     Json json{{"format", reportFormat}, {"status", nameOf(report.status())}, {"device", nullptr}};
     if (report.device)
         json["device"] = {{"id", report.device->id()}, {"name", report.device->name}};
-    json["checks"] = namesOf(report.checks);
-    json["unchecked"] = notesJson(report.unchecked, "reason");
+    json["checks"] = namesOf(report.checking.checks);
+    json["unchecked"] = notesJson(report.checking.unchecked, "reason");
     json["findings"] = findingsJson(report.findings);
-    json["silenced"] = report.silenced.size();
-    json["silenced_findings"] = findingsJson(report.silenced);
+    json["silenced"] = report.excused.silenced.size();
+    json["silenced_findings"] = findingsJson(report.excused.silenced);
     json["printed"] = report.printed;
     const auto time = [&](double Timings::*part) {
         return report.timings ? Json(*report.timings.*part) : Json();
@@ -109,10 +109,10 @@ Json commonJson(const Report& report)
         json["steps"].push_back(stepJson(step));
     json["buffers"] = Json::object();
     addLooksJson(report, json);
-    if (report.profile)
-        json["profile"] = profileJson(*report.profile);
-    if (report.tuning)
-        json["results"] = resultsJson(*report.tuning);
+    if (report.answers.profile)
+        json["profile"] = profileJson(*report.answers.profile);
+    if (report.answers.tuning)
+        json["results"] = resultsJson(*report.answers.tuning);
     return json;
 }
 
@@ -173,9 +173,9 @@ std::string reportJson(const Report& report, const std::vector<std::string>& buf
 std::string buildJson(const Report& report)
 {
     Json json = commonJson(report);
-    json["accesses"] = report.accesses;
+    json["accesses"] = report.checking.accesses;
     json["kernels"] = Json::array();
-    for (const Signature& kernel : report.kernels) {
+    for (const Signature& kernel : report.program.kernels) {
         Json parameters = Json::array();
         for (const Parameter& parameter : kernel.parameters)
             parameters.push_back({{"name", parameter.name}, {"type", parameter.typeName}});
@@ -209,7 +209,7 @@ std::string testsJson(const std::vector<TestResult>& results, const Report& outc
     for (const TestResult& result : results) {
         Json test{{"file", result.file}, {"seconds", result.seconds}};
         test.update(commonJson(result.report));
-        test["expected_findings"] = findingsJson(result.report.expectedFindings);
+        test["expected_findings"] = findingsJson(result.report.excused.expectedFindings);
         json["tests"].push_back(std::move(test));
     }
     return textOf(json);

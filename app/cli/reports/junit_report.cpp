@@ -6,38 +6,40 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <pugixml.hpp>
+#include <sstream>
 
 namespace clyde {
 namespace {
 
 /// XML has no way to write most control characters, nor bytes that are not text.
-std::string escapedXml(std::string text)
+std::string xmlText(std::string text)
 {
     std::ranges::replace_if(
         text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
-    text = decodeText("?" + text).value_or(DecodedText{"?"}).utf8.substr(1);
-    for (const auto& [from, to] :
-         {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}})
-        text = replaceAll(std::move(text), from, to);
-    return text;
+    return decodeText("?" + text).value_or(DecodedText{"?"}).utf8.substr(1);
 }
 
-std::string testCaseXml(const TestResult& result)
+void addTestCase(pugi::xml_node suite, const TestResult& result)
 {
     const Report& report = result.report;
-    std::string xml = fmt::format(
-        "    <testcase name=\"{}\" classname=\"{}\" time=\"{:.3f}\">\n", escapedXml(result.file),
-        escapedXml(report.device ? report.device->id() + " " + report.device->name : "clyde"),
-        result.seconds);
+    const std::string device =
+        report.device ? report.device->id() + " " + report.device->name : "clyde";
+    pugi::xml_node test = suite.append_child("testcase");
+    test.append_attribute("name") = xmlText(result.file).c_str();
+    test.append_attribute("classname") = xmlText(device).c_str();
+    test.append_attribute("time") = fmt::format("{:.3f}", result.seconds).c_str();
+
     const auto error = std::ranges::find(report.findings, Severity::Error, &Finding::severity);
-    if (error != report.findings.end())
-        xml +=
-            fmt::format("      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n",
-                        report.status() == Status::Error ? "error" : "failure", nameOf(error->kind),
-                        escapedXml(headline(*error)), escapedXml(findingsText(report)));
+    if (error != report.findings.end()) {
+        pugi::xml_node failure =
+            test.append_child(report.status() == Status::Error ? "error" : "failure");
+        failure.append_attribute("type") = nameOf(error->kind).c_str();
+        failure.append_attribute("message") = xmlText(headline(*error)).c_str();
+        failure.text() = xmlText(findingsText(report)).c_str();
+    }
     if (!report.printed.empty())
-        xml += fmt::format("      <system-out>{}</system-out>\n", escapedXml(report.printed));
-    return xml + "    </testcase>\n";
+        test.append_child("system-out").text() = xmlText(report.printed).c_str();
 }
 
 } // namespace
@@ -48,15 +50,23 @@ std::string junitXml(const std::vector<TestResult>& results)
         return std::ranges::count_if(
             results, [&](const TestResult& r) { return r.report.status() == status; });
     };
-    const std::string counts =
-        fmt::format(R"(tests="{}" failures="{}" errors="{}")", results.size(),
-                    countOf(Status::Findings), countOf(Status::Error));
-    std::string xml = fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n"
-                                  "  <testsuite name=\"clyde\" {0}>\n",
-                                  counts);
+    pugi::xml_document document;
+    document.append_child(pugi::node_declaration).append_attribute("version") = "1.0";
+    document.first_child().append_attribute("encoding") = "UTF-8";
+    pugi::xml_node all = document.append_child("testsuites");
+    pugi::xml_node suite = all.append_child("testsuite");
+    suite.append_attribute("name") = "clyde";
+    for (pugi::xml_node node : {all, suite}) {
+        node.append_attribute("tests") = results.size();
+        node.append_attribute("failures") = countOf(Status::Findings);
+        node.append_attribute("errors") = countOf(Status::Error);
+    }
     for (const TestResult& result : results)
-        xml += testCaseXml(result);
-    return xml + "  </testsuite>\n</testsuites>\n";
+        addTestCase(suite, result);
+
+    std::ostringstream xml;
+    document.save(xml, "  ");
+    return std::move(xml).str();
 }
 
 } // namespace clyde

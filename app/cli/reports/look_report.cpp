@@ -1,8 +1,8 @@
 #include "cli/reports/look_report.h"
 
+#include "checks/trace/trace.h"
 #include "cli/reports/json_report.h"
 #include "model/text.h"
-#include "model/trace.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -23,10 +23,12 @@ void printTrace(const Report& report, const Trace& trace)
     fmt::print("Work-item {}:\n", idText(trace.origin().item, trace.origin().dimensions));
     for (std::size_t step = 0; step < trace.size(); ++step) {
         const Location& where = trace.pointOf(step).where;
-        const auto source = report.sources.find(where.file);
+        const auto source = report.program.sources.find(where.file);
         const std::string text =
             std::string(2 * trace.depthOf(step), ' ') +
-            excerpt(source != report.sources.end() ? lineOf(source->second, where.line) : "", 56);
+            excerpt(source != report.program.sources.end() ? lineOf(source->second, where.line)
+                                                           : "",
+                    56);
         const std::string line =
             fmt::format("{}:{:<4} {:<60} {}{}", where.file, where.line, text,
                         valuesLine(trace.assignedBy(step)), trace.fails(step) ? " FAILS" : "");
@@ -104,28 +106,28 @@ nlohmann::ordered_json traceJson(const Trace& trace)
 
 void printLooks(const Report& report)
 {
-    for (const auto& trace : report.traces)
+    for (const auto& trace : report.answers.traces)
         printTrace(report, *trace);
-    if (report.traces.size() == 2)
-        fmt::print("{}\n", report.traces[0]->partingText(*report.traces[1]));
-    for (const auto& values : report.probes)
+    if (report.answers.traces.size() == 2)
+        fmt::print("{}\n", report.answers.traces[0]->partingText(*report.answers.traces[1]));
+    for (const auto& values : report.answers.probes)
         printProbe(*values);
-    if (report.writers && report.writers->empty())
+    if (report.answers.writers && report.answers.writers->empty())
         fmt::print("Nothing wrote that element.\n");
-    for (const Finding& writer : report.writers.value_or(std::vector<Finding>())) {
+    for (const Finding& writer : report.answers.writers.value_or(std::vector<Finding>())) {
         fmt::print("{}:{}:{}: note: `{}` wrote it {} [{}]\n", writer.where.file, writer.where.line,
                    writer.where.column, writer.message, counted(writer.count, "time"),
                    stepTitle(report, *writer.step));
         for (const Sample& sample : writer.samples)
             fmt::print("  {}\n", sampleText(sample, writer.dimensions));
     }
-    if (report.failingItems) {
-        for (const auto& items : *report.failingItems)
+    if (report.answers.failingItems) {
+        for (const auto& items : *report.answers.failingItems)
             printFailingItems(report, *items);
-        if (report.failingItems->empty())
+        if (report.answers.failingItems->empty())
             fmt::print("No check on the device failed on that line.\n");
     }
-    for (const auto& [where, line] : report.coverage.value_or(Counts()).lines)
+    for (const auto& [where, line] : report.answers.coverage.value_or(Counts()).lines)
         fmt::print("{}:{}: {}{}\n", where.file, where.line,
                    line.items == 0 ? "never reached" : counted(line.items, "work-item"),
                    line.diverges ? "; a group parts ways here" : "");
@@ -133,39 +135,40 @@ void printLooks(const Report& report)
 
 void addLooksJson(const Report& report, nlohmann::ordered_json& json)
 {
-    if (!report.traces.empty()) {
-        const Trace& trace = *report.traces[0];
+    if (!report.answers.traces.empty()) {
+        const Trace& trace = *report.answers.traces[0];
         json["trace"] = traceJson(trace);
         json["trace_is_whole"] = trace.limitText().empty();
     }
-    if (report.traces.size() == 2) {
-        json["other_trace"] = traceJson(*report.traces[1]);
-        const std::optional<std::size_t> parting = report.traces[0]->partingFrom(*report.traces[1]);
+    if (report.answers.traces.size() == 2) {
+        json["other_trace"] = traceJson(*report.answers.traces[1]);
+        const std::optional<std::size_t> parting =
+            report.answers.traces[0]->partingFrom(*report.answers.traces[1]);
         const Location* last =
-            parting > 0U ? &report.traces[0]->pointOf(*parting - 1).where : nullptr;
+            parting > 0U ? &report.answers.traces[0]->pointOf(*parting - 1).where : nullptr;
         json["paths_part_after"] =
             last != nullptr ? nlohmann::ordered_json{{"file", last->file}, {"line", last->line}}
                             : nlohmann::ordered_json();
     }
-    for (const auto& values : report.probes) {
+    for (const auto& values : report.answers.probes) {
         nlohmann::ordered_json& list = json["probes"][values->probe.name] =
             nlohmann::ordered_json::array();
         for (std::uint64_t item = 0; item < values->range.items(); ++item)
             list.push_back(values->has(item) ? lanesJson(values->lanesAt(item))
                                              : nlohmann::ordered_json());
     }
-    if (report.writers) {
-        json["writers"] = findingsJson(*report.writers);
+    if (report.answers.writers) {
+        json["writers"] = findingsJson(*report.answers.writers);
         for (nlohmann::ordered_json& writer : json["writers"])
             for (const char* key : {"kind", "severity", "buffer", "advice"})
                 writer.erase(key);
     }
-    if (report.failingItems) {
+    if (report.answers.failingItems) {
         json["failing_items"] = nlohmann::ordered_json::array();
-        for (const auto& items : *report.failingItems)
+        for (const auto& items : *report.answers.failingItems)
             json["failing_items"].push_back(failingItemsJson(*items));
     }
-    for (const auto& [where, line] : report.coverage.value_or(Counts()).lines)
+    for (const auto& [where, line] : report.answers.coverage.value_or(Counts()).lines)
         json["coverage"].push_back({{"file", where.file},
                                     {"line", where.line},
                                     {"work_items", line.items},

@@ -56,7 +56,7 @@ OrderedJson countsJson(const Counts& counts)
 
 std::string profileText(const Report& report)
 {
-    const Profile& profile = *report.profile;
+    const Profile& profile = *report.answers.profile;
     std::string text = "\n";
     const std::vector<Distribution::Bin> bins = profile.times.histogram(8);
     const std::size_t tallest = std::ranges::max(bins, {}, &Distribution::Bin::count).count;

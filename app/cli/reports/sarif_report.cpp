@@ -42,9 +42,9 @@ Sarif locationOf(const Report& report, const Location& where)
         physical["region"]["startLine"] = where.line;
     if (where.line > 0 && where.column > 0) {
         // Ours count bytes.
-        const auto source = report.sources.find(where.file);
+        const auto source = report.program.sources.find(where.file);
         const std::string_view before =
-            source == report.sources.end()
+            source == report.program.sources.end()
                 ? ""
                 : lineOf(source->second, where.line).substr(0, where.column - 1);
         physical["region"]["startColumn"] =
@@ -95,11 +95,11 @@ std::string sarifText(const Report& report)
     Sarif results = Sarif::array();
     for (const Finding& finding : report.findings)
         results.push_back(resultOf(report, finding));
-    for (const Finding& finding : report.silenced) {
+    for (const Finding& finding : report.excused.silenced) {
         results.push_back(resultOf(report, finding));
         results.back()["suppressions"] = {{{"kind", "inSource"}}};
     }
-    for (const Note& note : report.unchecked)
+    for (const Note& note : report.checking.unchecked)
         results.push_back(
             resultOf(report, "unchecked", "note", "Not checked: " + note.message, note.where));
     Sarif rules{{{"id", "unchecked"}}};

@@ -20,7 +20,8 @@ std::string placeText(const Location& where)
 
 std::string sourceLineAt(const Report& report, const Location& where)
 {
-    if (const auto source = report.sources.find(where.file); source != report.sources.end())
+    if (const auto source = report.program.sources.find(where.file);
+        source != report.program.sources.end())
         return std::string(lineOf(source->second, where.line));
     try {
         return std::string(lineOf(os::readTextFile(where.file).utf8, where.line));
@@ -85,7 +86,7 @@ std::string findingsText(const Report& report)
     std::string text;
     for (const Finding& finding : report.findings)
         text += findingText(report, finding);
-    for (const Note& note : report.unchecked)
+    for (const Note& note : report.checking.unchecked)
         text += fmt::format("{}: note: not checked: {}\n", placeText(note.where), note.message);
     return text;
 }
@@ -112,14 +113,14 @@ void printRun(const Report& report, const std::vector<std::string>& buffers)
                report.printed.empty() || report.printed.ends_with('\n') ? "" : "\n");
     printLooks(report);
     printFindings(report);
-    if (report.tuning)
-        return fmt::print("{}{}", tuningText(*report.tuning),
+    if (report.answers.tuning)
+        return fmt::print("{}{}", tuningText(*report.answers.tuning),
                           report.wasStopped ? "Stopped. The same command resumes.\n" : "");
     if (!report.timings)
         return;
     for (const std::string& name : buffers)
         printBuffer(name, *report.buffer(name)->after);
-    if (report.profile)
+    if (report.answers.profile)
         return fmt::print("{}", profileText(report));
     fmt::print("{}\n{}\n", outcomeText(report), timingsText(*report.timings));
 }
@@ -129,12 +130,12 @@ void printBuild(const Report& report)
     printFindings(report);
     if (report.status() == Status::Error)
         return;
-    for (const Signature& kernel : report.kernels) {
+    for (const Signature& kernel : report.program.kernels) {
         fmt::print("{}\n", kernel.name);
         for (const Parameter& parameter : kernel.parameters)
             fmt::print("  {:<16} {}\n", parameter.name, parameter.typeName);
     }
-    if (report.kernels.empty())
+    if (report.program.kernels.empty())
         fmt::print("It builds, and has no kernel.\n");
 }
 

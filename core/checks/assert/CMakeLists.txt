@@ -1,1 +1,2 @@
 clyde_pass(assert_pass.cpp)
+clyde_runs(assert_parameters.cpp)

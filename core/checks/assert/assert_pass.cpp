@@ -1,14 +1,18 @@
+#include "embedded/assertSource.h"
 #include "frontend/instrument/operands.h"
-#include "frontend/instrument/passes.h"
+#include "frontend/instrument/pass.h"
+#include "frontend/instrument/snippets.h"
 #include "model/text.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <fmt/core.h>
 
-// Replaces the calls that resources/device/debug_macros.h makes of assert, assert_near and PRINT.
+// Replaces the calls that debug_macros.cl makes of assert, assert_near and PRINT.
 namespace clyde::frontend {
 namespace {
+
+constexpr Snippets code(embedded::assertSource);
 
 /// The text of adjacent string literals that `#` made, which escapes only quotes and backslashes.
 std::string unquoted(std::string_view literals)
@@ -35,11 +39,9 @@ void rewriteAssert(Rewriting& rewriting, const Node& call, const Function& funct
 {
     const Node& fails = asWritten(call.child(1));
     const CapturedOperands operands = captureOperands(rewriting, fails.child(0));
-    rewriting.edits.replace(call, {fmt::format("((void)({}__CLYDE_UNLIKELY({}(", operands.reset,
-                                               fails.type->lanes > 1 ? "any" : ""),
-                                   &fails,
-                                   fmt::format(")) ? {} : 0))", reportFor(rewriting, call, function,
-                                                                          operands.values))});
+    rewriting.edits.replace(
+        call, {code("ASSERT_OPENING", operands.reset, fails.type->lanes > 1 ? "any" : ""), &fails,
+               code("ASSERT_CLOSING", reportFor(rewriting, call, function, operands.values))});
 }
 
 void rewriteNear(Rewriting& rewriting, const Node& call, const Function& function)
@@ -56,15 +58,12 @@ void rewriteNear(Rewriting& rewriting, const Node& call, const Function& functio
             (!operand.isConstant || isIdentifier(name.substr(0, 1))))
             values.push_back(Recorded::number(name, *operand.type, names.back()));
     }
-    // The difference of two integers may not fit their type.
+
     const bool areIntegers = asWritten(call.child(2)).type->isScalarInteger() &&
                              asWritten(call.child(3)).type->isScalarInteger();
-    const std::string fails =
-        fmt::format("!({0} == {1} || ({0} > {1} ? {3}{0} - {3}{1} : {3}{1} - {3}{0}) <= {2})",
-                    names[0], names[1], names[2], areIntegers ? "(ulong)" : "");
     rewriting.edits.replace(
-        call, {fmt::format("((void)(__CLYDE_UNLIKELY({}({})) ? {} : 0))", lanes > 1 ? "any" : "",
-                           fails, reportFor(rewriting, call, function, values))});
+        call, {code("ASSERT_NEAR", names[0], names[1], names[2], areIntegers ? "(ulong)" : "",
+                    lanes > 1 ? "any" : "", reportFor(rewriting, call, function, values))});
 }
 
 /// One printf for the tag and the text, so that the lines of two work-items do not mix.
@@ -82,7 +81,7 @@ void rewritePrint(Rewriting& rewriting, const Node& call)
     const std::string tag = fmt::format("printf(\"{}:{}: work-item {}: \" ", file, where.line, ids);
     std::string idArguments;
     for (unsigned axis = 0; axis < dimensions; ++axis)
-        idArguments += fmt::format(", (ulong)get_global_id({})", axis);
+        idArguments += code("ID_TO_PRINT", axis);
 
     const Node* format = &asWritten(call.child(0));
     if (format->kind == Node::Kind::Decay)
@@ -100,26 +99,27 @@ void rewritePrint(Rewriting& rewriting, const Node& call)
     rewriting.edits.replace(call, std::move(pieces));
 }
 
-bool isAssertion(const Node& node)
-{
-    return node.isBuiltinCall() && (node.name == "__clyde_assert" || node.name == "__clyde_near");
-}
-
 } // namespace
 
-void addAssertions(Rewriting& rewriting)
+/// Drops the assertions, which the check then puts back. `PRINT` works either way.
+template <>
+void instrument<Pass::DebugMacros>(Rewriting& rewriting)
 {
     for (const Node& node : rewriting.program.nodes) {
-        if (isAssertion(node))
+        if (node.calls(Role::Assertion))
             rewriting.edits.replace(node, {"((void)0)"});
-        else if (node.isBuiltinCall() && node.name == "__clyde_print")
+        else if (node.calls(Role::Print, Operation::TaggedPrint))
             rewritePrint(rewriting, node);
     }
-    if (!rewriting.request.checks.contains(Check::Assert))
-        return;
+}
+
+template <>
+void instrument<Pass::Assert>(Rewriting& rewriting)
+{
     rewriting.forEachCheckedNode([&](const Node& node, const Function& function) {
-        if (isAssertion(node))
-            (node.name == "__clyde_near" ? rewriteNear : rewriteAssert)(rewriting, node, function);
+        if (node.calls(Role::Assertion))
+            (node.builtin.operation == Operation::AssertNear ? rewriteNear : rewriteAssert)(
+                rewriting, node, function);
     });
 }
 

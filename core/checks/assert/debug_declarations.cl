@@ -1,4 +1,4 @@
-// Declares for Clang the calls of debug_macros.h. No driver sees them.
+// Declares for Clang the calls of debug_macros.cl. No driver sees them.
 
 #pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable
 void __clyde_assert(__constant char* text, ...);

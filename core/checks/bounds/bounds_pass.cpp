@@ -1,6 +1,7 @@
 #include "checks/bounds/provenance.h"
-#include "frontend/instrument/passes.h"
+#include "frontend/instrument/pass.h"
 #include "frontend/syntax/access.h"
+#include "model/packing.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -20,7 +21,7 @@ std::optional<int> globalIdAxis(const Node& index)
     const Node& node = withoutParens(index);
     if (node.kind == Kind::Cast)
         return globalIdAxis(node.child(0));
-    if (node.isBuiltinCall() && node.name == "get_global_id" && node.child(0).integer)
+    if (node.calls(Role::WorkItem, Operation::GlobalId) && node.child(0).integer)
         return static_cast<int>(node.child(0).integer.value_or(0));
     const Variable* variable = variableOf(node);
     if (variable == nullptr || variable->isModified || variable->declarator == nullptr ||
@@ -63,14 +64,14 @@ public:
             for (const Access& access : accessesOf(node))
                 check(access, function);
         });
-        provenance_.finish();
+        rewriting_.result().table.ofPasses[Pass::Bounds] = packed(provenance_.finish());
     }
 
 private:
     struct Test {
         std::vector<std::string> conditions;
         std::vector<Recorded> values;
-        Site site{.kind = Site::Kind::Access};
+        AccessDetail detail;
     };
 
     bool needsCheck(const Access::Index& index) const
@@ -93,16 +94,19 @@ private:
         hoistOperands(edits_, access);
 
         Test test;
-        test.site.verb = access.verb;
-        test.site.text = rewriting_.spelling(node.kind == Kind::Call ? node : *access.target);
         for (const Access::Index& index : access.indices)
             if (needsCheck(index))
                 testIndex(access, index, test);
         if (checksPointer)
             testPointer(access, function, test);
 
-        const Offset focus = focusOf(access);
-        const std::string report = rewriting_.report(test.site, focus, node, function, test.values);
+        const Site site{.kind = FindingKind::OutOfBounds,
+                        .text =
+                            rewriting_.spelling(node.kind == Kind::Call ? node : *access.target),
+                        .access = access.kind,
+                        .detail = packed(test.detail)};
+        const std::string report =
+            rewriting_.report(site, focusOf(access), node, function, test.values);
         const std::string isGood = join(test.conditions, " && ");
         if (access.count == nullptr)
             return guard(edits_, node, isGood, report + ", " + harmlessValue(access));
@@ -118,7 +122,7 @@ private:
         const std::string value = edits_.hoist(*index.value, *access.node);
         test.conditions.push_back(fmt::format("(ulong){} < {}", value, index.length));
         test.values.push_back(Recorded::word(value, index.value->type->isSigned()));
-        test.site.arrays.push_back(
+        test.detail.arrays.push_back(
             {rewriting_.spelling(*index.array), arrayName(*index.array), index.length});
     }
 
@@ -149,9 +153,9 @@ private:
                            {Recorded::word(bounds + ".object"),
                             Recorded::word(fmt::format("{} - {}.base", address, bounds), true),
                             Recorded::word(bounds + ".size"), Recorded::word(size)});
-        test.site.elementSize = std::max<std::uint64_t>(access.size, 1);
-        test.site.alignment = access.alignment;
-        test.site.unguardedAxis = unguardedAxisOf(access, function);
+        test.detail.elementSize = std::max<std::uint64_t>(access.size, 1);
+        test.detail.alignment = access.alignment;
+        test.detail.unguardedAxis = unguardedAxisOf(access, function);
     }
 
     /// What stands in for an access that is dropped.
@@ -176,7 +180,8 @@ private:
 
 } // namespace
 
-void addBoundsCheck(Rewriting& rewriting)
+template <>
+void instrument<Pass::Bounds>(Rewriting& rewriting)
 {
     BoundsCheck(rewriting).run();
 }

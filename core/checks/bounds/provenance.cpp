@@ -82,14 +82,21 @@ Provenance::Provenance(Rewriting& rewriting) : rewriting_(rewriting), edits_(rew
         forEachNode(*function.body, [&](const Node& node) { follow(node, function); });
 }
 
-void Provenance::finish()
+unsigned Provenance::addObject(MemoryObject object)
+{
+    objects_.push_back(std::move(object));
+    return static_cast<unsigned>(objects_.size() - 1);
+}
+
+MemoryObjects Provenance::finish()
 {
     rewriting_.addDeviceCode(embedded::boundsSource);
     if (!needsTable_)
-        return;
-    rewriting_.defineOnDevice("ESCAPES", 2 * rewriting_.objectCount());
+        return objects_;
+    rewriting_.defineOnDevice("ESCAPES", 2 * objects_.size());
     rewriting_.defineOnDevice("GENERIC", static_cast<unsigned>(Space::Generic));
     rewriting_.addDeviceCode(embedded::escapesSource);
+    return objects_;
 }
 
 void Provenance::prepareFunction(const Function& function)
@@ -112,7 +119,7 @@ void Provenance::prepareFunction(const Function& function)
             rewriting_.addParameter(function, "__clyde_bounds " + shadow);
         } else {
             const unsigned object =
-                rewriting_.addObject({parameter->name, elementSizeOf(*parameter->type), true});
+                addObject({parameter->name, elementSizeOf(*parameter->type), true});
             std::string offset = "0";
             std::string identity = std::to_string(object);
             rewriting_.addParameter(function, "ulong " + shadow + "_size", {Hidden::SizeOf, i});
@@ -265,10 +272,10 @@ Provenance::Bounds Provenance::unknown(const Node& pointer)
 
 std::string Provenance::spanOf(const Variable& variable)
 {
-    const auto [entry, isNew] = objects_.try_emplace(&variable);
+    const auto [entry, isNew] = numbers_.try_emplace(&variable);
     const bool isArray = variable.type->kind == ExpressionType::Kind::Array;
     if (isNew)
-        entry->second = rewriting_.addObject(
+        entry->second = addObject(
             {variable.name, isArray ? elementSizeOf(*variable.type) : variable.type->size});
     return fmt::format("__clyde_span((ulong)&{0}, sizeof({0}), {1})", variable.name, entry->second);
 }
@@ -291,8 +298,7 @@ Provenance::Bounds Provenance::ofAddress(const Node& pointer)
         return outer;
 
     // An array in a struct, a string or a compound literal.
-    const unsigned object =
-        rewriting_.addObject({rewriting_.spelling(whole), elementSizeOf(*pointer.type)});
+    const unsigned object = addObject({rewriting_.spelling(whole), elementSizeOf(*pointer.type)});
     return afterwards(pointer, [&](const std::string& value) {
         const std::string size = whole.type->length > 0
                                      ? fmt::format("{} * sizeof(*{})", whole.type->length, value)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/bounds/bounds_table.h"
 #include "frontend/instrument/rewriting.h"
 
 // Makes the bounds of its object travel with every pointer, so that running from one buffer into
@@ -7,7 +8,7 @@
 //
 // Beside each pointer variable and parameter goes a hidden `__clyde_bounds`, assigned wherever the
 // pointer is; the optimiser removes nearly all of it. A pointer that goes into memory or becomes an
-// integer leaves its bounds in a table (resources/device/escapes.cl), where they are looked up when
+// integer leaves its bounds in a table (escapes.cl), where they are looked up when
 // it comes back. Only programs that do so pay for the table.
 namespace clyde::frontend {
 
@@ -20,7 +21,7 @@ public:
     std::string boundsOf(const Node& pointer);
 
     /// Call after the last `boundsOf`.
-    void finish();
+    MemoryObjects finish();
 
 private:
     struct Bounds {
@@ -48,12 +49,14 @@ private:
     void copyAfter(const Node& pointer, const std::string& destination);
     void escape(const Node& pointer);
     std::string spanOf(const Variable& variable);
+    unsigned addObject(MemoryObject object);
 
     Rewriting& rewriting_;
     Edits& edits_;
     bool needsTable_ = false;
     std::map<const Node*, Bounds> bounds_;
-    std::map<const Variable*, unsigned> objects_;
+    std::map<const Variable*, unsigned> numbers_;
+    MemoryObjects objects_{{"a null pointer"}, {"no buffer"}};
 };
 
 } // namespace clyde::frontend

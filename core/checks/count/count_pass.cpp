@@ -1,10 +1,12 @@
 // Counts how often each region of the program runs, and in how many work-items. What a region does
 // is known from its text, so the device only counts, in private memory until the work-item ends.
 
+#include "checks/count/count_table.h"
 #include "checks/count/work_of.h"
 #include "embedded/countsSource.h"
 #include "frontend/instrument/item_state.h"
-#include "frontend/instrument/passes.h"
+#include "frontend/instrument/pass.h"
+#include "model/packing.h"
 
 #include <fmt/core.h>
 
@@ -31,7 +33,8 @@ class CountPass {
 public:
     explicit CountPass(Rewriting& rewriting)
         : rewriting_(rewriting), edits_(rewriting.edits), pointsTo_(rewriting.launched()),
-          covers_(rewriting.request.counting == protocol::Rewrite::Counting::Coverage)
+          covers_(*rewriting.request.isFor<protocol::purpose::Count>() ==
+                  protocol::purpose::Count::Coverage)
     {
     }
 
@@ -48,7 +51,7 @@ public:
         rewriting_.defineOnDevice("WATCHED_GROUPS", CountTable::watchedGroups);
         rewriting_.defineOnDevice("FIRST_ADDRESS", table_.firstAddress());
         rewriting_.defineOnDevice("FIRST_FLAG", table_.firstFlag());
-        rewriting_.addDeviceCode(embedded::countsSource);
+        rewriting_.addDeviceCode(withLayouts<Tally>(embedded::countsSource));
         passItemState(rewriting_, "__clyde_counts", "__clyde_count", [](const Function&) {
             using Hidden = protocol::HiddenArgument::Kind;
             return KernelFrame{
@@ -57,7 +60,7 @@ public:
                 "__clyde_begin_counts(__clyde_count, __clyde_results, __clyde_groups); ",
                 "__clyde_end_counts(__clyde_count)"};
         });
-        rewriting_.result().counts = std::move(table_);
+        rewriting_.result().table.ofPasses[Pass::Count] = packed(table_);
     }
 
 private:
@@ -144,7 +147,7 @@ private:
 
     void watchAddress(const Access& access, std::uint64_t size)
     {
-        if (size == 0 || access.node->name.starts_with("atom"))
+        if (size == 0 || access.node->calls(Role::Atomic))
             return;
         hoistOperands(edits_, access);
         edits_.wrap(*access.node,
@@ -199,8 +202,11 @@ private:
 
 } // namespace
 
-void addCounts(Rewriting& rewriting)
+template <>
+void instrument<Pass::Count>(Rewriting& rewriting)
 {
+    if (rewriting.request.isFor<protocol::purpose::Count>() == nullptr)
+        return;
     CountPass(rewriting).run();
 }
 

@@ -1,5 +1,5 @@
-// The counting pass. core/model/counts.h has the layout of its results, and
-// core/frontend/count_pass.cpp defines the __CLYDE_ constants above this text.
+// The counting pass. count_table.h has the layout of its results, and
+// count_pass.cpp defines the __CLYDE_ constants above this text.
 
 typedef struct {
     __global ulong* results;
@@ -36,7 +36,7 @@ __CLYDE_INLINE void __clyde_begin_counts(__private __clyde_counts* state, __glob
 __CLYDE_INLINE void __clyde_add_count(__global ulong* results, uint word, ulong amount)
 {
     volatile __global uint* halves =
-        (volatile __global uint*)(results + __clyde_group() % __CLYDE_STRIPES * 2 * __CLYDE_REGIONS + word);
+        (volatile __global uint*)(results + __clyde_group() % __CLYDE_STRIPES * Tally_Size * __CLYDE_REGIONS + word);
     uint high = (amount >> 32) + (atomic_add(halves, (uint)amount) > ~(uint)amount);
     if (high != 0)
         atomic_add(halves + 1, high);
@@ -47,9 +47,9 @@ __CLYDE_INLINE void __clyde_enter(__private __clyde_counts* state, uint region, 
 #if __CLYDE_COUNTS_PRIVATELY
     state->counts[region] += times;
 #else
-    __clyde_add_count(state->results, 2 * region, times);
+    __clyde_add_count(state->results, Tally_Size * region + Tally_Runs, times);
     if (!(state->entered[region / 32] >> region % 32 & 1))
-        __clyde_add_count(state->results, 2 * region + 1, 1);
+        __clyde_add_count(state->results, Tally_Size * region + Tally_Items, 1);
     state->entered[region / 32] |= 1u << region % 32;
 #endif
 }
@@ -81,8 +81,8 @@ __CLYDE_INLINE void __clyde_end_counts(__private __clyde_counts* state)
 #pragma unroll
     for (int region = 0; region < (int)__CLYDE_REGIONS; region++) {
         if (state->counts[region] != 0) {
-            __clyde_add_count(state->results, 2 * region, state->counts[region]);
-            __clyde_add_count(state->results, 2 * region + 1, 1);
+            __clyde_add_count(state->results, Tally_Size * region + Tally_Runs, state->counts[region]);
+            __clyde_add_count(state->results, Tally_Size * region + Tally_Items, 1);
         }
     }
 #endif

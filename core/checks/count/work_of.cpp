@@ -29,23 +29,11 @@ std::uint64_t flopsOfBuiltin(const Node& call)
 {
     const auto real = std::ranges::find_if(
         call.children, [](const Node* argument) { return argument->type->isReal(); });
-    std::string_view name = call.name;
-    if (real == call.children.end() || !call.type->isReal() || name.starts_with("convert_") ||
-        name.starts_with("read_image") || name.starts_with("__") ||
-        contains(" select bitselect shuffle shuffle2 fabs copysign ", " " + call.name + " "))
+    if (real == call.children.end() || !call.type->isReal())
         return 0;
-    name.remove_prefix(name.starts_with("fast_") ? 5 : 0);
-    const std::uint64_t lanes = std::max((*real)->type->lanes, call.type->lanes);
-    const std::map<std::string_view, std::uint64_t> composite{{"fma", 2 * lanes},
-                                                              {"mad", 2 * lanes},
-                                                              {"mix", 3 * lanes},
-                                                              {"clamp", 2 * lanes},
-                                                              {"cross", 9},
-                                                              {"dot", 2 * lanes - 1},
-                                                              {"length", 2 * lanes},
-                                                              {"distance", 3 * lanes},
-                                                              {"normalize", 3 * lanes}};
-    return composite.contains(name) ? composite.at(name) : lanes;
+    const auto lanes = static_cast<int>(std::max((*real)->type->lanes, call.type->lanes));
+    const int flops = call.builtin.flopsPerLane * lanes + call.builtin.otherFlops;
+    return static_cast<std::uint64_t>(flops);
 }
 
 } // namespace
@@ -62,11 +50,15 @@ Work workOf(const Access& access, const PointsTo& pointsTo)
         access.node->kind != Kind::Call && type.kind == ExpressionType::Kind::Number;
     const std::uint64_t bytes =
         isNumber ? std::uint64_t{type.lanes} * infoOf(type.scalar).size : access.size;
-    constexpr std::array names{"", "private", "global", "local", "constant", "generic"};
-    const std::size_t index = spaceNamed(names.at(static_cast<std::size_t>(space)));
+    static const std::map<Space, std::string_view> names{{Space::Private, "private"},
+                                                         {Space::Global, "global"},
+                                                         {Space::Local, "local"},
+                                                         {Space::Constant, "constant"},
+                                                         {Space::Generic, "generic"}};
+    const std::size_t index = spaceNamed(names.at(space));
     Work work;
-    work.read.at(index) = access.verb != "write" ? bytes : 0;
-    work.written.at(index) = access.verb != "read" ? bytes : 0;
+    work.read.at(index) = access.reads() ? bytes : 0;
+    work.written.at(index) = access.writes() ? bytes : 0;
     return work;
 }
 
@@ -75,9 +67,9 @@ Work workOf(const Node& node)
     Work work;
     if (node.isBuiltinCall()) {
         work.flops = flopsOfBuiltin(node);
-        if (node.name.starts_with("read_image"))
+        if (node.calls(Role::Image) && reads(node.builtin.access))
             work.read.at(spaceNamed("image")) = node.type->size;
-        else if (node.name.starts_with("write_image"))
+        else if (node.calls(Role::Image))
             work.written.at(spaceNamed("image")) = node.children.back()->type->size;
     } else if ((node.kind == Kind::Binary || node.isWrite()) && !node.isConstant &&
                node.op.find_first_of("+-*/") != std::string::npos) {

@@ -1,5 +1,7 @@
+#include "embedded/divisionSource.h"
 #include "frontend/analysis/interval.h"
-#include "frontend/instrument/passes.h"
+#include "frontend/instrument/pass.h"
+#include "frontend/instrument/snippets.h"
 #include "model/text.h"
 
 #include <fmt/core.h>
@@ -7,6 +9,8 @@
 // A bad divisor is reported and replaced by 1, so the run goes on alike on every device.
 namespace clyde::frontend {
 namespace {
+
+constexpr Snippets code(embedded::divisionSource);
 
 bool isIntegerDivision(const Node& node)
 {
@@ -32,30 +36,29 @@ void checkDivision(Rewriting& rewriting, const Node& node, const Function& funct
     if (node.isWrite())
         dividend = stabilise(edits, node.child(0), node);
 
-    std::string isBad = fmt::format("{} == ({})(0)", divisor, spelled);
-    // A lone char or short is an int by now, but the lanes of a vector are not widened.
-    if (type.isSigned())
-        isBad = fmt::format("({}) | (({} == ({})(-1)) & ({} == ({})(({})({}L - 1))))", isBad,
-                            divisor, spelled, dividend, spelled, Type::of(type.scalar).name,
-                            static_cast<std::int64_t>(Interval::of(type).low + 1));
-
+    const std::string isBad =
+        type.isSigned()
+            ? code("IS_ZERO_OR_OVERFLOWS", dividend, divisor, spelled, Type::of(type.scalar).name,
+                   static_cast<std::int64_t>(Interval::of(type).low + 1))
+            : code("IS_ZERO", divisor, spelled);
     const std::string report = rewriting.report(
-        {.kind = Site::Kind::Division, .text = rewriting.spelling(node)}, node.focus, node,
+        {.kind = FindingKind::DivisionByZero, .text = rewriting.spelling(node)}, node.focus, node,
         function,
         {Recorded::number(rewriting.spelling(node.child(0)), *node.child(0).type, dividend),
          Recorded::number(rewriting.spelling(node.child(1)), type, divisor)});
     const bool isVector = type.lanes > 1;
     const std::string harmless =
-        isVector ? fmt::format("select({}, ({})(1), {})", divisor, spelled, isBad) : "1";
+        isVector ? code("ONES_IN_BAD_LANES", divisor, spelled, isBad) : "1";
     edits.wrap(node,
-               fmt::format("(__CLYDE_UNLIKELY({}({})) ? ({}, {} = {}, 0) : 0, ",
-                           isVector ? "any" : "", isBad, report, divisor, harmless),
+               "(" + code("MEND_DIVISOR", isVector ? "any" : "", isBad, report, divisor, harmless) +
+                   ", ",
                ")");
 }
 
 } // namespace
 
-void addDivisionCheck(Rewriting& rewriting)
+template <>
+void instrument<Pass::Division>(Rewriting& rewriting)
 {
     rewriting.forEachCheckedNode([&](const Node& node, const Function& function) {
         if (isIntegerDivision(node) && !isHarmlessDivisor(node.child(1)) &&

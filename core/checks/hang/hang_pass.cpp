@@ -1,6 +1,9 @@
 #include "checks/hang/loop_facts.h"
+#include "checks/hang/loop_verdict.h"
+#include "embedded/hangSource.h"
 #include "frontend/instrument/operands.h"
-#include "frontend/instrument/passes.h"
+#include "frontend/instrument/pass.h"
+#include "frontend/instrument/snippets.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -12,13 +15,15 @@
 namespace clyde::frontend {
 namespace {
 
+constexpr Snippets code(embedded::hangSource);
+
 /// A float that is counted up by 1 sticks after 2^24 turns, and is seen to repeat by 2^25.
 constexpr std::uint64_t turnBudget = std::uint64_t{1} << 26U;
 constexpr std::uint64_t waitingTurns = std::uint64_t{1} << 22U;
 
 std::string verdictIf(const std::string& condition, LoopVerdict verdict)
 {
-    return fmt::format("({}) ? {} : ", condition, static_cast<int>(verdict));
+    return code("VERDICT_IF", condition, static_cast<int>(verdict));
 }
 
 class LoopWatch {
@@ -45,41 +50,31 @@ public:
 
         const std::string verdict = edits_.declare(loop_, "int {}");
         values.insert(values.begin(), Recorded::word(verdict));
-        const Site site{.kind = Site::Kind::Loop,
+        const Site site{.kind = FindingKind::Timeout,
                         .text = facts_.condition != nullptr ? rewriting_.spelling(*facts_.condition)
                                                             : ""};
-        // The flag is in global memory, too slow to read on every turn. Once it is set, values are
-        // no longer the program's own, and no verdict counts.
-        const char* isStopped = rewriting_.request.look == protocol::Rewrite::Look::Trace
-                                    ? "(!__clyde_look->ignores_stop && *__CLYDE_COUNTER(1))"
-                                    : "*__CLYDE_COUNTER(1)";
-        const std::string mustEnd = fmt::format(
-            "({0}++, {1} = {2}{3}0, {4}{1} ? ({6} ? 0 : {5}, *__CLYDE_COUNTER(1) = "
-            "1, __clyde_stops = 1) : "
-            "({0} & 255) == 0 && {6} ? __clyde_stops = 1 : __clyde_stops)",
-            turn_, verdict, verdicts_,
-            verdictIf(fmt::format("{} == {}", turn_, turnBudget), LoopVerdict::RunsLong), updates_,
-            rewriting_.report(site, loop_.begin, loop_, function_, values), isStopped);
-        // An `else` needs no closing brace, and keeps a `#pragma unroll` beside its loop.
+        verdicts_ += verdictIf(fmt::format("{} == {}", turn_, turnBudget), LoopVerdict::RunsLong);
+        const std::string mustEnd = withLayouts<failure_log::Counter>(
+            code("MUST_END", turn_, verdict, verdicts_, updates_,
+                 code("IS_STOPPED", rewriting_.ignoresStop),
+                 rewriting_.report(site, loop_.begin, loop_, function_, values)));
+
         if (!loop_.isLoop())
-            return edits_.wrap(loop_, fmt::format("if {} {{}} else ", mustEnd), "");
-        edits_.beforeStatement(*facts_.body, fmt::format("if {} break; else ", mustEnd));
+            return edits_.wrap(loop_, code("SKIP_JUMP", mustEnd) + " ", "");
+        edits_.beforeStatement(*facts_.body, code("LEAVE_LOOP", mustEnd) + " ");
         const bool hasPragma = loop_.parent->kind == Node::Kind::Attributed;
-        edits_.wrap(hasPragma ? *loop_.parent : loop_,
-                    fmt::format("if ({} = 0, 0) {{}} else ", turn_), "");
+        edits_.wrap(hasPragma ? *loop_.parent : loop_, code("START_COUNTING", turn_) + " ", "");
     }
 
 private:
-    /// Brent's method: compare with a copy that is renewed whenever the turn is a power of two.
     void watchState(const std::vector<const Variable*>& state, std::vector<Recorded>& values)
     {
-        std::string repeats = turn_ + " > 2";
+        std::string repeats = code("HAS_TWO_VALUES", turn_);
         std::string renew;
         const auto watch = [&](const std::string& value, const std::string& declaration,
                                bool isVector) {
             const std::string copy = edits_.declare(scope_, declaration);
-            repeats += fmt::format(" && {0}({1} == {2} || ({1} != {1} && {2} != {2}))",
-                                   isVector ? "all" : "", value, copy);
+            repeats += " && " + code("IS_AS_BEFORE", isVector ? "all" : "", value, copy);
             renew += fmt::format("{} = {}, ", copy, value);
         };
         if (facts_.waits)
@@ -100,13 +95,12 @@ private:
         }
         if (!facts_.waits) {
             verdicts_ += verdictIf(repeats, LoopVerdict::Repeats);
-            updates_ += fmt::format("({0} & ({0} - 1)) == 0 ? ({1}0) : 0, ", turn_, renew);
+            updates_ += code("RENEW_AT_POWERS_OF_TWO", turn_, renew);
             return;
         }
         const std::string streak = edits_.declare(loop_, "ulong {} = 0");
-        verdicts_ += verdictIf(
-            fmt::format("({0} = {1} ? {0} + 1 : 0) == {2}", streak, repeats, waitingTurns),
-            LoopVerdict::Waits);
+        verdicts_ +=
+            verdictIf(code("HAS_WAITED", streak, repeats, waitingTurns), LoopVerdict::Waits);
         updates_ += renew;
     }
 
@@ -116,7 +110,7 @@ private:
         const std::string value = edits_.capture(*counter.value);
         const std::string bound = edits_.capture(*counter.bound);
         const std::string previous = edits_.temporary(loop_, type, "0");
-        const std::string hasTwo = turn_ + " > 2 && ";
+        const std::string hasTwo = code("HAS_TWO_VALUES", turn_) + " && ";
         updates_ += fmt::format("{} = {}, ", previous, value);
 
         const std::string limit = type.isSigned() ? (type.size == 8 ? "LONG" : "INT")
@@ -128,19 +122,13 @@ private:
                                                    : (type.isSigned() ? limit + "_MIN" : "0")),
                                    LoopVerdict::NeverFalse);
         if (type.isInteger() && counter.op == "!=")
-            verdicts_ += verdictIf(
-                fmt::format(
-                    "{0}{1} != {2} && (((ulong){3} - (ulong){1}) & ((((ulong){1} - (ulong){2}) "
-                    "& ((ulong){2} - (ulong){1})) - 1)) != 0",
-                    hasTwo, value, previous, bound),
-                LoopVerdict::StepsOver);
+            verdicts_ += verdictIf(hasTwo + code("STEPS_OVER", value, previous, bound),
+                                   LoopVerdict::StepsOver);
         // An unsigned counter may be meant to wrap round and come back.
         if (type.isInteger() && !type.isSigned())
             return;
-        const std::string sinks = fmt::format("{0} < {1} && {0} < {2}", value, previous, bound);
-        const std::string rises = fmt::format("{0} > {1} && {0} > {2}", value, previous, bound);
-        verdicts_ += verdictIf(fmt::format("{}(({}) || ({}))", hasTwo, sinks, rises),
-                               LoopVerdict::MovesAway);
+        verdicts_ +=
+            verdictIf(hasTwo + code("MOVES_AWAY", value, previous, bound), LoopVerdict::MovesAway);
     }
 
     Rewriting& rewriting_;
@@ -158,8 +146,11 @@ private:
 
 } // namespace
 
-void addLoopWatch(Rewriting& rewriting)
+template <>
+void instrument<Pass::Hang>(Rewriting& rewriting)
 {
+    if (!rewriting.request.watchesLoops)
+        return;
     rewriting.forEachCheckedNode([&](const Node& node, const Function& function) {
         if (&node == function.body)
             rewriting.edits.beforeStatement(node, "int __clyde_stops = 0; ");

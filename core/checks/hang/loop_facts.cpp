@@ -1,7 +1,6 @@
 #include "checks/hang/loop_facts.h"
 
 #include "frontend/syntax/access.h"
-#include "model/text.h"
 
 #include <algorithm>
 #include <map>
@@ -19,9 +18,7 @@ bool isJump(const Node& node)
 
 bool isSynchronising(const Node& node)
 {
-    return node.isBuiltinCall() &&
-           (contains(node.name, "barrier") || contains(node.name, "group_") ||
-            node.name.starts_with("atom") || contains(node.name, "fence"));
+    return node.builtin.party != Party::Item || node.calls(Role::Atomic) || node.calls(Role::Fence);
 }
 
 /// Whether `test` holds in `root` or in a function that it calls.
@@ -55,7 +52,7 @@ void addTouched(const Node& node, bool wantsWrites, std::set<const Variable*>& t
         add(node.child(0));
     if (node.isBuiltinCall())
         for (const Access& access : accessesOf(node))
-            if (access.verb != (wantsWrites ? "read" : "write"))
+            if (wantsWrites ? access.writes() : access.reads())
                 add(*access.target);
 }
 

@@ -1,4 +1,6 @@
-#include "frontend/instrument/passes.h"
+#include "embedded/imagesSource.h"
+#include "frontend/instrument/pass.h"
+#include "frontend/instrument/snippets.h"
 #include "model/image_format.h"
 
 #include <fmt/core.h>
@@ -8,6 +10,8 @@
 // travel beside it as a hidden parameter.
 namespace clyde::frontend {
 namespace {
+
+constexpr Snippets code(embedded::imagesSource);
 
 using TypeKind = ExpressionType::Kind;
 
@@ -55,7 +59,7 @@ std::vector<std::string> sizesOf(const std::string& image, const ExpressionType&
     std::vector<std::string> sizes;
     for (const char* size : {"width", "height", "depth"})
         if (sizes.size() < type.imageDimensions)
-            sizes.push_back(fmt::format("get_image_{}({})", size, image));
+            sizes.push_back(code("SIZE_OF", image, size));
     return sizes;
 }
 
@@ -82,32 +86,31 @@ void checkImageCall(Rewriting& rewriting, const Node& call, const Function& func
     for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
         const std::string at =
             type.lanes > 1 ? fmt::format("{}.s{}", coordinates, axis) : coordinates;
-        // With a float, the far edge itself is still the edge of the last pixel.
-        isInside += type.isReal() ? fmt::format(" && {0} >= 0 && {0} <= ({1} & {2} ? 1 : {3})", at,
-                                                *flags, sampler::normalized, sizes[axis])
-                                  : fmt::format(" && {0} >= 0 && {0} < {1}", at, sizes[axis]);
+        isInside += " && " + (type.isReal() ? code("FLOAT_IS_INSIDE", at, sizes[axis], *flags,
+                                                   sampler::normalized)
+                                            : code("IS_INSIDE", at, sizes[axis]));
         values.push_back({{std::string(1, "xyz"[axis]), type.scalar}, at});
     }
     for (const std::string& size : sizes)
         values.push_back(Recorded::word(size));
 
-    const Site site{.kind = Site::Kind::ImageAccess,
-                    .verb = call.name.starts_with("read") ? "read" : "write",
-                    .variable = image->name};
-    guard(rewriting.edits, call,
-          fmt::format("({} & {}) != 0 || ({})", *flags, sampler::addressMask, isInside),
+    const Site site{
+        .kind = FindingKind::OutOfBounds, .access = call.builtin.access, .variable = image->name};
+    guard(rewriting.edits, call, code("IS_DEFINED", *flags, sampler::addressMask, isInside),
           rewriting.report(site, call.begin, call, function, values) + ", " +
               zeroFor(rewriting.edits, call));
 }
 
 } // namespace
 
-void addImageCheck(Rewriting& rewriting)
+template <>
+void instrument<Pass::Images>(Rewriting& rewriting)
 {
+    if (!rewriting.request.checks.contains(Check::Bounds))
+        return;
     passSamplerFlags(rewriting);
     rewriting.forEachCheckedNode([&](const Node& node, const Function& function) {
-        if (node.isBuiltinCall() && node.children.size() > 1 &&
-            (node.name.starts_with("read_image") || node.name.starts_with("write_image")))
+        if (node.calls(Role::Image) && node.children.size() > 1)
             checkImageCall(rewriting, node, function);
     });
 }

@@ -1,1 +1,3 @@
-clyde_pass(element_watch.cpp look_pass.cpp probed_program.cpp trace_pass.cpp USES frontend/clang)
+# What the trace, the probe, the writers and the failing work-items share.
+clyde_pass(element_watch.cpp look_state.cpp)
+clyde_runs(looker.cpp USES checks/hang_runs)

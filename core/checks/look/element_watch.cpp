@@ -1,14 +1,34 @@
 #include "checks/look/element_watch.h"
 
+#include "embedded/pixelNumberSource.h"
 #include "frontend/analysis/barriers.h"
 #include "frontend/analysis/points_to.h"
 #include "frontend/instrument/item_state.h"
+#include "frontend/instrument/snippets.h"
 #include "model/text.h"
 
 #include <fmt/core.h>
 
 namespace clyde::frontend {
 namespace {
+
+constexpr Snippets code(embedded::pixelNumberSource);
+
+bool followsRaces(const Rewriting& rewriting)
+{
+    const auto* trace = rewriting.request.isFor<protocol::purpose::Trace>();
+    return trace != nullptr && trace->followsRaces;
+}
+
+std::string offerToWatch(const Variable& object)
+{
+    const Space space = spaceOf(object);
+    if (space != Space::Global && space != Space::Local)
+        return {};
+    return fmt::format("__clyde_offer(__clyde_look, {}, {}ul, (ulong){}{}); ",
+                       space == Space::Local ? 1 : 0, hashOf(object.name),
+                       object.isParameter ? "" : "&", object.name);
+}
 
 std::string hitTest(Edits& edits, const Access& access, Space space)
 {
@@ -29,9 +49,9 @@ std::vector<std::string> hitTests(Rewriting& rewriting, const Access& access)
     const Space space = spaceOf(access);
     const bool isGeneric = space == Space::Generic;
     std::vector<std::string> tests;
-    if ((space == Space::Global || isGeneric) && access.verb != "read")
+    if ((space == Space::Global || isGeneric) && access.writes())
         tests.push_back(hitTest(rewriting.edits, access, Space::Global));
-    if ((space == Space::Local || isGeneric) && rewriting.request.followsRaces)
+    if ((space == Space::Local || isGeneric) && followsRaces(rewriting))
         tests.push_back(hitTest(rewriting.edits, access, Space::Local));
     return tests;
 }
@@ -42,32 +62,26 @@ std::vector<std::string> pixelHitTests(Rewriting& rewriting, const PointsTo& poi
     const PointsTo::Targets images = pointsTo.of(write.child(0));
     const Variable* image = variableOf(write.child(0));
     if (images.objects.size() != 1 || image == nullptr) {
-        if (rewriting.request.look == protocol::Rewrite::Look::Writers)
+        if (rewriting.request.isFor<protocol::purpose::Writers>() != nullptr)
             rewriting.leaveUnchecked(write, "which image this writes");
         return {};
     }
     const unsigned dimensions = image->type->imageDimensions;
     const std::string at = rewriting.edits.hoist(write.child(1), write);
-    const std::string row =
-        dimensions == 2 ? at + ".y"
-                        : fmt::format("({0}.z * get_image_height({1}) + {0}.y)", at, image->name);
     return {fmt::format("__clyde_hits_pixel(__clyde_look, {}ul, {})",
                         hashOf((*images.objects.begin())->name),
-                        dimensions == 1 ? at
-                                        : fmt::format("{} * (ulong)get_image_width({}) + {}.x", row,
-                                                      image->name, at))};
+                        code(fmt::format("PIXEL_NUMBER_{}", dimensions), image->name, at))};
 }
 
 } // namespace
 
-std::string offerToWatch(const Variable& object)
+std::string offerParameters(const Function& kernel)
 {
-    const Space space = spaceOf(object);
-    if (space != Space::Global && space != Space::Local)
-        return {};
-    return fmt::format("__clyde_offer(__clyde_look, {}, {}ul, (ulong){}{}); ",
-                       space == Space::Local ? 1 : 0, hashOf(object.name),
-                       object.isParameter ? "" : "&", object.name);
+    std::string text;
+    for (const Variable* parameter : kernel.parameters)
+        if (parameter->type->isPointer() && !parameter->name.empty())
+            text += offerToWatch(*parameter);
+    return text;
 }
 
 void watchElement(Rewriting& rewriting,
@@ -75,17 +89,17 @@ void watchElement(Rewriting& rewriting,
 {
     Edits& edits = rewriting.edits;
     const PointsTo pointsTo(rewriting.launched());
-    const bool isTrace = rewriting.request.look == protocol::Rewrite::Look::Trace;
+    const bool isTrace = rewriting.request.isFor<protocol::purpose::Trace>() != nullptr;
     rewriting.forEachCheckedNode([&](const Node& node, const Function& function) {
-        if (rewriting.request.followsRaces && node.kind == Node::Kind::Declarator &&
+        if (followsRaces(rewriting) && node.kind == Node::Kind::Declarator &&
             node.variable->type->space == Space::Local)
             edits.wrap(*node.parent, "", offerToWatch(*node.variable));
-        if (rewriting.request.followsRaces && isBarrier(node))
+        if (followsRaces(rewriting) && isBarrier(node))
             edits.wrap(node, "(",
                        fmt::format(", __clyde_count_barrier(__clyde_look, {}))",
                                    fenceFlagsOf(edits, node)));
         std::vector<std::string> tests;
-        if (node.isBuiltinCall() && node.name.starts_with("write_image"))
+        if (node.calls(Role::Image) && writes(node.builtin.access))
             tests = pixelHitTests(rewriting, pointsTo, node);
         for (const Access& access : accessesWithVariablesOf(node))
             std::ranges::copy(hitTests(rewriting, access), std::back_inserter(tests));

@@ -2,15 +2,15 @@
 
 #include "frontend/instrument/rewriting.h"
 
-// Notices the accesses to one element, which the host names at run time: see `protocol::Asked`.
+// Notices the accesses to one element, which the host names at run time: see `Asked`.
 
 namespace clyde::frontend {
 
-/// A statement that tells the watch where this parameter's or variable's memory lies.
-std::string offerToWatch(const Variable& object);
+/// Statements that tell the watch where the kernel's buffers lie.
+std::string offerParameters(const Function& kernel);
 
-/// Evaluates the `int` expression that `onHit` gives before each write of the element. If the
-/// request follows races, it may be an element of local memory, whose reads count too.
+/// Evaluates the `int` expression that `onHit` gives before each write of the element. In a trace
+/// that follows races, it may be an element of local memory, whose reads count too.
 void watchElement(Rewriting& rewriting,
                   const std::function<std::string(const Node&, const Function&)>& onHit);
 

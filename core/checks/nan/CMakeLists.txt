@@ -1,1 +1,2 @@
 clyde_pass(nan_pass.cpp)
+clyde_findings(nan_findings.cpp)

@@ -1,6 +1,7 @@
-#include "frontend/instrument/passes.h"
+#include "embedded/nanSource.h"
+#include "frontend/instrument/pass.h"
+#include "frontend/instrument/snippets.h"
 #include "frontend/syntax/access.h"
-#include "model/text.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -10,27 +11,20 @@
 namespace clyde::frontend {
 namespace {
 
+constexpr Snippets code(embedded::nanSource);
+
 using Kind = Node::Kind;
 
-/// Tests the exponent's bits: under -cl-fast-relaxed-math `isfinite` is always true.
 std::string nonFiniteMask(const std::string& value, const ExpressionType& type)
 {
     const unsigned size = infoOf(type.scalar).size;
     const Scalar bits = size == 2 ? Scalar::Short : (size == 4 ? Scalar::Int : Scalar::Long);
-    const std::string_view exponent =
-        size == 2 ? "(short)0x7C00" : (size == 4 ? "0x7F800000" : "0x7FF0000000000000L");
-    return fmt::format("((as_{0}({1}) & {2}) == {2})", Type::of(bits, type.lanes).name, value,
-                       exponent);
+    return code(fmt::format("NON_FINITE_{}", size), Type::of(bits, type.lanes).name, value);
 }
 
 std::string anyOf(const std::string& mask, const ExpressionType& type)
 {
     return type.lanes > 1 ? "any(" + mask + ")" : mask;
-}
-
-bool isAmong(std::string_view names, const std::string& name)
-{
-    return contains(names, " " + name + " ");
 }
 
 bool mayMakeNonFinite(const Node& node)
@@ -45,14 +39,9 @@ bool mayMakeNonFinite(const Node& node)
                              : node.type->scalar == Scalar::Half;
     }
     const auto isReal = [](const Node* argument) { return argument->type->isReal(); };
-    const auto isImage = [](const Node* argument) {
-        return argument->type->kind == ExpressionType::Kind::Image;
-    };
-    // What these give comes from memory, from other work-items, or straight from an operand.
-    return node.isBuiltinCall() && std::ranges::any_of(node.children, isReal) &&
-           std::ranges::none_of(node.children, isImage) && !node.name.starts_with("atom") &&
-           !contains(node.name, "group_") && !node.name.starts_with("__") &&
-           !isAmong(" select bitselect shuffle shuffle2 min max fmin fmax clamp fabs ", node.name);
+    // What the others give comes from memory, from other work-items, or straight from an operand.
+    return (node.calls(Role::Plain) || node.calls(Role::SecondResult)) &&
+           !node.builtin.choosesOperand && std::ranges::any_of(node.children, isReal);
 }
 
 bool isFusedIntoSum(const Node& node)
@@ -72,7 +61,7 @@ std::string destinationOf(const Node& node)
     for (const Node* at = &node; at != nullptr && at->type != nullptr; at = at->parent)
         for (const Access& access : accessesOf(*at))
             if (const Variable* root = rootVariableOf(*access.target);
-                root != nullptr && access.verb != "read")
+                root != nullptr && access.writes())
                 return root->name;
     return {};
 }
@@ -91,7 +80,7 @@ void checkOperation(Rewriting& rewriting, const Node& node, const Function& func
         operands.insert(operands.begin(), {&node.child(0), old});
     }
 
-    const bool mixesLanes = isAmong(" cross normalize fast_normalize ", node.name);
+    const bool mixesLanes = node.builtin.mixesLanes;
     std::vector<Recorded> values;
     std::string laneTests;
     std::string wholeTests;
@@ -106,7 +95,7 @@ void checkOperation(Rewriting& rewriting, const Node& node, const Function& func
     }
     edits.capture(node, [&](const std::string& result) {
         values.push_back(Recorded::number("result", type, result));
-        const Site site{.kind = Site::Kind::Nan,
+        const Site site{.kind = FindingKind::Nan,
                         .text = rewriting.spelling(node),
                         .variable = destinationOf(node)};
         return fmt::format("__CLYDE_UNLIKELY({}{}) ? {} : 0",
@@ -121,15 +110,15 @@ void checkHalfStore(Rewriting& rewriting, const Node& call, const Function& func
     const Node& stored = call.child(0);
     const ExpressionType& type = *stored.type;
     const std::string value = rewriting.edits.hoist(stored, call);
-    const std::string overflows = fmt::format(
-        fmt::runtime(call.name.ends_with("_rtp")
-                         ? "({} > 65504)"
-                         : (call.name.ends_with("_rtn") ? "({} < -65504)" : "(fabs({}) >= 65520)")),
+    const Rounding rounding = call.builtin.rounding;
+    const std::string overflows = code(
+        rounding == Rounding::Up ? "TOO_LARGE_ROUNDED_UP"
+                                 : (rounding == Rounding::Down ? "TOO_LARGE_ROUNDED_DOWN"
+                                                               : "TOO_LARGE_ROUNDED_TO_NEAREST"),
         value);
-    const std::string result = fmt::format("({0} ? copysign(({1})(INFINITY), {2}) : {2})",
-                                           overflows, type.spelling(), value);
+    const std::string result = code("STORED_AS_HALF", type.spelling(), value, overflows);
     const std::string report =
-        rewriting.report({.kind = Site::Kind::Nan,
+        rewriting.report({.kind = FindingKind::Nan,
                           .text = rewriting.spelling(call),
                           .variable = destinationOf(call)},
                          call.focus, call, function,
@@ -145,13 +134,14 @@ void checkHalfStore(Rewriting& rewriting, const Node& call, const Function& func
 
 } // namespace
 
-void addNanCheck(Rewriting& rewriting)
+template <>
+void instrument<Pass::Nan>(Rewriting& rewriting)
 {
     rewriting.forEachCheckedNode([&](const Node& node, const Function& function) {
         if (mayMakeNonFinite(node) && !isFusedIntoSum(node))
             checkOperation(rewriting, node, function);
-        else if (node.isBuiltinCall() && node.name.starts_with("vstore") &&
-                 contains(node.name, "_half") && !node.name.ends_with("_rtz"))
+        else if (node.builtin.isHalf && writes(node.builtin.access) &&
+                 node.builtin.rounding != Rounding::ToZero)
             checkHalfStore(rewriting, node, function);
     });
 }

@@ -1,5 +1,5 @@
 // Marks every work-item whose access at one place races, whichever way the device orders them.
-// It takes the place of race_pairs.cl, and `race_marks` in core/model/shadow.h has the layout.
+// It takes the place of race_pairs.cl, and `race_marks` in shadow.h has the layout.
 //
 // An access that sees a conflict marks its own work-item. One that sees none yet waits in a list
 // at its entry, and whoever later changes a conflicting entry's word marks those that now race.

@@ -36,7 +36,7 @@ void __clyde_note_value(volatile __global ulong* values, ulong value)
     }
 }
 
-// The layout is that of `race_log` in core/model/shadow.h.
+// The layout is that of `race_log` in shadow.h.
 void __clyde_log_pair(__global ulong* results, uint pair, uint object, ulong at, ulong path,
                       ulong stamp, ulong other)
 {
@@ -51,16 +51,16 @@ void __clyde_log_pair(__global ulong* results, uint pair, uint object, ulong at,
     if (index >= __CLYDE_PAIR_RECORDS)
         return;
     __global ulong* record = results + __CLYDE_FIRST_PAIR_RECORD + index * __CLYDE_PAIR_WORDS;
-    record[0] = pair;
-    record[1] = object;
-    record[2] = at;
-    record[3] = path;
+    record[Pair_Counter] = pair;
+    record[Pair_Object] = object;
+    record[Pair_Byte] = at;
+    record[Pair_Path] = path;
     for (uint side = 0; side < 2; side++) {
         ulong who = (side == 0 ? stamp : other) & (__clyde_one_interval() - 1);
-        record[4 + 2 * side] = who / __clyde_one_group();
-        record[5 + 2 * side] = (who & __clyde_item_mask()) >> __CLYDE_FLAG_BITS;
+        record[Pair_Group + 2 * side] = who / __clyde_one_group();
+        record[Pair_Item + 2 * side] = (who & __clyde_item_mask()) >> __CLYDE_FLAG_BITS;
     }
-    record[8] = stamp / __clyde_one_interval();
+    record[Pair_Interval] = stamp / __clyde_one_interval();
 }
 
 void __clyde_touch_entries(volatile __global ulong* entries, __global ulong* results, ulong stamp,

@@ -1,4 +1,4 @@
-// The race check's state and its arithmetic. core/frontend/race_check.cpp has the design, and
+// The race check's state and its arithmetic. races_pass.cpp has the design, and
 // defines the __CLYDE_ constants above this text.
 
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable

@@ -18,7 +18,8 @@
 #include "embedded/racesSource.h"
 #include "frontend/analysis/barriers.h"
 #include "frontend/instrument/item_state.h"
-#include "frontend/instrument/passes.h"
+#include "frontend/instrument/pass.h"
+#include "model/packing.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -36,6 +37,11 @@ constexpr std::array modeNames{"READ",        "WRITE",          "ATOMIC_READ", "
                                "ALONE",       "WHOLE_GRANULES", "IN_RANGE",    "COPIES",
                                "FIRST_GROUP", "RACED",          "UNSET",       "WAS_SET"};
 
+protocol::HiddenArgument own(ShadowArgument which, unsigned object = 0)
+{
+    return {Hidden::Own, static_cast<unsigned>(which), object};
+}
+
 std::string kindOf(bool isAtomic, bool writes)
 {
     return fmt::format("__CLYDE_{}{}", isAtomic ? "ATOMIC_" : "", writes ? "WRITE" : "READ");
@@ -44,9 +50,7 @@ std::string kindOf(bool isAtomic, bool writes)
 /// Whether the access gives all of its bytes a value that does not come from their old one.
 bool overwrites(const SharedAccess& shared)
 {
-    return shared.access.verb == "write" ||
-           (shared.isAtomic && (shared.access.node->name.ends_with("_xchg") ||
-                                contains(shared.access.node->name, "atomic_exchange")));
+    return !shared.access.reads() || shared.access.node->calls(Role::Atomic, Operation::Exchange);
 }
 
 std::string constantTable(std::string_view name, const std::vector<std::string>& values)
@@ -83,7 +87,7 @@ public:
         for (const Function* kernel : rewriting_.launched())
             if (sparesLaterGroups(*kernel))
                 splitBody(*kernel);
-        rewriting_.result().shadow = std::move(plan_.table);
+        rewriting_.result().table.ofPasses[Pass::Races] = packed(plan_.table);
     }
 
 private:
@@ -98,7 +102,8 @@ private:
         rewriting_.defineOnDevice("SHADOWED", table.objects.size());
         rewriting_.defineOnDevice("ITEM_BITS", std::min(plan_.itemBits, 20U));
         rewriting_.defineOnDevice("HAS_NEAR", table.hasNearWords ? 1 : 0);
-        rewriting_.defineOnDevice("SERIAL_GROUPS", rewriting_.request.runsGroupsSerially ? 1 : 0);
+        rewriting_.defineOnDevice("SERIAL_GROUPS",
+                                  rewriting_.request.target.driver.runsGroupsSerially ? 1 : 0);
         rewriting_.defineOnDevice("SLOTS", table.slots.size());
         rewriting_.defineOnDevice("WAITING_WORDS", table.marksItems ? race_marks::waitingWords : 0);
         rewriting_.addDeviceCode(embedded::racesSource);
@@ -109,10 +114,10 @@ private:
         } else if (pinpoints()) {
             rewriting_.defineOnDevice("PAIR_RECORDS", race_log::records);
             rewriting_.defineOnDevice("RECORDS_OF_PAIR", race_log::recordsOfPair);
-            rewriting_.defineOnDevice("PAIR_WORDS", race_log::recordWords);
+            rewriting_.defineOnDevice("PAIR_WORDS", race_log::Pair::Size);
             rewriting_.defineOnDevice("FIRST_PAIR_RECORD",
                                       race_log::firstRecord(table.slots.size()));
-            rewriting_.addDeviceCode(embedded::racePairsSource);
+            rewriting_.addDeviceCode(withLayouts<race_log::Pair>(embedded::racePairsSource));
         }
         rewriting_.addDeviceCode(embedded::raceTouchSource);
     }
@@ -122,10 +127,10 @@ private:
         const std::vector<ShadowSlot>& slots = plan_.table.slots;
         const auto number = [](unsigned value) { return std::to_string(value); };
         const auto kind = [](const ShadowSlot& slot) {
-            return kindOf(slot.isAtomic, slot.verb != "read");
+            return kindOf(slot.isAtomic, writes(slot.kind));
         };
         const auto isAsked = [this](const ShadowSlot& slot) {
-            return slot.where == rewriting_.request.probe.line ? "1" : "0";
+            return slot.where == plan_.markedPlace ? "1" : "0";
         };
         rewriting_.defineOnDevice("ENTRY_WORDS", race_log::entryWords);
         rewriting_.addDeviceCode(constantTable("first_slots", mapped(plan_.firstSlots, number)) +
@@ -135,13 +140,12 @@ private:
             rewriting_.addDeviceCode(constantTable("asked_slots", mapped(slots, isAsked)));
     }
 
-    /// Not on PoCL, whose compiler copes badly with a barrier under a condition.
     bool sparesLaterGroups(const Function& kernel) const
     {
         const auto isAlike = [this](unsigned object) {
             return plan_.table.objects[object].isAlikeInAllGroups;
         };
-        return !rewriting_.request.runsGroupsSerially &&
+        return !rewriting_.request.target.driver.dislikesConditionalBarriers &&
                std::ranges::any_of(objectsOf(kernel), isAlike) &&
                !anyNode(*kernel.body, [](const Node& node) { return node.kind == Kind::Goto; });
     }
@@ -187,15 +191,15 @@ private:
     {
         std::vector<std::pair<std::string, protocol::HiddenArgument>> parameters{
             {"__global ulong* __clyde_far", {Hidden::Scratch}},
-            {"__local uint* __clyde_near_words", {Hidden::NearWords}},
-            {"ulong __clyde_near_count", {Hidden::NearCount}},
+            {"__local uint* __clyde_near_words", own(ShadowArgument::NearWords)},
+            {"ulong __clyde_near_count", own(ShadowArgument::NearCount)},
             {"__global ulong* __clyde_results", {Hidden::Results}},
-            {"ulong __clyde_window_first", {Hidden::WindowFirst}},
-            {"ulong __clyde_window_words", {Hidden::WindowWords}},
-            {"ulong __clyde_group_words", {Hidden::GroupWords}}};
+            {"ulong __clyde_window_first", own(ShadowArgument::WindowFirst)},
+            {"ulong __clyde_window_words", own(ShadowArgument::WindowWords)},
+            {"ulong __clyde_group_words", own(ShadowArgument::GroupWords)}};
         for (const unsigned object : objectsOf(kernel)) {
-            parameters.push_back(
-                {fmt::format("ulong __clyde_first{}", object), {Hidden::FirstWordOf, 0, object}});
+            parameters.push_back({fmt::format("ulong __clyde_first{}", object),
+                                  own(ShadowArgument::FirstWordOf, object)});
             if (const auto& parameter = plan_.table.objects[object].parameter)
                 parameters.push_back(
                     {fmt::format("ulong __clyde_size{}", object), {Hidden::SizeOf, *parameter}});
@@ -235,7 +239,7 @@ private:
         const std::string flags = fenceFlagsOf(edits_, barrier);
         // The shadow counts on no work-item starting an interval before all have ended the last.
         const std::string wait =
-            barrier.name == "wait_group_events" ? fmt::format(", barrier({})", flags) : "";
+            barrier.calls(Role::Wait) ? fmt::format(", barrier({})", flags) : "";
         edits_.wrap(barrier, "(",
                     fmt::format("{}, __clyde_pass_barrier(__clyde_race, {}))", wait, flags));
     }
@@ -274,7 +278,7 @@ private:
     {
         const Node& node = *shared.access.node;
         const Node* value = node.is(Kind::Assign, "=") ? &node.child(1) : nullptr;
-        if (node.isBuiltinCall() && node.name.starts_with("vstore"))
+        if (node.calls(Role::VectorAccess) && shared.writes())
             value = &node.child(0);
         if (value == nullptr || !pinpoints() || plan_.table.marksItems)
             return "0";
@@ -313,15 +317,15 @@ private:
     }
 
     std::string reportOf(const SharedAccess& shared, const SharedAccess::Target& target,
-                         Site::Kind kind)
+                         FindingKind kind)
     {
         if (plan_.table.marksItems)
-            return kind == Site::Kind::UnsetRead && rewriting_.map.locate(focusOf(shared.access)) ==
-                                                        rewriting_.request.probe.line
+            return kind == FindingKind::Uninitialized &&
+                           rewriting_.map.locate(focusOf(shared.access)) == plan_.markedPlace
                        ? "__clyde_mark(__clyde_race->results, __clyde_race->stamps[1])"
                        : "0";
         return rewriting_.report(
-            {.kind = kind, .verb = std::string(shared.access.verb)}, focusOf(shared.access),
+            {.kind = kind, .access = shared.access.kind}, focusOf(shared.access),
             *shared.access.node, *shared.function,
             {Recorded::word(std::to_string(target.object)),
              Recorded::word("__clyde_race->failed_at"),
@@ -337,14 +341,14 @@ private:
         for (const SharedAccess::Target& target : shared.targets) {
             const std::string outcome = edits_.declare(node, "uint {}");
             before += fmt::format("{} = {}, ", outcome, touch(shared, target));
-            const auto reportIf = [&](const char* bit, Site::Kind kind) {
+            const auto reportIf = [&](const char* bit, FindingKind kind) {
                 before += fmt::format("__CLYDE_UNLIKELY({} & __CLYDE_{}) ? {} : 0, ", outcome, bit,
                                       reportOf(shared, target, kind));
             };
             if (!target.isAlone && !pinpoints())
-                reportIf("RACED", Site::Kind::Race);
+                reportIf("RACED", FindingKind::DataRace);
             if (needsSet(shared, target))
-                reportIf("UNSET", Site::Kind::UnsetRead);
+                reportIf("UNSET", FindingKind::Uninitialized);
         }
         edits_.wrap(node, "(" + before, ")");
     }
@@ -356,7 +360,8 @@ private:
 
 } // namespace
 
-void addRaceCheck(Rewriting& rewriting)
+template <>
+void instrument<Pass::Races>(Rewriting& rewriting)
 {
     RaceCheck(rewriting).run();
 }

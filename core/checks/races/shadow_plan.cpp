@@ -58,13 +58,6 @@ std::uint64_t granuleOf(const SharedAccess& shared)
     return granule;
 }
 
-bool isAtomicCall(const Node& node)
-{
-    return node.isBuiltinCall() &&
-           (node.name.starts_with("atomic_") || node.name.starts_with("atom_")) &&
-           !contains(node.name, "fence");
-}
-
 bool isResultUsed(const Node& node)
 {
     const Node& user = *parentBeyondParens(node);
@@ -79,17 +72,14 @@ bool isResultUsed(const Node& node)
 /// The atomics of OpenCL 2 order other accesses, unless they are told to be relaxed.
 bool ordersMemory(const Node& atomic)
 {
-    const auto has = [&](std::string_view part) { return contains(atomic.name, part); };
-    if (!has("_load") && !has("exchange") && !has("_fetch_") && !has("_flag_"))
-        return false;
-    const std::size_t order = has("compare_") ? 3 : (has("_load") || has("_flag_") ? 1 : 2);
-    return order >= atomic.children.size() || atomic.child(order).integer != 0;
+    const std::size_t order = atomic.builtin.orderOperand;
+    return order > 0 && (order >= atomic.children.size() || atomic.child(order).integer != 0);
 }
 
 /// A work-item can wait for another only if it looks at what the other stores.
 bool observesOthers(const Node& node)
 {
-    if (isAtomicCall(node))
+    if (node.calls(Role::Atomic))
         return isResultUsed(node);
     if (node.kind != Kind::Load || !node.child(0).type->isVolatile)
         return false;
@@ -137,7 +127,9 @@ public:
         std::erase_if(plan_.accesses,
                       [](const SharedAccess& shared) { return shared.targets.empty(); });
         placeNearWords();
-        plan_.table.marksItems = request_.marksWithShadow();
+        plan_.table.marksItems = marked_ != nullptr;
+        if (marked_ != nullptr)
+            plan_.markedPlace = marked_->where;
         return std::move(plan_);
     }
 
@@ -149,7 +141,8 @@ private:
 
     bool pinpoints() const
     {
-        return !request_.racyObjects.empty() || request_.look == protocol::Rewrite::Look::Races;
+        return request_.isFor<protocol::purpose::Pinpoint>() != nullptr ||
+               (marked_ != nullptr && marked_->kind == FindingKind::DataRace);
     }
 
     unsigned objectFor(const Variable& variable)
@@ -209,14 +202,15 @@ private:
                 if (!node.isBuiltinCall())
                     return;
                 const bool orders =
-                    node.name.ends_with("mem_fence") || node.name == "atomic_work_item_fence" ||
-                    (isAtomicCall(node) && ordersMemory(node) && isResultUsed(node));
+                    node.calls(Role::Fence) ||
+                    (node.calls(Role::Atomic) && ordersMemory(node) && isResultUsed(node));
                 fence = fence == nullptr && orders ? &node : fence;
-                if (node.name == "sub_group_barrier")
+                if (node.calls(Role::Barrier) && node.builtin.party == Party::SubGroup)
                     entry.subGroupOrder = noteOf(node);
                 for (const Space space : {Space::Global, Space::Local})
                     if (isBarrier(node) && fences(node, space) == false)
-                        entry.barriersWithoutFence.at(space == Space::Local ? 1 : 0)
+                        (space == Space::Local ? entry.barriersWithoutLocalFence
+                                               : entry.barriersWithoutGlobalFence)
                             .push_back(rewriting_.map.locate(node.begin));
             });
         }
@@ -246,7 +240,8 @@ private:
         const PointsTo::Targets targets =
             root != nullptr ? pointsTo_.around(*access.target) : pointsTo_.of(*access.pointer);
         SharedAccess shared{access, &function,
-                            isAtomicCall(*access.node) && access.target == &access.node->child(0)};
+                            access.node->calls(Role::Atomic) &&
+                                access.target == &access.node->child(0)};
         findPieces(shared);
         for (const unsigned object : reachable_[&function]) {
             const Variable& variable = *plan_.variables[object];
@@ -263,7 +258,7 @@ private:
     bool isPrivateToEachItem(unsigned family, const std::vector<Use>& uses)
     {
         const Variable& variable = *plan_.variables[family];
-        if (!request_.useProofs || request_.steps.empty() || !variable.isParameter ||
+        if (!request_.usesProofs || request_.steps.empty() || !variable.isParameter ||
             rewriting_.isCalled(*variable.function))
             return false;
         return std::ranges::all_of(request_.steps, [&](const protocol::StepFacts& step) {
@@ -283,7 +278,7 @@ private:
     bool isAlikeInAllGroups(unsigned object, const std::vector<Use>& uses) const
     {
         const Function* kernel = plan_.variables[object]->function;
-        if (!request_.useProofs || pinpoints() || request_.marksWithShadow() ||
+        if (!request_.usesProofs || pinpoints() || marked_ != nullptr ||
             !plan_.table.objects[object].isLocal || kernel == nullptr ||
             rewriting_.isCalled(*kernel))
             return false;
@@ -299,13 +294,14 @@ private:
 
     bool isWanted(unsigned family, const std::vector<Use>& uses) const
     {
-        if (request_.marksWithShadow())
+        if (marked_ != nullptr)
             return std::ranges::any_of(uses, [this](const Use& use) {
-                return rewriting_.map.locate(focusOf(use.shared->access)) == request_.probe.line;
+                return rewriting_.map.locate(focusOf(use.shared->access)) == marked_->where;
             });
-        return !pinpoints() || std::ranges::any_of(request_.racyObjects, [&](unsigned object) {
-            return families_.at(object) == family;
-        });
+        const auto* suspects = request_.isFor<protocol::purpose::Pinpoint>();
+        return suspects == nullptr || std::ranges::any_of(suspects->objects, [&](unsigned object) {
+                   return families_.at(object) == family;
+               });
     }
 
     void planFamily(unsigned family)
@@ -325,7 +321,7 @@ private:
         for (const Use& use : uses) {
             finest = std::gcd(finest, granuleOf(*use.shared));
             use.target->isAlone =
-                isLocal && request_.useProofs &&
+                isLocal && request_.usesProofs &&
                 std::ranges::none_of(uses,
                                      [&](const Use& other) {
                                          return writes(other) && intervals_.mayShareInterval(
@@ -369,9 +365,8 @@ private:
         const Offset focus = focusOf(access);
         use.target->slot = static_cast<unsigned>(plan_.table.slots.size());
         plan_.table.slots.push_back({rewriting_.map.locate(focus), rewriting_.map.macrosAt(focus),
-                                     use.shared->function->index, std::string(access.verb),
-                                     use.shared->isAtomic, access.target->type->isVolatile,
-                                     access.count != nullptr});
+                                     use.shared->function->index, access.kind, use.shared->isAtomic,
+                                     access.target->type->isVolatile, access.count != nullptr});
     }
 
     /// Beside the user's local memory if there is room in every step, and else in global memory.
@@ -380,7 +375,7 @@ private:
         constexpr std::uint64_t roomForDriver = 1024;
         ShadowTable& table = plan_.table;
         std::uint64_t largestGroup = request_.steps.empty() ? 4096 : 1;
-        table.hasNearWords = !pinpoints() && !request_.isFrugal &&
+        table.hasNearWords = !pinpoints() && !request_.target.isShortOfRoom &&
                              std::ranges::any_of(table.objects, [](const ShadowedObject& object) {
                                  return object.isLocal && object.words > 0;
                              });
@@ -393,7 +388,7 @@ private:
                                                : object.size;
                 bytes += object.isLocal ? size + size / object.granule * object.words * 4 : 0;
             }
-            table.hasNearWords = table.hasNearWords && bytes <= request_.localMemory;
+            table.hasNearWords = table.hasNearWords && bytes <= request_.target.localMemory;
             largestGroup = std::max(largestGroup, step.maxGroupSize);
         }
         plan_.itemBits = static_cast<unsigned>(std::bit_width(largestGroup));
@@ -403,6 +398,7 @@ private:
 
     Rewriting& rewriting_;
     const protocol::Rewrite& request_;
+    const protocol::purpose::Failing* marked_ = request_.isFor<protocol::purpose::Failing>();
     PointsTo pointsTo_;
     BarrierIntervals intervals_;
     GroupLikeness likeness_;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "checks/races/shadow.h"
 #include "frontend/instrument/rewriting.h"
 #include "frontend/syntax/access.h"
-#include "model/shadow.h"
 
 // Decides which memory the race check shadows, and how finely.
 
@@ -35,7 +35,7 @@ struct SharedAccess {
     /// It goes into its one target, and stays inside.
     bool isInRange = false;
 
-    bool writes() const { return access.verb != "read"; }
+    bool writes() const { return access.writes(); }
 };
 
 struct ShadowPlan {
@@ -47,6 +47,8 @@ struct ShadowPlan {
     /// Those with a target.
     std::vector<SharedAccess> accesses;
     unsigned itemBits = 1;
+    /// Where the work-items are marked, if they are.
+    Location markedPlace;
 };
 
 ShadowPlan planShadow(Rewriting& rewriting);

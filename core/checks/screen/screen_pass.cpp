@@ -1,7 +1,6 @@
-#include "frontend/analysis/barriers.h"
 #include "frontend/analysis/points_to.h"
 #include "frontend/instrument/item_state.h"
-#include "frontend/instrument/passes.h"
+#include "frontend/instrument/pass.h"
 #include "frontend/syntax/access.h"
 
 #include <algorithm>
@@ -39,8 +38,7 @@ bool forbidsScreen(const Node& node)
         return argument->type->kind == ExpressionType::Kind::Number ||
                (argument->type->isPointer() && isUnderstoodBuiltin(node));
     };
-    return isBarrier(node) || node.name == "printf" || node.name == "__clyde_print" ||
-           node.name.starts_with("work_group_") || node.name.starts_with("sub_group_") ||
+    return node.builtin.party != Party::Item || node.calls(Role::Print) ||
            !std::ranges::all_of(node.children, isPlain);
 }
 
@@ -59,9 +57,9 @@ bool canRunTwice(const Function& kernel)
             // A generic pointer may lead to a private variable, which each run has anew.
             if (object->type->space == Space::Private && !object->type->isPointer())
                 continue;
-            if (access.verb != "write")
+            if (access.reads())
                 read.insert(object);
-            if (access.verb != "read")
+            if (access.writes())
                 written.insert(object);
             if (read.contains(object) && written.contains(object))
                 return true;
@@ -96,12 +94,12 @@ bool isWorthScreening(Rewriting& rewriting, const Function& kernel)
 
 } // namespace
 
-void addScreens(Rewriting& rewriting)
+template <>
+void instrument<Pass::Screen>(Rewriting& rewriting)
 {
     const protocol::Rewrite& request = rewriting.request;
-    if (!request.runsGroupsSerially || request.checks.contains(Check::Races) ||
-        request.watchLoops || request.look != protocol::Rewrite::Look::None ||
-        request.counting != protocol::Rewrite::Counting::None)
+    if (!request.target.driver.vectorisesWithoutAtomics || request.checks.contains(Check::Races) ||
+        request.watchesLoops || request.isFor<protocol::purpose::Run>() == nullptr)
         return;
     for (const Function* kernel : rewriting.launched()) {
         if (!isWorthScreening(rewriting, *kernel))

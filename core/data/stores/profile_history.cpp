@@ -56,9 +56,9 @@ KeptProfile keptProfileOf(const Launch& launch, const Report& report)
     time << std::put_time(gmtime_r(&now, &parts), "%FT%TZ");
     KeptProfile kept{.time = time.str(),
                      .device = report.device->name,
-                     .times = report.profile->times,
+                     .times = report.answers.profile->times,
                      .launchText = launchFileText(launch, launchInRoot)};
-    for (const auto& [path, text] : report.sources)
+    for (const auto& [path, text] : report.program.sources)
         kept.sources[absolutePath(path)] = text;
     return kept;
 }

@@ -9,16 +9,15 @@ using Kind = Node::Kind;
 
 bool isBarrier(const Node& node)
 {
-    return node.isBuiltinCall() && !node.children.empty() &&
-           (node.name == "barrier" || node.name == "work_group_barrier" ||
-            node.name == "wait_group_events");
+    return (node.calls(Role::Barrier) || node.calls(Role::Wait)) &&
+           node.builtin.party == Party::Group && !node.children.empty();
 }
 
 std::optional<bool> fences(const Node& barrier, Space space)
 {
     // The values of CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE in Clang's header.
     const Integer flag = space == Space::Local ? 1 : 2;
-    if (barrier.name == "wait_group_events")
+    if (barrier.calls(Role::Wait))
         return true;
     const std::optional<Integer>& flags = barrier.child(0).integer;
     return flags ? std::optional((*flags & flag) != 0) : std::nullopt;

@@ -6,14 +6,19 @@
 
 namespace clyde::frontend {
 
+// Shows that a barrier always lies between two accesses to local memory, so that they cannot race.
+//
+// Each access gets the set of barriers that can be the last one before it, along all paths and
+// through all calls. A group's work-items pass the same barriers, so two accesses in one interval
+// have one in common. A barrier whose flags are not known may order nothing, and a `goto` makes
+// every set meet every other.
+
 /// What every work-item of a group must reach: a barrier, or a wait for asynchronous copies.
 bool isBarrier(const Node& node);
 
 /// Whether a barrier orders the accesses to `space`; nothing if only the run can tell.
 std::optional<bool> fences(const Node& barrier, Space space);
 
-/// Tells which accesses to local memory can fall between the same two barriers. Two can only if
-/// the same barrier can be the last one before both.
 class BarrierIntervals {
 public:
     explicit BarrierIntervals(const std::vector<const Function*>& kernels);

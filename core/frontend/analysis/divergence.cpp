@@ -88,8 +88,10 @@ private:
         case Kind::Increment:
             return varies(node.child(0));
         case Kind::Call:
-            return contains(" get_global_id get_local_id get_global_linear_id get_local_linear_id ",
-                            " " + node.name + " ");
+            return std::ranges::count(std::array{Operation::GlobalId, Operation::LocalId,
+                                                 Operation::GlobalLinearId,
+                                                 Operation::LocalLinearId},
+                                      node.builtin.operation) > 0;
         case Kind::Binary:
             break;
         default:

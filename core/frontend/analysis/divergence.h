@@ -5,6 +5,9 @@
 
 namespace clyde::frontend {
 
+// This proves nothing, and no check is left out because of it. It errs the other way: it warns only
+// where a condition plainly differs within a group.
+
 /// A warning for each barrier under a condition, or after a jump, that plainly depends on the
 /// work-item's id. What only may depend on it, such as `id / 64` or a value read from memory, is
 /// left to the deep check.

@@ -1,7 +1,6 @@
 #include "frontend/analysis/group_likeness.h"
 
 #include "frontend/analysis/barriers.h"
-#include "model/text.h"
 
 #include <algorithm>
 #include <utility>
@@ -13,16 +12,6 @@ using Kind = Node::Kind;
 
 /// A pass carries each fact one call deeper, or one turn of a loop further.
 constexpr unsigned mostPasses = 64;
-
-/// Whether the same arguments give the same result in every group.
-bool keepsAlike(const Node& builtin)
-{
-    return builtin.name.starts_with("convert_") ||
-           contains(" get_local_id get_local_linear_id get_local_size get_enqueued_local_size "
-                    "get_num_groups get_global_size get_global_offset get_work_dim min max clamp "
-                    "abs mul24 mad24 popcount clz ctz rotate select ",
-                    " " + builtin.name + " ");
-}
 
 bool isInConstantTable(const Node& lvalue)
 {
@@ -36,7 +25,7 @@ bool bringsDifference(const Node& node)
     if (node.kind == Kind::Load || node.isWrite())
         return registerOf(node.child(0)) == nullptr && !isInConstantTable(node.child(0));
     if (node.isBuiltinCall())
-        return !keepsAlike(node);
+        return !node.builtin.isAlikeInAllGroups;
     // Each group's local memory may lie at another address.
     const auto isPointer = [](const Node* child) {
         return child->type != nullptr && child->type->isPointer();

@@ -504,7 +504,7 @@ private:
     Value call(const Node& node)
     {
         // An assertion's operands are not evaluated when its check is off.
-        if (node.name.starts_with("__clyde_") || node.name.starts_with("__builtin_"))
+        if (node.builtin.maySkipOperands)
             return unknown(node);
         std::vector<Value> arguments;
         arguments.reserve(node.children.size());

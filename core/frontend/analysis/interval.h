@@ -6,6 +6,9 @@
 
 namespace clyde::frontend {
 
+// The arithmetic that proofs rest on. Each operation gives a superset of the exact results for all
+// members of its operands, in 128 bits, or no answer.
+
 /// The integers `low`, `low + stride`, ... up to `high`. The stride is what proves that a tile
 /// which starts below `w` also ends there. Arithmetic is exact: the caller decides about wrapping.
 struct Interval {

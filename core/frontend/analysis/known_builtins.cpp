@@ -5,7 +5,7 @@
 namespace clyde::frontend {
 namespace {
 
-std::optional<Interval> workItemRange(std::string_view name, std::size_t axis,
+std::optional<Interval> workItemRange(Operation operation, std::size_t axis,
                                       const protocol::StepFacts& step)
 {
     const NDRange& range = step.range;
@@ -14,19 +14,19 @@ std::optional<Interval> workItemRange(std::string_view name, std::size_t axis,
     const Interval local = range.local
                                ? Interval::only(range.local->at(axis))
                                : Interval::between(1, std::min<Integer>(global, step.maxGroupSize));
-    if (name == "get_global_id")
+    if (operation == Operation::GlobalId)
         return Interval::between(offset, offset + global - 1);
-    if (name == "get_global_size")
+    if (operation == Operation::GlobalSize)
         return Interval::only(global);
-    if (name == "get_global_offset")
+    if (operation == Operation::GlobalOffset)
         return Interval::only(offset);
-    if (name == "get_local_id")
+    if (operation == Operation::LocalId)
         return Interval::between(0, local.high - 1);
-    if (name == "get_local_size" || name == "get_enqueued_local_size")
+    if (operation == Operation::LocalSize)
         return local;
-    if (name == "get_group_id")
+    if (operation == Operation::GroupId)
         return Interval::between(0, (global - 1) / local.low);
-    if (name == "get_num_groups")
+    if (operation == Operation::GroupCount)
         return Interval::between(global / local.high, (global - 1) / local.low + 1);
     return std::nullopt;
 }
@@ -43,13 +43,13 @@ std::optional<Interval> builtinRange(const Node& call, const std::vector<Value>&
             return std::nullopt;
         ranges.push_back(argument->range);
     }
-    const std::string& name = call.name;
+    const Operation operation = call.builtin.operation;
     if (ranges.size() == 1 && ranges[0].isSingle() && ranges[0].isWithin(Interval::between(0, 2)))
-        return workItemRange(name, static_cast<std::size_t>(ranges[0].low), step);
-    if (ranges.size() == 2 && (name == "min" || name == "max"))
-        return apply(name, ranges[0], ranges[1], 0);
+        return workItemRange(operation, static_cast<std::size_t>(ranges[0].low), step);
+    if (ranges.size() == 2 && (operation == Operation::Min || operation == Operation::Max))
+        return apply(operation == Operation::Min ? "min" : "max", ranges[0], ranges[1], 0);
     // Undefined when its bounds cross.
-    if (ranges.size() == 3 && name == "clamp" && ranges[1].high <= ranges[2].low) {
+    if (ranges.size() == 3 && operation == Operation::Clamp && ranges[1].high <= ranges[2].low) {
         const auto raised = apply("max", ranges[0], ranges[1], 0);
         return raised ? apply("min", *raised, ranges[2], 0) : raised;
     }
@@ -57,9 +57,9 @@ std::optional<Interval> builtinRange(const Node& call, const std::vector<Value>&
     if (ranges.size() < 2 || !ranges[0].isWithin(narrow) || !ranges[1].isWithin(narrow))
         return std::nullopt;
     const auto product = apply("*", ranges[0], ranges[1], 0);
-    if (product && ranges.size() == 3 && name == "mad24")
+    if (product && ranges.size() == 3 && operation == Operation::Mad24)
         return apply("+", *product, ranges[2], 0);
-    return name == "mul24" ? product : std::nullopt;
+    return operation == Operation::Mul24 ? product : std::nullopt;
 }
 
 } // namespace clyde::frontend

@@ -87,12 +87,12 @@ std::optional<LinearForm> LinearForms::ofParts(const Node& node)
 
     const LinearForm zero = only(Interval::only(0));
     const Interval first = proofs_.rangeOf(node.child(0));
-    constexpr std::array names{"get_global_id", "get_local_id", "get_group_id"};
-    if (const auto* name = std::ranges::find(names, node.name); name != names.end()) {
-        if (!node.isBuiltinCall() || !first.isSingle() || first.low > 2)
+    constexpr std::array ids{Operation::GlobalId, Operation::LocalId, Operation::GroupId};
+    if (const auto* which = std::ranges::find(ids, node.builtin.operation); which != ids.end()) {
+        if (!first.isSingle() || first.low > 2)
             return std::nullopt;
         LinearForm id = zero;
-        id.factors.at(static_cast<std::size_t>((name - names.begin()) * 3 + first.low)) = 1;
+        id.factors.at(static_cast<std::size_t>((which - ids.begin()) * 3 + first.low)) = 1;
         return id;
     }
     if (node.kind != Kind::Binary)

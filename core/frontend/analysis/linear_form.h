@@ -8,6 +8,13 @@
 
 namespace clyde::frontend {
 
+// Shows that no two work-items touch the same byte of a buffer, which then needs no shadow.
+//
+// An address is written as a sum of multiples of the ids, plus a rest. Whatever is not plainly
+// linear, or may have wrapped, goes into the rest with the whole range that `Proofs` found for it.
+// So every real address has that form. If each id's factor is larger than all that the smaller
+// factors and the rest can add up to, two different work-items cannot reach one address.
+
 /// A value as a sum of multiples of the work-item's ids, and a rest that lies in a range.
 struct LinearForm {
     /// For the global, the local and the group id, each in three dimensions.

@@ -6,6 +6,13 @@
 
 namespace clyde::frontend {
 
+// Finds every object that a pointer can point into. The race check needs no shadow for the others,
+// and a kernel may run twice if it writes none that it reads.
+//
+// The order of statements is ignored: a variable may hold whatever is assigned to it anywhere. So
+// the answer can be too large, and never too small. A pointer that comes from anything but those
+// assignments, arithmetic on pointers, or an object's address may point anywhere.
+
 /// The buffers, images and variables that an expression may point into, in any order of statements.
 class PointsTo {
 public:

@@ -30,14 +30,14 @@ public:
     }
 
 private:
-    void noteAccess(const Node& target, std::string_view verb, std::optional<Scalar> pixel = {})
+    void noteAccess(const Node& target, AccessKind kind, std::optional<Scalar> pixel = {})
     {
         for (const Variable* object : pointsTo_.of(target).objects) {
             if (object->function != &kernel_ || !object->isParameter)
                 continue;
             Parameter& parameter = signature_.parameters.at(object->index);
-            parameter.seemsRead = parameter.seemsRead || verb != "write";
-            parameter.seemsWritten = parameter.seemsWritten || verb != "read";
+            parameter.seemsRead = parameter.seemsRead || reads(kind);
+            parameter.seemsWritten = parameter.seemsWritten || writes(kind);
             if (pixel)
                 parameter.type = Type::of(*pixel);
         }
@@ -47,18 +47,17 @@ private:
     {
         for (const Access& access : accessesOf(node))
             if (access.pointer != nullptr)
-                noteAccess(*access.pointer, access.verb);
+                noteAccess(*access.pointer, access.kind);
         if (node.kind == Kind::Declarator && node.variable->type->space == Space::Local)
             noteLocalVariable(*node.variable->type);
         if (!node.isBuiltinCall() || node.children.empty())
             return;
-        const std::string& name = node.name;
-        if (name.starts_with("read_image") || name.starts_with("write_image"))
-            noteAccess(node.child(0), name.substr(0, name.find('_')),
-                       name.ends_with("ui") ? Scalar::UInt
-                                            : (name.ends_with('i') ? Scalar::Int : Scalar::Float));
+        if (node.calls(Role::Image))
+            noteAccess(node.child(0), node.builtin.access, node.builtin.pixel);
+        const Operation operation = node.builtin.operation;
         const Integer axis = node.child(0).integer.value_or(0);
-        if ((name == "get_global_id" || name == "get_local_id" || name == "get_group_id") &&
+        if ((operation == Operation::GlobalId || operation == Operation::LocalId ||
+             operation == Operation::GroupId) &&
             axis < 3)
             signature_.dimensions =
                 std::max(signature_.dimensions, static_cast<unsigned>(axis) + 1);

@@ -6,9 +6,9 @@
 #include "frontend/clang/tree_builder.h"
 #include "model/text.h"
 
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Frontend/CompilerInstance.h>
-
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <fmt/core.h>
@@ -60,6 +60,18 @@ std::vector<std::string> languageArguments(const protocol::Analyse& request)
     return arguments;
 }
 
+bool isRedefinition(unsigned id)
+{
+    namespace diag = clang::diag;
+    constexpr std::array<unsigned, 6> ids{diag::err_redefinition,
+                                          diag::err_redefinition_different_kind,
+                                          diag::err_redefinition_different_type,
+                                          diag::err_redefinition_different_typedef,
+                                          diag::err_redefinition_of_enumerator,
+                                          diag::err_conflicting_types};
+    return llvm::is_contained(ids, id);
+}
+
 void addDiagnostic(Program& program, DiagnosticLevel level, const std::string& message,
                    const clang::Diagnostic& diagnostic)
 {
@@ -90,7 +102,8 @@ void addDiagnostic(Program& program, DiagnosticLevel level, const std::string& m
          offset,
          message,
          {},
-         isFineInMacro});
+         isFineInMacro,
+         isRedefinition(diagnostic.getID())});
 }
 
 std::shared_ptr<clang::CompilerInstance>

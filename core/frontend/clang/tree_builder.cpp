@@ -416,6 +416,8 @@ private:
                 function_->calls.push_back(&node);
             }
         }
+        if (node.callee == nullptr)
+            node.builtin = builtinNamed(node.name);
         for (const clang::Expr* argument : call.arguments())
             adopt(node, convertValue(*argument));
         return node;

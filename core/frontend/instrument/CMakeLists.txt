@@ -1,2 +1,2 @@
 clyde_library(USES frontend/analysis)
-clyde_embed_device_code(clyde_frontend_instrument)
+clyde_embed(clyde_frontend_instrument recordSource core/log/record.cl)

@@ -59,7 +59,7 @@ void passItemState(Rewriting& rewriting, const std::string& type, const std::str
 
 std::string fenceFlagsOf(Edits& edits, const Node& barrier)
 {
-    if (barrier.name == "wait_group_events")
+    if (barrier.calls(Role::Wait))
         return "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
     const Node& flags = barrier.child(0);
     return flags.isConstant ? edits.stableText(flags) : edits.hoist(flags, barrier);

@@ -31,7 +31,7 @@ private:
     {
         const Node& node = asWritten(condition);
         const bool combines = node.isLogical() || node.is(Kind::Unary, "!") ||
-                              (node.isBuiltinCall() && (node.name == "all" || node.name == "any"));
+                              node.calls(Role::Plain, Operation::AnyOrAll);
         if (!combines && !node.isComparison() && node.kind != Kind::Call)
             return capture(node);
         for (const Node* child : node.children) {

@@ -22,8 +22,8 @@ std::string logLayout(const SiteTable& table)
 {
     using namespace failure_log;
     const std::initializer_list<std::pair<const char*, std::uint32_t>> constants{
-        {"LOCAL_SIZE_COUNTER", localSizeCounter},
-        {"FIRST_SITE_COUNTER", firstSiteCounter},
+        {"LOCAL_SIZE_COUNTER", Counter::LocalX},
+        {"FIRST_SITE_COUNTER", Counter::Size},
         {"OWN_RECORDS", ownRecords},
         {"COUNT_LIMIT", countLimit},
         {"POOL_WORDS", poolWords},
@@ -73,7 +73,7 @@ Recorded Recorded::word(std::string expression, bool isSigned)
 
 Rewriting::Rewriting(const Program& program, const SourceMap& map, const protocol::Rewrite& request)
     : program(program), map(map), request(request),
-      proofs(request.useProofs ? Proofs(program, request.steps) : Proofs()), edits(program)
+      proofs(request.usesProofs ? Proofs(program, request.steps) : Proofs()), edits(program)
 {
     for (const Function& function : program.functions) {
         const auto runsIt = [&](const protocol::StepFacts& step) {
@@ -87,7 +87,7 @@ Rewriting::Rewriting(const Program& program, const SourceMap& map, const protoco
             called_[call->callee].emplace_back(call, &function);
     }
     checked_ = reachableFrom(launched_);
-    result_.table.objects = {{"a null pointer"}, {"no buffer"}};
+
     passContext();
 }
 
@@ -143,11 +143,12 @@ std::string Rewriting::report(Site site, Offset focus, const Node& user, const F
                               const std::vector<Recorded>& values)
 {
     const std::vector<std::string> words = wordsOf(values);
+    site.pass = pass_;
     site.where = map.locate(focus);
     site.related = map.macrosAt(focus);
     site.function = function.index;
     site.firstWord = ownWords_;
-    site.recordWords = failure_log::recordHeadWords + static_cast<std::uint32_t>(words.size());
+    site.recordWords = failure_log::Record::Size + static_cast<std::uint32_t>(words.size());
     ownWords_ += site.recordWords * failure_log::ownRecords;
     for (const Recorded& recorded : values) {
         site.values.push_back(recorded.value);
@@ -185,14 +186,16 @@ void Rewriting::defineOnDevice(std::string_view name, std::uint64_t value)
     deviceCode_ += fmt::format("#define __CLYDE_{} {}u\n", name, value);
 }
 
-unsigned Rewriting::addObject(MemoryObject object)
+void Rewriting::run(Pass pass, void (*instrument)(Rewriting&))
 {
-    result_.table.objects.push_back(std::move(object));
-    return objectCount() - 1;
+    pass_ = pass;
+    instrument(*this);
 }
 
 std::pair<protocol::Rewritten, EditedSource> Rewriting::finish()
 {
+    if (afterLastPass)
+        afterLastPass();
     for (const Function& function : program.functions) {
         for (const ParameterList& list : function.declarations) {
             const std::string_view written =
@@ -208,14 +211,16 @@ std::pair<protocol::Rewritten, EditedSource> Rewriting::finish()
 
     SiteTable& table = result_.table;
     table.headerWords =
-        (failure_log::firstSiteCounter + static_cast<std::uint32_t>(table.sites.size()) + 1) / 2;
+        (failure_log::Counter::Size + static_cast<std::uint32_t>(table.sites.size()) + 1) / 2;
     table.poolStart = table.headerWords + ownWords_;
-    // Known only now, since each check adds its failures to the trace.
+
     const std::string lateConstants =
-        fmt::format("#define __CLYDE_FIRST_EVENT {}u\n#define __CLYDE_SCREENED_KERNELS {}\n",
-                    result_.trace.firstEvent, result_.screenedKernels.size());
-    EditedSource source = edits.render(logLayout(table) + lateConstants +
-                                       std::string(embedded::recordSource) + deviceCode_);
+        fmt::format("#define __CLYDE_FIRST_EVENT 2u\n#define __CLYDE_SCREENED_KERNELS {}\n",
+                    result_.screenedKernels.size());
+    EditedSource source = edits.render(
+        logLayout(table) + lateConstants +
+        withLayouts<failure_log::Counter, failure_log::Record>(embedded::recordSource) +
+        deviceCode_);
     result_.source = source.text;
     std::ranges::sort(result_.unchecked);
     return {std::move(result_), std::move(source)};

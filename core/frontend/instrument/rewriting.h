@@ -49,10 +49,11 @@ public:
     void addDeviceCode(std::string_view code) { deviceCode_ += code; }
     /// As `__CLYDE_NAME`, for the device code that is added after it.
     void defineOnDevice(std::string_view name, std::uint64_t value);
-    /// For the tables of a pass's own.
+    /// What the session will be sent.
     protocol::Rewritten& result() { return result_; }
-    unsigned addObject(MemoryObject object);
-    unsigned objectCount() const { return static_cast<unsigned>(result_.table.objects.size()); }
+
+    /// Runs one pass, to which all new sites then belong.
+    void run(Pass pass, void (*instrument)(Rewriting&));
 
     /// Call once, after the last check.
     std::pair<protocol::Rewritten, EditedSource> finish();
@@ -64,6 +65,10 @@ public:
     Edits edits;
     /// If set, it gives an expression to evaluate at each failure of a new site.
     std::function<std::string(const Site&, const Node& user)> onFailure;
+    /// If set, it runs after the last pass, for a pass whose table grows with the others' sites.
+    std::function<void()> afterLastPass;
+    /// An expression that is true in a work-item whose loops go on when another's is found endless.
+    std::string ignoresStop = "0";
 
 private:
     std::uint64_t numberPaths(const Function& function,
@@ -75,6 +80,7 @@ private:
     /// For each function that is called, its calls and their callers.
     std::map<const Function*, std::vector<std::pair<const Node*, const Function*>>> called_;
     std::map<const Function*, std::vector<std::string>> parameters_;
+    Pass pass_ = Pass::Assert;
     std::string deviceCode_;
     std::uint32_t ownWords_ = 0;
     protocol::Rewritten result_;

@@ -1,6 +1,6 @@
 #include "frontend/service/frontend.h"
 
-#include "checks/look/probed_program.h"
+#include "checks/probe/probed_program.h"
 #include "frontend/analysis/divergence.h"
 #include "frontend/analysis/proofs.h"
 #include "frontend/analysis/signatures.h"
@@ -117,10 +117,10 @@ public:
 
     protocol::Rewritten answer(const protocol::Rewrite& request)
     {
-        const ProbedProgram probed =
-            request.look == protocol::Rewrite::Look::Probe
-                ? withProbe(program(), preprocessed_, request_, request.probe)
-                : ProbedProgram();
+        const auto* probe = request.isFor<Probe>();
+        const ProbedProgram probed = probe != nullptr
+                                         ? withProbe(program(), preprocessed_, request_, *probe)
+                                         : ProbedProgram();
         auto [rewritten, edited] = probed.program ? rewrite(*probed.program, *probed.map, request)
                                                   : rewrite(program(), *preprocessed_.map, request);
         edited_ = std::move(edited);
@@ -185,6 +185,7 @@ private:
         const SourceMap& map = *preprocessed_.map;
         for (const Diagnostic& diagnostic : program().diagnostics) {
             Finding finding{FindingKind::Build, diagnostic.message, {}, diagnostic.severity};
+            finding.isRedefinition = diagnostic.isRedefinition;
             if (diagnostic.offset) {
                 if (diagnostic.isFineInMacro && map.isFromMacro(*diagnostic.offset))
                     continue;

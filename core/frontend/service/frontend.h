@@ -4,7 +4,7 @@
 
 namespace clyde::frontend {
 
-/// Answers the requests of ipc/frontend_messages.h until the channel closes.
+/// Answers the requests of protocol/frontend_messages.h until the channel closes.
 void serveFrontend(os::Channel& channel);
 
 } // namespace clyde::frontend

@@ -1,6 +1,6 @@
 #include "frontend/service/rewrite.h"
 
-#include "frontend/instrument/passes.h"
+#include "frontend/instrument/pass.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -24,8 +24,26 @@ void pinLocalSizes(Rewriting& rewriting)
     }
 }
 
-/// Tells the host the local size that the driver chose, and when a simulator starts a group.
-void noteGroups(Rewriting& rewriting)
+struct PassRow {
+    Pass pass;
+    int turn;
+    void (*run)(Rewriting&);
+    std::optional<Check> check;
+};
+
+std::vector<PassRow> passesInTurn()
+{
+    std::vector<PassRow> rows{
+#define CLYDE_CHECK(Name, turn, ...) {Pass::Name, turn, instrument<Pass::Name>, Check::Name},
+#define CLYDE_PASS(Name, turn, ...) {Pass::Name, turn, instrument<Pass::Name>},
+#include "model/checks.def"
+    };
+    std::ranges::stable_sort(rows, {}, &PassRow::turn);
+    return rows;
+}
+
+/// Tells the host the local size that the driver chose.
+void noteLocalSizes(Rewriting& rewriting)
 {
     for (const Function* kernel : rewriting.launched()) {
         const auto leavesItOpen = [&](const protocol::StepFacts& step) {
@@ -34,12 +52,6 @@ void noteGroups(Rewriting& rewriting)
         if (std::ranges::any_of(rewriting.request.steps, leavesItOpen))
             rewriting.edits.beforeStatement(*kernel->body,
                                             "__clyde_note_local_size(__clyde_log); ");
-        if (rewriting.request.announcesGroups)
-            rewriting.edits.beforeStatement(
-                *kernel->body,
-                fmt::format(
-                    R"(if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) __CLYDE_ANNOUNCE("\{:o}\n"); )",
-                    int{protocol::groupAnnouncement}));
     }
 }
 
@@ -49,24 +61,11 @@ std::pair<protocol::Rewritten, EditedSource> rewrite(const Program& program, con
                                                      const protocol::Rewrite& request)
 {
     Rewriting rewriting(program, map, request);
-    const std::initializer_list<std::pair<Check, void (*)(Rewriting&)>> passes{
-        {Check::Nan, addNanCheck},       {Check::Division, addDivisionCheck},
-        {Check::Races, addRaceCheck},    {Check::Bounds, addImageCheck},
-        {Check::Bounds, addBoundsCheck},
-    };
-    if (request.counting != protocol::Rewrite::Counting::None)
-        addCounts(rewriting);
-    if (request.look != protocol::Rewrite::Look::None && !request.marksWithShadow())
-        addLook(rewriting);
-    for (const auto& [check, pass] : passes)
-        if (request.checks.contains(check))
-            pass(rewriting);
-    addAssertions(rewriting);
-    if (request.watchLoops)
-        addLoopWatch(rewriting);
-    noteGroups(rewriting);
-    addScreens(rewriting);
-    if (request.isFrugal)
+    for (const PassRow& row : passesInTurn())
+        if (!row.check || request.checks.contains(*row.check))
+            rewriting.run(row.pass, row.run);
+    noteLocalSizes(rewriting);
+    if (request.target.isShortOfRoom)
         pinLocalSizes(rewriting);
 
     rewriting.forEachCheckedNode([&](const Node& node, const Function&) {

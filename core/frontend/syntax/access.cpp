@@ -1,7 +1,5 @@
 #include "frontend/syntax/access.h"
 
-#include "model/text.h"
-
 #include <algorithm>
 
 namespace clyde::frontend {
@@ -45,14 +43,14 @@ void followPath(const Node& lvalue, Access& access)
     }
 }
 
-Access throughArgument(const Node& call, std::size_t argument, std::string_view verb)
+Access throughArgument(const Node& call, std::size_t argument, AccessKind kind)
 {
     const Node& pointer = call.child(argument);
     const ExpressionType& pointee = *pointer.type->element;
     return {.node = &call,
             .target = &pointer,
             .pointer = &pointer,
-            .verb = verb,
+            .kind = kind,
             .size = pointee.size,
             .alignment = pointee.alignment};
 }
@@ -61,11 +59,9 @@ Access throughArgument(const Node& call, std::size_t argument, std::string_view 
 Access vectorAccess(const Node& call)
 {
     const std::size_t last = call.children.size() - 1;
-    Access access = throughArgument(call, last, call.name.starts_with("vload") ? "read" : "write");
-    const auto digits = call.name.find_first_of("12348");
-    const std::uint64_t lanes =
-        digits == std::string::npos ? 1 : std::stoul(call.name.substr(digits));
-    const bool isAligned = contains(call.name, "a_half");
+    Access access = throughArgument(call, last, call.builtin.access);
+    const std::uint64_t lanes = call.builtin.lanes;
+    const bool isAligned = call.builtin.isAligned;
     const std::uint64_t stride = access.size * (isAligned && lanes == 3 ? 4 : lanes);
     access.indices.push_back({&call.child(last - 1), stride});
     access.size *= lanes;
@@ -76,45 +72,37 @@ Access vectorAccess(const Node& call)
 
 std::vector<Access> copyAccesses(const Node& call)
 {
-    std::vector<Access> accesses{throughArgument(call, 0, "write"),
-                                 throughArgument(call, 1, "read")};
+    std::vector<Access> accesses{throughArgument(call, 0, AccessKind::Write),
+                                 throughArgument(call, 1, AccessKind::Read)};
     for (Access& access : accesses) {
         access.count = &call.child(2);
-        if (contains(call.name, "strided") && access.pointer->type->element->space == Space::Global)
+        if (call.builtin.isStrided && access.pointer->type->element->space == Space::Global)
             access.spacing = &call.child(3);
     }
     return accesses;
 }
 
-bool hasPointerResult(std::string_view name)
-{
-    return name == "fract" || name == "sincos" || name == "modf" || name == "frexp" ||
-           name == "lgamma_r" || name == "remquo";
-}
-
 std::vector<Access> builtinAccesses(const Node& call)
 {
-    const std::string& name = call.name;
+
     const auto isPointer = [&](std::size_t i) {
         return i < call.children.size() && call.child(i).type->isPointer();
     };
     const std::size_t last = call.children.size() - 1;
-    if ((name.starts_with("vload") || name.starts_with("vstore")) && last > 0 && isPointer(last))
+    if (call.calls(Role::VectorAccess) && last > 0 && isPointer(last))
         return {vectorAccess(call)};
-    if (name == "async_work_group_copy" || name == "async_work_group_strided_copy")
+    if (call.calls(Role::Copy))
         return isPointer(1) && last >= 3 ? copyAccesses(call) : std::vector<Access>();
-    if (hasPointerResult(name) && isPointer(last)) {
-        Access access = throughArgument(call, last, "write");
+    if (call.calls(Role::SecondResult) && isPointer(last)) {
+        Access access = throughArgument(call, last, AccessKind::Write);
         access.isResult = true;
         return {access};
     }
-    if (!(name.starts_with("atomic_") || name.starts_with("atom_")) || !isPointer(0))
+    if (!call.calls(Role::Atomic) || !isPointer(0))
         return {};
-    const bool onlyWrites = name.starts_with("atomic_store") || name == "atomic_init";
-    std::vector<Access> accesses{throughArgument(
-        call, 0, name.starts_with("atomic_load") ? "read" : (onlyWrites ? "write" : "update"))};
+    std::vector<Access> accesses{throughArgument(call, 0, call.builtin.access)};
     if (isPointer(1))
-        accesses.push_back(throughArgument(call, 1, "update"));
+        accesses.push_back(throughArgument(call, 1, AccessKind::Update));
     return accesses;
 }
 
@@ -135,7 +123,8 @@ std::vector<Access> accessesWithVariablesOf(const Node& node)
         return {};
     Access access = pathTo(node.child(0));
     access.node = &node;
-    access.verb = node.kind == Kind::Load ? "read" : (node.op == "=" ? "write" : "update");
+    if (node.isWrite())
+        access.kind = node.op == "=" ? AccessKind::Write : AccessKind::Update;
     return {access};
 }
 
@@ -212,11 +201,8 @@ bool mayBeMisaligned(const Access& access, const Program& program)
 
 bool isUnderstoodBuiltin(const Node& call)
 {
-    // These take a pointer and access nothing that the kernel could get wrong.
-    return !builtinAccesses(call).empty() || call.name.starts_with("__clyde_") ||
-           contains(" printf prefetch wait_group_events get_fence __to_global __to_local "
-                    "__to_private to_global to_local to_private __builtin_prefetch ",
-                    " " + call.name + " ");
+    return !builtinAccesses(call).empty() || call.calls(Role::Address) || call.calls(Role::Wait) ||
+           call.calls(Role::Print) || call.calls(Role::Assertion);
 }
 
 bool narrowsBounds(const Node& decay)

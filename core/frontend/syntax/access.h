@@ -23,8 +23,7 @@ struct Access {
     const Node* addressed = nullptr;
     /// The pointer that it goes through; null when it goes straight into a variable.
     const Node* pointer = nullptr;
-    /// "read", "write" or "update".
-    std::string_view verb;
+    AccessKind kind = AccessKind::Read;
     /// From the root outwards.
     std::vector<Index> indices;
     /// Of the fields on the way.
@@ -36,6 +35,9 @@ struct Access {
     const Node* spacing = nullptr;
     /// A built-in's second result, such as that of `sincos`.
     bool isResult = false;
+
+    bool reads() const { return clyde::reads(kind); }
+    bool writes() const { return clyde::writes(kind); }
 };
 
 /// The accesses that `node` itself makes: none for a plain variable, two for a copy.

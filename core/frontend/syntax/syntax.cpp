@@ -1,16 +1,19 @@
 #include "frontend/syntax/syntax.h"
 
 #include <algorithm>
-#include <array>
+#include <map>
 #include <set>
 
 namespace clyde::frontend {
 
 std::string_view qualifierOf(Space space)
 {
-    constexpr std::array<std::string_view, 6> names{"",         "__private ",  "__global ",
-                                                    "__local ", "__constant ", ""};
-    return names.at(static_cast<std::size_t>(space));
+    static const std::map<Space, std::string_view> names{{Space::Private, "__private "},
+                                                         {Space::Global, "__global "},
+                                                         {Space::Local, "__local "},
+                                                         {Space::Constant, "__constant "},
+                                                         {Space::Generic, ""}};
+    return names.at(space);
 }
 
 bool Node::isComparison() const

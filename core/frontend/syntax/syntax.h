@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/syntax/builtins.h"
 #include "frontend/syntax/source_map.h"
 #include "model/signature.h"
 #include "model/type.h"
@@ -139,6 +140,7 @@ struct Node {
     const Node* parent = nullptr;
     const Variable* variable = nullptr;
     const Function* callee = nullptr;
+    BuiltinTraits builtin;
     /// Of a member: its offset in its struct.
     std::uint64_t fieldOffset = 0;
     /// Those that `v.zx` chooses.
@@ -153,6 +155,11 @@ struct Node {
         return kind == wanted && op == wantedOp;
     }
     bool isBuiltinCall() const { return kind == Kind::Call && callee == nullptr; }
+    bool calls(Role role) const { return builtin.role == role; }
+    bool calls(Role role, Operation operation) const
+    {
+        return calls(role) && builtin.operation == operation;
+    }
     bool isLoop() const { return kind == Kind::For || kind == Kind::While || kind == Kind::Do; }
     bool isComparison() const;
     bool isLogical() const { return kind == Kind::Binary && (op == "&&" || op == "||"); }
@@ -188,6 +195,7 @@ struct Diagnostic {
     std::vector<std::pair<Offset, std::string>> notes;
     /// Clang keeps quiet about it inside a macro, but sees no macros in preprocessed text.
     bool isFineInMacro = false;
+    bool isRedefinition = false;
 };
 
 /// Deques, because the parts point at each other.

@@ -71,10 +71,10 @@ private slots:
 
     void defaultDeviceIsTheLargestGpuAndNeverASimulator()
     {
-        DeviceList list{{{0, 0, "Simulator", "Oclgrind", "custom", true, 900},
-                         {1, 0, "EPYC", "PoCL", "cpu", false, 500},
-                         {2, 0, "Small 3060", "CUDA", "gpu", false, 10},
-                         {2, 1, "Large", "CUDA", "gpu", false, 80}}};
+        DeviceList list{{{0, 0, "Simulator", "Oclgrind", "custom", {.isSimulator = true}, 900},
+                         {1, 0, "EPYC", "PoCL", "cpu", {}, 500},
+                         {2, 0, "Small 3060", "CUDA", "gpu", {}, 10},
+                         {2, 1, "Large", "CUDA", "gpu", {}, 80}}};
         QCOMPARE(chooseDevice(list, "").id(), "2:1");
         QCOMPARE(chooseDevice(list, "cpu").id(), "1:0");
         QCOMPARE(chooseDevice(list, "2:0").id(), "2:0");

@@ -108,7 +108,7 @@ private slots:
         session.run(stray, warm_);
         const Report later = session.run(launchOf(doubling_, {{"a", "[5, 6]"}}), warm_);
         QCOMPARE(resultOf(later, "a"), "10 12");
-        QVERIFY(later.findings.empty() && later.checks == defaultChecks());
+        QVERIFY(later.findings.empty() && later.checking.checks == defaultChecks());
     }
 
     void provedAccessesCarryNoCheck()
@@ -116,7 +116,7 @@ private slots:
         Session session;
         const auto checksIn = [&](const char* spec) {
             return QByteArray::fromStdString(
-                       session.run(launchOf(doubling_, {{"a", spec}})).builtSource)
+                       session.run(launchOf(doubling_, {{"a", spec}})).program.builtSource)
                        .count("__clyde_claim(") -
                    1;
         };

@@ -30,7 +30,7 @@ private slots:
     void aProfileIsShownPinnedAndGoneBackTo()
     {
         ui_->start(ui_->write("k.cl", source_));
-        QVERIFY(ui_->run(Qt::Key_P).profile.has_value());
+        QVERIFY(ui_->run(Qt::Key_P).answers.profile.has_value());
         const auto* text = ui_->find<QPlainTextEdit>("profileText");
         QVERIFY(text->isVisible() && text->toPlainText().contains(
                                          "reads 4.1 kB global; writes 4.1 kB global; 4.1 kflop"));
@@ -49,7 +49,7 @@ private slots:
         ui_->find<QPushButton>("pin")->click();
         ui_->editor().replaceText(
             QByteArray(source_).replace("TURNS 2", "TURNS 500").toStdString());
-        const Change change = *ui_->run(Qt::Key_P).profile->change;
+        const Change change = *ui_->run(Qt::Key_P).answers.profile->change;
         QVERIFY(change.ratio > 1);
         auto* history = ui_->find<QTreeWidget>("history");
         QCOMPARE(history->topLevelItem(1)->text(2), "pinned");
@@ -77,9 +77,9 @@ private slots:
         QTRY_VERIFY(table->model()->rowCount() > 0);
         QVERIFY(!ui_->find<QPushButton>("applyWinner")->isEnabled());
         ui_->window().workbench().stop();
-        const Tuning stopped = *ui_->awaitReport().tuning;
+        const Tuning stopped = *ui_->awaitReport().answers.tuning;
         QVERIFY(stopped.candidates.size() >= 2 && stopped.candidates.size() < 10);
-        QCOMPARE(ui_->run(Qt::Key_T).tuning->candidates.size(), 10U);
+        QCOMPARE(ui_->run(Qt::Key_T).answers.tuning->candidates.size(), 10U);
 
         QCOMPARE(ui_->find<QTableWidget>("heatMap")->rowCount(), 3);
         ui_->photograph("tune");

@@ -125,7 +125,8 @@ private slots:
     {
         ui_->press(Qt::Key_T, Qt::AltModifier);
         ui_->find<QLineEdit>("traceItem")->setText("2");
-        const std::string built = ui_->look([&] { ui_->typeInto("otherItem", "3"); }).builtSource;
+        const std::string built =
+            ui_->look([&] { ui_->typeInto("otherItem", "3"); }).program.builtSource;
         QCOMPARE(ui_->cursorLine(), 13);
         QCOMPARE(std::pair(variable("spare"), variable("spare", 2)),
                  std::pair(QString("92"), QString("88")));
@@ -140,7 +141,7 @@ private slots:
             QTest::mouseDClick(canvas, Qt::LeftButton, {},
                                canvas->cellOf({40, 0, 0}).center().toPoint());
         });
-        QCOMPARE(report.builtSource, built);
+        QCOMPARE(report.program.builtSource, built);
         QCOMPARE(ui_->find<QLineEdit>("traceItem")->text(), "40");
     }
 

@@ -1,5 +1,4 @@
 #include "frontend/analysis/interval.h"
-#include "frontend/service/driver_log.h"
 
 #include <QTest>
 #include <random>
@@ -42,7 +41,7 @@ Integer exactly(std::string_view op, Integer a, Integer b)
 
 } // namespace
 
-class FrontendTest : public QObject {
+class IntervalTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -80,19 +79,7 @@ private slots:
     {
         QVERIFY(clampTo(Interval::between(0, 1 << 30, 16), 0, 255).value().high == 240);
     }
-
-    void logsOfBothStylesAreRead()
-    {
-        const auto messages =
-            parseDriverLog("<kernel>:2:38: error: no 'x': sorry\n  int y = x;\n"
-                           "warning: /a: b.cl:3:7 <Spelling=/a: b.cl:1:16>: unused\n");
-        QCOMPARE(messages.size(), 2U);
-        QVERIFY((messages[0].where == clyde::Location{"<kernel>", 2, 38}));
-        QCOMPARE(messages[0].text, "no 'x': sorry");
-        QVERIFY((messages[1].where == clyde::Location{"/a: b.cl", 3, 7}));
-        QCOMPARE(messages[1].severity, clyde::Severity::Warning);
-    }
 };
 
-QTEST_APPLESS_MAIN(FrontendTest)
-#include "frontend_test.moc"
+QTEST_APPLESS_MAIN(IntervalTest)
+#include "interval_test.moc"

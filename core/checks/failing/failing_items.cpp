@@ -1,0 +1,58 @@
+#include "checks/failing/failing_items.h"
+
+#include "checks/look/looker.h"
+#include "checks/races/race_search.h"
+
+#include <fmt/core.h>
+
+namespace clyde {
+
+void markFailures(Looker& looker, FindingKind kind, const Location& where, unsigned step)
+{
+    if (step >= looker.plan.steps.size())
+        throw Refusal("The launch has changed since this finding: run it again");
+    const NDRange& range = looker.plan.steps[step].facts.range;
+    FailingItems items{kind, where, step, range,
+                       std::vector<std::uint64_t>(range.items() / 64 + 1)};
+    const protocol::purpose::Failing purpose{kind, where};
+    looker.look(purpose, "the failing work-items", [&](const BuiltProgram& program) {
+        if (!purpose.needsShadow())
+            items.bits = looker.runUpTo(program, step, {0, 1}, items.bits.size()).results;
+        else if (!RaceSearch(looker.launcher, program, looker.report)
+                      .markItems(items, looker.prepared.options))
+            looker.report.findings.push_back(
+                {.message = "More work-items may race here: too many came before the access "
+                            "that they race with. Use fewer work-items",
+                 .where = where,
+                 .severity = Severity::Warning});
+        looker.report.answers.failingItems->push_back(
+            std::make_shared<FailingItems>(std::move(items)));
+    });
+}
+
+void markFailuresOn(Looker& looker, const Location& asked)
+{
+    const Location line = looker.inSources(asked);
+    if (!looker.report.program.sources.contains(line.file))
+        throw Refusal(
+            fmt::format("`{}` is neither the source nor a file that it includes", line.file));
+    std::set<std::tuple<unsigned, Location, FindingKind>> places;
+    for (const Finding& finding : looker.settledFindings()) {
+        for (const Location& place : placesOf(finding)) {
+            if (place.file != line.file || place.line != line.line || finding.samples.empty())
+                continue;
+            if (canListItems(finding))
+                places.emplace(finding.step.value_or(0), place, finding.kind);
+            else
+                looker.report.findings.push_back(
+                    {.message = "This finding has only its samples, and no list of work-items",
+                     .where = place,
+                     .severity = Severity::Warning});
+        }
+    }
+    for (const auto& [step, place, kind] : places)
+        if (step == looker.namedStep.value_or(step))
+            markFailures(looker, kind, place, step);
+}
+
+} // namespace clyde

@@ -1,0 +1,343 @@
+#include "checks/races/race_search.h"
+#include "log/wording.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace clyde {
+
+namespace {
+
+using ArgumentKind = protocol::KernelArgument::Kind;
+
+/// A shadow with entries is several times larger, and so is taken in windows of about this size.
+constexpr std::uint64_t windowOfEntries = 32U << 20U;
+
+std::uint64_t resultWordsOf(const ShadowTable& shadow, const NDRange& range)
+{
+    if (shadow.marksItems)
+        return 2 + range.items() / 64;
+    return shadow.slots.empty() ? 0
+                                : race_log::firstRecord(shadow.slots.size()) +
+                                      std::uint64_t{race_log::records} * race_log::Pair::Size;
+}
+
+/// Makes the failures of the first group those of all the groups that are like it.
+void spreadOverGroups(SiteFailures& failures, const NDRange& range)
+{
+    const Size3 local = range.local.value_or(Size3{1, 1, 1});
+    const Size3 groups = range.groups();
+    const std::uint64_t count = volume(groups);
+    failures.count *= std::min<std::uint64_t>(count, failure_log::countLimit);
+    failures.countIsExact = failures.count < failure_log::countLimit;
+    failures.count = std::min<std::uint64_t>(failures.count, failure_log::countLimit);
+
+    const std::vector<FailureRecord> ofFirst = failures.records;
+    for (std::uint64_t group = 1; group < std::min<std::uint64_t>(count, mostSamples); ++group) {
+        for (FailureRecord record : ofFirst) {
+            Sample& sample = record.sample;
+            sample.groupId = itemNumbered(group, groups);
+            for (std::size_t axis = 0; axis < 3; ++axis)
+                sample.globalId.at(axis) += sample.groupId.at(axis) * local.at(axis);
+            failures.records.push_back(std::move(record));
+        }
+    }
+    std::ranges::sort(failures.records, {},
+                      [](const FailureRecord& record) { return orderOf(record.sample); });
+    failures.records.resize(std::min(failures.records.size(), mostSamples));
+}
+
+} // namespace
+
+/// Global objects come first in the row, and then each group's local ones.
+struct RaceSearch::Layout {
+    std::map<unsigned, std::uint64_t> firstWords;
+    std::uint64_t globalWords = 0;
+    std::uint64_t groupWords = 0;
+    std::uint64_t farWords = 0;
+    /// An entry that starts in a window ends in it too.
+    std::uint64_t overhang = 0;
+};
+
+RaceSearch::Shadowed::Shadowed(const BuiltProgram& built)
+    : built(built), shadow(built.rewritten ? shadowOf(built.rewritten->table) : ShadowTable())
+{
+}
+
+RaceSearch::RaceSearch(Launcher& launcher, const BuiltProgram& program, Report& report)
+    : launcher_(launcher), first_(program), report_(report), sweeps_(launcher.plan.steps.size()),
+      localSizes_(sweeps_.size()), suspicions_(sweeps_.size()), pairs_(sweeps_.size())
+{
+    // Each buffer may have a copy to start again from, and the driver needs room too.
+    std::uint64_t room = launcher.device.globalMemory / 2;
+    for (const PlannedBuffer& buffer : launcher.plan.buffers)
+        room -= std::min(room, buffer.contents.array->bytes.size());
+    constexpr std::uint64_t least = 32U << 20U;
+    mostWords_ = std::min(std::max(room, least), launcher.device.largestAllocation - least / 4) / 8;
+}
+
+NDRange RaceSearch::rangeOf(std::size_t step) const
+{
+    NDRange range = launcher_.plan.steps[step].facts.range;
+    if (!range.local)
+        range.local = localSizes_[step];
+    return range;
+}
+
+RaceSearch::Layout RaceSearch::layoutOf(const ShadowTable& shadow, std::size_t step) const
+{
+    const PlannedStep& planned = launcher_.plan.steps[step];
+    Layout layout;
+    std::map<std::uint64_t, std::uint64_t> ofBuffers;
+    bool watchesAllGroups = false;
+    for (const bool isLocal : {false, true}) {
+        std::uint64_t& used = isLocal ? layout.groupWords : layout.globalWords;
+        const std::uint64_t start = isLocal && !shadow.hasNearWords ? layout.globalWords : 0;
+        for (const unsigned index : shadow.kernels.at(planned.kernel->name).objects) {
+            const ShadowedObject& object = shadow.objects[index];
+            if (object.isLocal != isLocal || object.words == 0)
+                continue;
+            const auto* argument =
+                object.parameter ? &planned.arguments[*object.parameter] : nullptr;
+            std::uint64_t first = start + used;
+            if (argument != nullptr && argument->kind == ArgumentKind::Buffer)
+                first = ofBuffers.try_emplace(argument->number, first).first->second;
+            const std::uint64_t size = object.parameter
+                                           ? planned.facts.arguments[*object.parameter].value_or(0)
+                                           : object.size;
+            if (first == start + used)
+                used += (size + object.granule - 1) / object.granule * object.words;
+            layout.firstWords[index] = first;
+            watchesAllGroups = watchesAllGroups || (isLocal && !object.isAlikeInAllGroups);
+            layout.overhang = std::max(layout.overhang, object.words - 1);
+        }
+    }
+    // Until a run has told the local size, a guess will do: what it leaves out is another window.
+    const NDRange range = rangeOf(step);
+    const Size3 local = range.local.value_or(Size3{256, 1, 1});
+    const std::uint64_t groups =
+        watchesAllGroups
+            ? std::max<std::uint64_t>(range.items() / (local[0] * local[1] * local[2]), 1)
+            : 1;
+    layout.farWords = layout.globalWords + (shadow.hasNearWords ? 0 : groups * layout.groupWords);
+    return layout;
+}
+
+WorkerClient::KernelResult RaceSearch::runWindow(const Shadowed& program, std::size_t step,
+                                                 Sweep& sweep)
+{
+    if (program.shadow.kernels.empty()) {
+        sweep.isDone = true;
+        return launcher_.run(program.built, step);
+    }
+    const ShadowTable& shadow = program.shadow;
+    const Layout layout = layoutOf(shadow, step);
+    const std::uint64_t words =
+        sweep.isDone ? 0 : std::min(layout.farWords - sweep.covered, mostWords_);
+    const std::uint64_t nearWords = shadow.hasNearWords ? layout.groupWords : 0;
+    const std::uint64_t waitingWords =
+        shadow.marksItems && !shadow.slots.empty() ? race_marks::waitingWords : 0;
+    const auto supply = [&](const protocol::HiddenArgument& hidden) -> protocol::KernelArgument {
+        using Kind = protocol::HiddenArgument::Kind;
+        if (hidden.kind == Kind::Scratch)
+            return {ArgumentKind::Scratch,
+                    words == 0 ? 0 : (waitingWords + words + layout.overhang) * 8};
+        if (hidden.kind == Kind::Results)
+            return {ArgumentKind::Results, resultWordsOf(shadow, rangeOf(step)) * 8};
+        switch (static_cast<ShadowArgument>(hidden.number)) {
+        case ShadowArgument::NearWords:
+            return {ArgumentKind::Local, std::max<std::uint64_t>(nearWords, 1) * 4};
+        case ShadowArgument::NearCount:
+            return valueArgument(nearWords);
+        case ShadowArgument::WindowFirst:
+            return valueArgument(sweep.covered);
+        case ShadowArgument::WindowWords:
+            return valueArgument(words);
+        case ShadowArgument::GroupWords:
+            return valueArgument(layout.groupWords);
+        default:
+            return valueArgument(layout.firstWords.at(hidden.object));
+        }
+    };
+    WorkerClient::KernelResult result = launcher_.run(program.built, step, supply);
+    localSizes_[step] = result.localSize;
+    sweep.covered += words;
+    sweep.isDone = sweep.isDone || sweep.covered >= layoutOf(shadow, step).farWords;
+    return result;
+}
+
+WorkerClient::KernelResult RaceSearch::runStep(std::size_t step)
+{
+    WorkerClient::KernelResult result = runWindow(first_, step, sweeps_[step]);
+    takeSuspicions(step, result);
+    return result;
+}
+
+void RaceSearch::takeSuspicions(std::size_t step, const WorkerClient::KernelResult& result)
+{
+    if (first_.shadow.kernels.empty())
+        return;
+    const ShadowTable& shadow = first_.shadow;
+    for (SiteFailures& failures :
+         readFailureLog(first_.built.rewritten->table, result.log, rangeOf(step))) {
+        if (!takes(*failures.site) || objectOf(failures) >= shadow.objects.size())
+            continue;
+        if (shadow.objects[objectOf(failures)].isAlikeInAllGroups)
+            spreadOverGroups(failures, rangeOf(step));
+        const auto [known, isNew] = suspicions_[step].try_emplace(failures.site, failures);
+        // Near words are checked whole in every window.
+        if (!isNew && !(shadow.hasNearWords && shadow.objects[objectOf(failures)].isLocal)) {
+            known->second.count += failures.count;
+            known->second.countIsExact = known->second.countIsExact && failures.countIsExact;
+        }
+    }
+}
+
+void RaceSearch::sweepAll(const Shadowed& program, std::vector<Sweep>& sweeps,
+                          const RunOptions& options, const Take& take)
+{
+    for (;;) {
+        const auto last = std::ranges::find(sweeps.rbegin(), sweeps.rend(), false, &Sweep::isDone);
+        if (last == sweeps.rend())
+            return;
+        const auto steps = static_cast<std::size_t>(sweeps.rend() - last);
+        const std::uint64_t all = layoutOf(program.shadow, steps - 1).farWords;
+        if (options.onProgress && all > mostWords_)
+            options.onProgress({"Checking for races",
+                                static_cast<double>(last->covered) / static_cast<double>(all)});
+        launcher_.start();
+        for (std::size_t step = 0; step < steps; ++step) {
+            const WorkerClient::KernelResult result = runWindow(program, step, sweeps[step]);
+            extraMs_ += result.ms;
+            take(step, result);
+        }
+    }
+}
+
+/// Returns why it failed, if it did.
+std::string RaceSearch::pinpoint(Builder& builder, const protocol::Rewrite& request,
+                                 const RunOptions& options)
+{
+    secondBuilt_ = builder.tryRewritten(request);
+    if (!secondBuilt_)
+        return "it does not build";
+    second_.emplace(*secondBuilt_);
+    std::uint64_t windowWords = windowOfEntries;
+    std::vector<Sweep> sweeps(sweeps_.size());
+    for (std::size_t step = 0; step < sweeps.size(); ++step) {
+        windowWords = std::max(windowWords, sweeps_[step].covered);
+        sweeps[step].isDone = std::ranges::none_of(suspicions_[step], [](const auto& entry) {
+            return entry.first->kind == FindingKind::DataRace;
+        });
+    }
+    mostWords_ = std::min(mostWords_, windowWords);
+    launcher_.timeLimit *= 10;
+    sweepAll(*second_, sweeps, options, [this](std::size_t step, const auto& result) {
+        readRacePairs(second_->shadow, result.results, rangeOf(step), pairs_[step]);
+    });
+    return "";
+}
+
+double RaceSearch::finish(Builder& builder, protocol::Rewrite request, const RunOptions& options)
+{
+    std::string failure;
+    try {
+        sweepAll(first_, sweeps_, options,
+                 [this](std::size_t step, const auto& result) { takeSuspicions(step, result); });
+        protocol::purpose::Pinpoint suspects;
+        for (const auto& ofStep : suspicions_)
+            for (const auto& [site, failures] : ofStep)
+                if (site->kind == FindingKind::DataRace)
+                    suspects.objects.insert(objectOf(failures));
+        request.purpose = suspects;
+        if (!suspects.objects.empty())
+            failure = pinpoint(builder, request, options);
+    } catch (const os::Stopped&) {
+        throw;
+    } catch (const std::exception& error) {
+        failure = error.what();
+    }
+    for (std::size_t step = 0; step < sweeps_.size(); ++step) {
+        if (!sweeps_[step].isDone)
+            report_.checking.unchecked.push_back(
+                {launcher_.plan.steps[step].kernel->where,
+                 fmt::format("races in part of the memory, because a further pass failed ({})",
+                             failure)});
+        addFindings(step, failure);
+    }
+    return extraMs_;
+}
+
+bool RaceSearch::markItems(FailingItems& items, const RunOptions& options)
+{
+    if (!first_.shadow.marksItems)
+        return true;
+    // The other half leaves room for the waiting accesses.
+    mostWords_ = std::min(mostWords_ / 2, windowOfEntries);
+    for (std::size_t step = 0; step < sweeps_.size(); ++step)
+        sweeps_[step].isDone = step != items.step;
+    bool isWhole = true;
+    sweepAll(first_, sweeps_, options, [&](std::size_t step, const auto& result) {
+        if (step != items.step || result.results.size() != 1 + items.bits.size())
+            return;
+        isWhole = isWhole && result.results[0] == 0;
+        std::ranges::transform(items.bits, std::span(result.results).subspan(1), items.bits.begin(),
+                               std::bit_or());
+    });
+    return isWhole;
+}
+
+void RaceSearch::addFindings(std::size_t step, const std::string& failure)
+{
+    if (suspicions_[step].empty())
+        return;
+
+    const ShadowedKernel& kernel =
+        first_.shadow.kernels.at(launcher_.plan.steps[step].kernel->name);
+    const std::size_t known = report_.findings.size();
+    std::set<Location> racingPlaces;
+    std::set<unsigned> racingObjects;
+    const auto addRace = [&](Finding finding, const std::optional<Note>& order) {
+        if (order)
+            report_.checking.unchecked.push_back(uncheckedRace(finding, *order));
+        else
+            report_.findings.push_back(std::move(finding));
+    };
+    for (const RacePair& pair : pairs_[step]) {
+        const Finding finding = raceFinding(pair, secondBuilt_->rewritten->table, second_->shadow,
+                                            kernel, rangeOf(step));
+        for (const RacePair::Witness& witness : pair.witnesses)
+            racingObjects.insert(witness.object);
+        for (const Location& place : placesOf(finding))
+            racingPlaces.insert(place);
+        addRace(finding, kernel.handMadeOrder || pair.crossesGroups ? kernel.handMadeOrder
+                                                                    : kernel.subGroupOrder);
+    }
+    for (const auto& [site, failures] : suspicions_[step]) {
+        if (site->kind == FindingKind::DataRace && racingPlaces.contains(site->where))
+            continue;
+        // The first run is sure only of the element, and may blame a place that has no part in its
+        // race.
+        const bool hasAliases = !launcher_.plan.steps[step].facts.aliases.empty();
+        if (site->kind == FindingKind::DataRace &&
+            (racingObjects.contains(objectOf(failures)) || (hasAliases && !pairs_[step].empty())))
+            continue;
+        const Finding finding =
+            findingOf<Pass::Races>(failures, first_.built.rewritten->table, report_.steps[step]);
+        if (site->kind == FindingKind::Uninitialized)
+            report_.findings.push_back(finding);
+        else if (isCertainRace(failures, first_.shadow))
+            addRace(finding, kernel.handMadeOrder ? kernel.handMadeOrder : kernel.subGroupOrder);
+        else if (!failure.empty())
+            report_.checking.unchecked.push_back(
+                {site->where,
+                 fmt::format("a suspected race on {}, because the run that would tell failed ({})",
+                             finding.buffer, failure)});
+    }
+    const std::span added = std::span(report_.findings).subspan(known);
+    for (Finding& finding : added)
+        finding.step = static_cast<unsigned>(step);
+    std::ranges::stable_sort(added, {}, placesOf);
+}
+
+} // namespace clyde

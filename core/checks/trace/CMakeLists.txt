@@ -1,0 +1,3 @@
+clyde_pass(trace_pass.cpp USES checks/look_pass)
+clyde_findings(trace.cpp traced_value.cpp)
+clyde_runs(tracing.cpp USES checks/look_runs)

@@ -1,0 +1,101 @@
+// Writes the failure log, whose layout layout.h describes. Clyde defines the __CLYDE_
+// constants of that layout above this text.
+
+#pragma clang diagnostic ignored "-Wunused-value"
+#pragma clang diagnostic ignored "-Wmissing-braces"
+
+#define __CLYDE_INLINE __attribute__((always_inline))
+#define __CLYDE_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define __CLYDE_COUNTER(index) ((volatile __global uint*)__clyde_log + (index))
+#if __OPENCL_C_VERSION__ >= 120
+#define __CLYDE_ANNOUNCE(text) printf(text)
+#else
+#define __CLYDE_ANNOUNCE(text) (void)0
+#endif
+
+// PoCL 3.1 calls itself OpenCL C 2.0 if asked to, but what should be a generic pointer is private.
+#if __clang_major__ >= 14
+#if !__has_builtin(to_global)
+#define __CLYDE_TO(space, pointer) 0
+#define __CLYDE_TO_GENERIC(pointer) (pointer)
+#endif
+#endif
+#ifndef __CLYDE_TO
+#define __CLYDE_TO(space, pointer) to_##space(pointer)
+#define __CLYDE_TO_GENERIC(pointer) (const volatile void*)(pointer)
+#endif
+
+// Opens a block that the compiler makes two copies of. The top bit of the call path tells them apart.
+#define __CLYDE_EITHER_BODY                                                                        \
+    _Pragma("unroll") for (uint __clyde_copy = 0; __clyde_copy < 2; __clyde_copy++)                \
+        if (__clyde_body >> __clyde_copy & 1) {                                                    \
+            const ulong __clyde_path = (ulong)__clyde_copy << 63;
+
+__CLYDE_INLINE uint __clyde_group_size(void)
+{
+    return get_local_size(0) * get_local_size(1) * get_local_size(2);
+}
+
+__CLYDE_INLINE uint __clyde_item(void)
+{
+    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
+           get_local_id(0);
+}
+
+__CLYDE_INLINE ulong __clyde_group(void)
+{
+    return (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) +
+           get_group_id(0);
+}
+
+__CLYDE_INLINE bool __clyde_is_first_group(void)
+{
+    return (get_group_id(0) | get_group_id(1) | get_group_id(2)) == 0;
+}
+
+// Counts one failure. Returns where its values go, or null if there is no room for a record.
+__CLYDE_INLINE __global ulong* __clyde_claim(__global ulong* __clyde_log, ulong path, uint site,
+                                             uint first_word, uint words)
+{
+#if __CLYDE_SCREENED_KERNELS
+    if (path >> 63) {
+        ((__global uint*)__clyde_log)[__CLYDE_FIRST_SITE_COUNTER + site] = 1;
+        return 0;
+    }
+#endif
+    volatile __global uint* counter = __CLYDE_COUNTER(__CLYDE_FIRST_SITE_COUNTER + site);
+    // Reading first spares the atomic when every work-item fails.
+    if (*counter >= __CLYDE_COUNT_LIMIT)
+        return 0;
+    uint turn = atomic_inc(counter);
+    uint at = __CLYDE_OWN_START + first_word + turn * words;
+    if (turn >= __CLYDE_OWN_RECORDS) {
+        if (turn >= __CLYDE_COUNT_LIMIT || *__CLYDE_COUNTER(Counter_PoolWordsTaken) >= __CLYDE_POOL_WORDS)
+            return 0;
+        at = atomic_add(__CLYDE_COUNTER(Counter_PoolWordsTaken), words);
+        if (at >= __CLYDE_POOL_WORDS)
+            return 0;
+        // The reader tells from the site that this record would not have fitted.
+        __clyde_log[__CLYDE_POOL_START + at] = site;
+        if (at + words > __CLYDE_POOL_WORDS)
+            return 0;
+        at += __CLYDE_POOL_START;
+    }
+    __global ulong* record = __clyde_log + at;
+    record[Record_Site] = site;
+    record[Record_Path] = path;
+    record[Record_GlobalX] = get_global_id(0);
+    record[Record_GlobalY] = get_global_id(1);
+    record[Record_GlobalZ] = get_global_id(2);
+    record[Record_LocalSize] = (ulong)get_local_size(0) | (ulong)get_local_size(1) << __CLYDE_LOCAL_SIZE_BITS |
+                (ulong)get_local_size(2) << 2 * __CLYDE_LOCAL_SIZE_BITS;
+    return record + Record_Size;
+}
+
+// The whole first group stores the same, so that the branch does not part its work-items.
+__CLYDE_INLINE void __clyde_note_local_size(__global ulong* __clyde_log)
+{
+    if (__clyde_is_first_group())
+        for (uint axis = 0; axis < 3; axis++)
+            ((__global uint*)__clyde_log)[__CLYDE_LOCAL_SIZE_COUNTER + axis] = get_local_size(axis);
+}

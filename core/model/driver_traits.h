@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+namespace clyde {
+
+/// The habits of a device's driver that Clyde must work round. `runtime/driver_table.cpp` says
+/// which driver has which; no other code looks at a driver's name.
+struct DriverTraits {
+    /// What people call it, if its platform does not.
+    std::string nickname;
+    /// It interprets kernels, so its times mean nothing, and it is never the default device.
+    bool isSimulator = false;
+    /// The work-items of a group run one after another, on one thread.
+    bool runsGroupsSerially = false;
+    /// Its compiler copes badly with a barrier under a condition.
+    bool dislikesConditionalBarriers = false;
+    /// It vectorises its loop over work-items, but not once that holds an atomic.
+    bool vectorisesWithoutAtomics = false;
+    /// Its optimiser can turn a correct kernel into one that crashes.
+    bool optimiserMayCrash = false;
+    /// It compiles again at the first launch with each local size, which is no part of the run.
+    bool compilesAtFirstLaunch = false;
+    /// It reports a lower work-group limit for a kernel than the kernel can run with.
+    bool understatesGroupLimit = false;
+    /// It takes a buffer that was cleared on the device for one that was never set.
+    bool takesClearedForUnset = false;
+    /// What it puts before the name of a kernel that shares a built-in's name.
+    std::string renamingPrefix;
+    /// The option that makes its build log tell how many registers a kernel takes.
+    std::string registersOption;
+};
+
+} // namespace clyde

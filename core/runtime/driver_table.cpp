@@ -1,0 +1,63 @@
+#include "runtime/driver_table.h"
+
+#include "model/finding.h"
+#include "model/text.h"
+#include "os/system.h"
+
+#include <fmt/core.h>
+#include <map>
+
+namespace clyde::runtime {
+namespace {
+
+DriverTraits knownTraitsOf(std::string_view platform, bool isCpu)
+{
+    if (platform == "Portable Computing Language")
+        return {.nickname = "pocl",
+                .runsGroupsSerially = isCpu,
+                .dislikesConditionalBarriers = isCpu,
+                .vectorisesWithoutAtomics = isCpu,
+                .optimiserMayCrash = isCpu,
+                .compilesAtFirstLaunch = true,
+                .renamingPrefix = "_cl_"};
+    if (platform.starts_with("NVIDIA"))
+        return {.understatesGroupLimit = true, .registersOption = "-cl-nv-verbose"};
+    if (platform == "Oclgrind")
+        return {.isSimulator = true, .takesClearedForUnset = true};
+    return {};
+}
+
+void applySetting(const std::string& setting, DriverTraits& traits)
+{
+    static const std::map<std::string, bool DriverTraits::*> switches{
+        {"runsGroupsSerially", &DriverTraits::runsGroupsSerially},
+        {"dislikesConditionalBarriers", &DriverTraits::dislikesConditionalBarriers},
+        {"vectorisesWithoutAtomics", &DriverTraits::vectorisesWithoutAtomics},
+        {"optimiserMayCrash", &DriverTraits::optimiserMayCrash},
+        {"compilesAtFirstLaunch", &DriverTraits::compilesAtFirstLaunch},
+        {"understatesGroupLimit", &DriverTraits::understatesGroupLimit},
+        {"takesClearedForUnset", &DriverTraits::takesClearedForUnset},
+    };
+    for (const auto& [name, trait] : switches) {
+        if (setting == name + "=0" || setting == name + "=1") {
+            traits.*trait = setting.ends_with('1');
+            return;
+        }
+    }
+    const auto names = mapped(switches, [](const auto& entry) { return entry.first; });
+    throw Refusal(fmt::format("CLYDE_DRIVER_TRAITS has `{}`. Write NAME=0 or NAME=1, for {}",
+                              setting, listInWords(names, "or")));
+}
+
+} // namespace
+
+DriverTraits driverTraitsOf(std::string_view platform, bool isCpu)
+{
+    DriverTraits traits = knownTraitsOf(platform, isCpu);
+    for (const std::string& setting : split(os::environmentVariable("CLYDE_DRIVER_TRAITS"), ','))
+        if (!setting.empty())
+            applySetting(setting, traits);
+    return traits;
+}
+
+} // namespace clyde::runtime
