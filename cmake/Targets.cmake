@@ -11,13 +11,16 @@ set(clyde_standard_headers
 clyde_precompile(clyde_standard ${clyde_standard_headers})
 set(clyde_precompiled clyde_standard)
 
-# clyde_library([PART name] [SOURCES file...] [USES folder...]): this folder as a target.
+# clyde_library([HOT] [PART name] [SOURCES file...] [USES folder...]): this folder as a target.
 #
 # core/data/files becomes clyde_data_files, with all of its .cpp files unless SOURCES names some.
 # Its headers are included as "data/files/npy.h". A target publishes only its own folder under that
 # path, so including a folder that it does not use fails to compile.
+#
+# HOT marks a folder whose loops a user waits for. Optimising the others fully would take longer
+# than all that it could save.
 function(clyde_library)
-    cmake_parse_arguments(arg "" PART "SOURCES;USES" ${ARGN})
+    cmake_parse_arguments(arg HOT PART "SOURCES;USES" ${ARGN})
     file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
     string(REGEX REPLACE "^(core|app)/" "" path ${path})
     string(REPLACE / _ name ${path})
@@ -33,6 +36,9 @@ function(clyde_library)
     add_library(${target} STATIC ${arg_SOURCES})
     target_include_directories(${target} PUBLIC ${root})
     target_precompile_headers(${target} REUSE_FROM ${clyde_precompiled})
+    if(arg_HOT)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+    endif()
     list(TRANSFORM arg_USES REPLACE / _)
     list(TRANSFORM arg_USES PREPEND clyde_)
     target_link_libraries(${target} PUBLIC ${arg_USES})

@@ -1,1 +1,1 @@
-clyde_library(USES data/files)
+clyde_library(HOT USES data/files)

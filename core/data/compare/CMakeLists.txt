@@ -1,1 +1,1 @@
-clyde_library(USES model)
+clyde_library(HOT USES model)

@@ -303,8 +303,10 @@ void writeCsv(os::OutputFile& file, const std::string& name, const Array& array,
         }
         if ((i + 1) % elementsInRow == 0)
             text.back() = '\n';
-        if (text.size() > (1U << 20U))
-            file.write(std::exchange(text, {}));
+        if (text.size() > (1U << 20U)) {
+            file.write(text);
+            text.clear();
+        }
     }
     file.write(text);
 }

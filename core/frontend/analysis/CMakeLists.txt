@@ -1,1 +1,1 @@
-clyde_library(USES frontend/syntax protocol)
+clyde_library(HOT USES frontend/syntax protocol)
