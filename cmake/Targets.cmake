@@ -10,6 +10,10 @@ set(clyde_standard_headers
     <set> <span> <string> <variant> <vector>)
 clyde_precompile(clyde_standard ${clyde_standard_headers})
 set(clyde_precompiled clyde_standard)
+# GCC crashes on a header that was precompiled at another level of optimisation.
+clyde_precompile(clyde_hot ${clyde_standard_headers})
+set(clyde_hot_options $<$<CONFIG:Release>:-O2>)
+target_compile_options(clyde_hot PRIVATE ${clyde_hot_options})
 
 # clyde_library([HOT] [PART name] [SOURCES file...] [USES folder...]): this folder as a target.
 #
@@ -35,10 +39,11 @@ function(clyde_library)
     endif()
     add_library(${target} STATIC ${arg_SOURCES})
     target_include_directories(${target} PUBLIC ${root})
-    target_precompile_headers(${target} REUSE_FROM ${clyde_precompiled})
     if(arg_HOT)
-        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+        target_compile_options(${target} PRIVATE ${clyde_hot_options})
+        set(clyde_precompiled clyde_hot)
     endif()
+    target_precompile_headers(${target} REUSE_FROM ${clyde_precompiled})
     list(TRANSFORM arg_USES REPLACE / _)
     list(TRANSFORM arg_USES PREPEND clyde_)
     target_link_libraries(${target} PUBLIC ${arg_USES})

@@ -6,3 +6,4 @@ target_include_directories(clyde-capture SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(clyde-capture PRIVATE clyde_data_bundles clyde_protocol)
 target_link_options(clyde-capture PRIVATE -static-libstdc++ -static-libgcc
     LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_compile_options(clyde-capture PRIVATE ${clyde_hot_options})
