@@ -11,8 +11,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLYDE_BUILD", ROOT / "build")).resolve()
 DEVICE = os.environ.get("CLYDE_DEVICE", "cpu")
-# What makes PoCL take the race check's path for a GPU.
-AS_A_GPU = {"CLYDE_DRIVER_TRAITS": "runsGroupsSerially=0,dislikesConditionalBarriers=0"}
+# What makes PoCL take the race check's path for a GPU. It would miscompile the GPU's split body.
+AS_A_GPU = {"CLYDE_DRIVER_TRAITS": "runsGroupsSerially=0"}
 STATUSES = ["ok", "findings", "error"]
 
 
