@@ -189,6 +189,48 @@ class DataFiles(FolderTest):
         self.assert_same(np.loadtxt(self.folder / "b.csv", "f4", delimiter=","), matrix)
         self.assert_same(self.loaded("float", "@b.csv"), matrix)
 
+    def test_csv_as_r_pandas_and_numpy_write_it(self):
+        table = [[1, 2], [3, 4]]
+        for text, selector, values in [
+            (",0,1\n0,1,2\n1,3,4\n", "", table),
+            (",0\n0,5\n1,6\n", "", [5, 6]),
+            ('"a" "b"\n"1" 1 2\n"2" 3 4\n', "", table),
+            ('"a","b"\n"1",1,2\n"2",3,4\n', ":a", [1, 3]),
+            ('"x"\n"1" 5\n"2" 6\n', "", [5, 6]),
+            ('"","a","b"\n"one",1,2\n"two",3,4\n', "", table),
+            ("#run 7, 2024\na,b\n# in mm, 3\n1,2\n#9,9\n3,4\n", "", table),
+            ("# made in 2024\n# x y\n1 2\n3 4\n", ":y", [2, 4]),
+            ("colour,n\n#ff0000,5\n#00ff00,6\n", ":n", [5, 6]),
+            ("a,,b\n1,,2\n3,,4\n", "", table),
+            ("Results\n1,2\n3,4\n", "", table),
+        ]:
+            with self.subTest(text):
+                self.write("a.csv", text)
+                self.assertEqual(self.loaded("int", "@a.csv" + selector).tolist(), values)
+
+    def test_csv_with_missing_values(self):
+        for text, place in [
+            ('x\n1\n""\n3\n', "line 3"),
+            ('x\n""\n2\n', "line 2"),
+            ("a,b,c\n1,,2\n3,,4\n", "column 2"),
+            ("a,b,c\n1,2,\n3,4,\n", "column 3"),
+            ("1,,2\n3,,4\n", "column 2"),
+        ]:
+            with self.subTest(text):
+                self.write("a.csv", text)
+                self.assert_refused(self.load("float", "@a.csv"), place, "missing")
+
+    def test_pictures_keep_their_own_values_and_channels(self):
+        pixels = np.array([[0, 1], [2, 3]], "u1")
+        self.save_png("a.png", pixels, greyscale=True, bitdepth=2, transparent=2)
+        self.assert_same(self.loaded("uchar", "@a.png"), pixels)
+        self.assertEqual(self.loaded("uchar", "@a.png:a").tolist(), [[3, 3], [0, 3]])
+        self.assertEqual(self.loaded("float", "@a.png")[1, 1], 1)
+        source = """kernel void k(read_only image2d_t in, global float4* out) {
+            *out = read_imagef(in, (int2)(1, 1)); }"""
+        document = self.run_source(source, "-g1", "--print=out", **{"in": "@a.png"})
+        self.assertEqual(document["buffers"]["out"], [1, 1, 1, 1])
+
     def test_truncated_and_lying_files_are_refused(self):
         np.save(self.folder / "a.npy", np.zeros(100, "f4"))
         whole = (self.folder / "a.npy").read_bytes()

@@ -204,6 +204,7 @@ FileData withChannels(FileData picture, std::string_view channels)
     else
         rearrange(std::uint16_t{});
     picture.array = std::move(result);
+    picture.hasAddedAlpha = false;
     return picture;
 }
 

@@ -12,12 +12,14 @@ namespace clyde {
 struct FileData {
     std::string path;
     Array array;
-    /// For a picture, the value that stands for full brightness: 255 or 65535.
+    /// For a picture, the value that stands for full brightness, such as 255.
     double unit = 0;
     /// The element is a row of a table, whose columns are taken in order.
     bool isTable = false;
     /// Where the number with this flat position stands in the file, if not at its index.
     std::function<std::string(std::uint64_t)> placeOf;
+    /// A picture's last channel is not in its file, which only names one colour as transparent.
+    bool hasAddedAlpha = false;
 };
 
 Array conform(FileData data, const Type& element, std::uint64_t sizeLimit);

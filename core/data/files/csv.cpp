@@ -25,13 +25,13 @@ std::string comparableName(std::string_view name)
     return replaceAll(replaceAll(lowercase(name), "\xC2\xA0", " "), "\"\"", "\"");
 }
 
-/// A value that is missing, or was mistyped: a fault in the data, and no title.
-bool isBrokenValue(std::string_view cell)
+/// `,0,1`: pandas numbers columns that have no names.
+bool isNumberedHeader(const CsvRow& row)
 {
-    const std::string lower = lowercase(cell);
-    return contains(" na n/a #n/a null none - #div/0! #value! #ref! #num! ", " " + lower + " ") ||
-           (!cell.empty() && cell.find_first_not_of("0123456789+-.,eE") == std::string_view::npos &&
-            !isIdentifier(cell));
+    for (std::size_t i = 1; i < row.cells.size(); ++i)
+        if (row.cells[i] != std::to_string(i - 1))
+            return false;
+    return row.cells.size() > 1 && row.cells[0].empty();
 }
 
 class CsvReader {
@@ -55,6 +55,7 @@ public:
     FileData read()
     {
         findData();
+        alignHeader();
         if (!selected_.empty())
             columns_ = {selectedColumn()};
         else if (!takeColumnsByName())
@@ -86,7 +87,7 @@ private:
     {
         const auto hasValue = [](const CsvRow& row) {
             return std::ranges::any_of(row.cells, looksLikeNumber) ||
-                   std::ranges::any_of(row.cells, isBrokenValue);
+                   std::ranges::any_of(row.cells, isBrokenValue) || row.isLoneGap();
         };
         const auto last = std::find_if(rows().rbegin(), rows().rend(), hasValue);
         if (last == rows().rend())
@@ -105,13 +106,28 @@ private:
                 firstRow_ = i + 1;
                 return;
             }
-            if (!hasValue(rows()[i]))
+            if (!hasValue(rows()[i]) || (isNumberedHeader(rows()[i]) && !last->cells[0].empty()))
                 firstRow_ = i + 1;
             else if (numberColumns(rows()[i]) == pattern && (!hasName || i > 20))
                 break;
         }
         if (firstRow_ == rows().size() && hasValue(rows()[0]))
             firstRow_ = 0;
+    }
+
+    /// R writes no heading at all above its row names.
+    void alignHeader()
+    {
+        if (firstRow_ == 0 || firstRow_ == rows().size())
+            return;
+        CsvRow& header = layout_.rows[firstRow_ - 1];
+        const CsvRow& first = rows()[firstRow_];
+        // One word above two columns of numbers is more often a title.
+        const bool mayBeNames =
+            header.width > 1 || first.startsWithQuote || !looksLikeNumber(first.cells[0]);
+        if (header.width + 1 == first.cells.size() && mayBeNames &&
+            (header.width > 1 || header.startsWithQuote || !first.startsWithQuote))
+            header.cells.insert(header.cells.begin(), "");
     }
 
     std::vector<std::string> headerNames() const
@@ -160,14 +176,23 @@ private:
     {
         std::size_t width = 0;
         for (std::size_t i = firstRow_; i < rows().size(); ++i)
-            width = std::max(width, rows()[i].cells.size());
-        // pandas and R write row numbers under an empty heading.
+            width = std::max(width, rows()[i].width);
+        const auto isUsed = [&](std::size_t column) {
+            return std::any_of(rows().begin() + static_cast<std::ptrdiff_t>(firstRow_),
+                               rows().end(),
+                               [&](const CsvRow& row) { return !cellOf(row, column).empty(); });
+        };
         const auto names = headerNames();
-        const bool hasRowNames = names.size() == width && names[0].empty();
-        for (std::size_t column = hasRowNames ? 1 : 0; column < width; ++column) {
-            const auto isUsed = [&](const CsvRow& row) { return !cellOf(row, column).empty(); };
-            if (std::any_of(rows().begin() + static_cast<std::ptrdiff_t>(firstRow_), rows().end(),
-                            isUsed))
+        std::size_t end = width;
+        while (end > names.size() && !isUsed(end - 1))
+            --end;
+        // pandas and R write row names under an empty heading.
+        const bool hasRowNames = names.size() == end && end > 1 && names[0].empty();
+        for (std::size_t column = hasRowNames ? 1 : 0; column < end; ++column) {
+            // An empty column is a margin, unless it has a heading, or lies inside a table that has
+            // none.
+            const bool hasHeader = names.size() == end;
+            if (isUsed(column) || (hasHeader ? !names[column].empty() : !columns_.empty()))
                 columns_.push_back(column);
         }
     }

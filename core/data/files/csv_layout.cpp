@@ -46,26 +46,73 @@ std::string_view takeCell(std::string_view& text, char separator, unsigned& line
     return isQuoted ? trimCell(cell.substr(1, cell.size() - 2)) : cell;
 }
 
+bool hasNumber(const CsvRow& row)
+{
+    return std::ranges::any_of(row.cells, looksLikeNumber);
+}
+
+bool startsWithHash(const CsvRow& row)
+{
+    return !row.startsWithQuote && row.cells[0].starts_with('#') && !isBrokenValue(row.cells[0]);
+}
+
+/// A row such as `#ff0000,1,2` is data where the first column is one of names. And the last comment
+/// above the numbers is their header if they have no other, as NumPy writes it.
+std::vector<CsvRow> withoutComments(std::vector<CsvRow> rows, char separator)
+{
+    if (std::ranges::none_of(rows, startsWithHash))
+        return rows;
+    const bool startsWithNumbers =
+        std::ranges::any_of(rows, [](const CsvRow& row) { return looksLikeNumber(row.cells[0]); });
+    std::vector<CsvRow> kept;
+    std::optional<CsvRow> header;
+    bool hasData = false;
+    for (CsvRow& row : rows) {
+        if (startsWithHash(row) &&
+            (startsWithNumbers || !hasNumber(row) || row.cells[0].starts_with("# ") ||
+             (row.cells[0] == "#" && separator == ' '))) {
+            if (separator == ' ' && row.cells[0] == "#")
+                row.cells.erase(row.cells.begin());
+            if (!hasNumber(row) && !row.cells.empty())
+                header = std::move(row);
+            continue;
+        }
+        const bool isFirstData = !hasData && hasNumber(row);
+        if (isFirstData && header && header->cells.size() == row.cells.size() &&
+            (kept.empty() || kept.back().cells.size() < row.cells.size()))
+            kept.push_back(*header);
+        hasData = hasData || isFirstData;
+        header.reset();
+        kept.push_back(std::move(row));
+    }
+    return kept;
+}
+
 std::vector<CsvRow> splitRows(std::string_view text, char separator, std::size_t mostRows)
 {
     std::vector<CsvRow> rows;
-    for (unsigned line = 1; !text.empty() && rows.size() < mostRows; ++line) {
-        CsvRow row{line, {takeCell(text, separator, line)}};
+    std::size_t counted = 0;
+    for (unsigned line = 1; !text.empty() && counted < mostRows; ++line) {
+        CsvRow row{.line = line, .startsWithQuote = text.starts_with('"')};
+        row.cells.push_back(takeCell(text, separator, line));
         while (text.starts_with(separator)) {
             text.remove_prefix(1);
             row.cells.push_back(takeCell(text, separator, line));
         }
         text.remove_prefix(std::min<std::size_t>(text.starts_with("\r\n") ? 2 : 1, text.size()));
+        row.width = row.cells.size();
         // "\x1A" is the end-of-file mark of DOS.
-        while (!row.cells.empty() && (row.cells.back().empty() || row.cells.back() == "\x1A"))
+        while (!row.isLoneGap() && !row.cells.empty() &&
+               (row.cells.back().empty() || row.cells.back() == "\x1A"))
             row.cells.pop_back();
-        const bool isComment = !row.cells.empty() && row.cells[0].starts_with('#') &&
-                               !rows.empty() && looksLikeNumber(rows.back().cells[0]) &&
-                               contains(row.cells[0].substr(1, 1), " ");
-        if (!row.cells.empty() && !isComment && !row.cells[0].starts_with("sep="))
-            rows.push_back(std::move(row));
+        if (row.cells.empty() || row.cells[0].starts_with("sep="))
+            continue;
+        // Spaces at the end of a line part nothing.
+        row.width = separator == ' ' ? row.cells.size() : row.width;
+        counted += startsWithHash(row) ? 0 : 1;
+        rows.push_back(std::move(row));
     }
-    return rows;
+    return withoutComments(std::move(rows), separator);
 }
 
 /// How many of the first rows have numbers in them, when split at `separator`.
@@ -91,6 +138,9 @@ char settleLoneCommas(const std::string& path, std::string_view text, const CsvH
     bool mustBeOneColumn = false;
     bool hasData = false;
     const std::vector<CsvRow> lines = splitRows(text, ';', SIZE_MAX);
+    // The header of a pandas series.
+    if (!lines.empty() && lines[0].cells[0] == ",0")
+        return ',';
     for (const CsvRow& row : lines) {
         const std::string_view cell = row.cells[0];
         const auto comma = cell.find(',');
@@ -156,6 +206,15 @@ std::optional<Number> parseCsvNumber(std::string_view cell, char decimalMark)
         return std::nullopt;
     std::ranges::replace(number, decimalMark, '.');
     return parseNumber(isPercent ? number + "e-2" : number);
+}
+
+bool isBrokenValue(std::string_view cell)
+{
+    const std::string lower = lowercase(cell);
+    return contains(" na n/a #n/a null none - #div/0! #value! #ref! #num! #name? #null! ",
+                    " " + lower + " ") ||
+           (!cell.empty() && cell.find_first_not_of("0123456789+-.,eE") == std::string_view::npos &&
+            !isIdentifier(cell));
 }
 
 bool looksLikeNumber(std::string_view cell)

@@ -14,6 +14,12 @@ struct CsvRow {
     unsigned line = 0;
     /// Trimmed, and without their outer quotes.
     std::vector<std::string_view> cells;
+    /// With the empty cells at its end.
+    std::size_t width = 0;
+    bool startsWithQuote = false;
+
+    /// `""`, which is how a missing value is written where there is one column.
+    bool isLoneGap() const { return width == 1 && startsWithQuote && cells[0].empty(); }
 };
 
 struct CsvLayout {
@@ -38,6 +44,9 @@ char findDecimalMark(const std::string& path, const CsvLayout& layout, std::size
 
 /// Takes grouped thousands, a typographic minus, percent, TRUE and FALSE too.
 std::optional<Number> parseCsvNumber(std::string_view cell, char decimalMark);
+
+/// A value that is missing, or was mistyped: a fault in the data, and no title.
+bool isBrokenValue(std::string_view cell);
 
 /// Under either decimal mark.
 bool looksLikeNumber(std::string_view cell);

@@ -128,8 +128,10 @@ Array loadImage(FileData data, const BufferTarget& target, bool hasChosenChannel
     if (data.array.shape.size() > target.imageDimensions && data.array.shape.back() == 1)
         data.array.shape.pop_back();
 
-    const bool isAsStored =
-        isPicture ? held == format.type->stored : !data.isTable && !isFloating(held);
+    const bool isAsStored = isPicture
+                                ? held == format.type->stored &&
+                                      (format.type->unit == 0 || format.type->unit == data.unit)
+                                : !data.isTable && !isFloating(held);
     const Type pixel = isAsStored ? format.pixel() : visiblePixel(format);
     return toImage(conform(std::move(data), pixel, UINT64_MAX), format);
 }
@@ -151,9 +153,11 @@ Array loadDataFile(const std::string& path, const std::vector<std::string>& sele
     if (isImage)
         return loadImage(std::move(data), target, !selectors.empty());
     const std::string_view channels = channelsForLanes(target.element);
-    const Shape& shape = data.array.shape;
+    const Shape shape = data.array.shape;
     if (data.unit != 0 && !channels.empty() && (shape.size() < 3 || shape[2] != channels.size()))
         data = withChannels(std::move(data), channels);
+    else if (data.hasAddedAlpha && channels.empty())
+        data = withChannels(std::move(data), shape[2] == 2 ? "y" : "rgb");
     return conform(std::move(data), target.element, target.sizeLimit);
 }
 

@@ -100,6 +100,9 @@ FileData readPng(const std::string& path, std::uint64_t sizeLimit)
                                   "cannot fit in its {}",
                                   path, width, height, sizeInWords(file.size())));
 
+    const bool hasPalette = png_get_color_type(codec.png, codec.info) == PNG_COLOR_TYPE_PALETTE;
+    const unsigned bits = hasPalette ? 8 : png_get_bit_depth(codec.png, codec.info);
+    const bool hasKey = !hasPalette && png_get_valid(codec.png, codec.info, PNG_INFO_tRNS) != 0;
     png_set_expand(codec.png);
     png_set_swap(codec.png);
     png_set_interlace_handling(codec.png);
@@ -110,7 +113,14 @@ FileData readPng(const std::string& path, std::uint64_t sizeLimit)
         array.shape.push_back(channels);
     array.bytes = os::allocateForFilling(checkedSize(array.shape, array.element.size, sizeLimit));
     png_read_image(codec.png, rowsOf(array.bytes, height).data());
-    return {path, std::move(array), isWide ? 65535.0 : 255.0};
+    // libpng has widened a grey of fewer bits by repeating them.
+    if (bits < 8)
+        for (std::byte& sample : array.bytes.span())
+            sample >>= 8 - bits;
+    return {.path = path,
+            .array = std::move(array),
+            .unit = static_cast<double>((1U << bits) - 1),
+            .hasAddedAlpha = hasKey};
 }
 
 void writePng(os::OutputFile& file, const std::string& name, const Array& array)
