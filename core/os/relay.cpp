@@ -74,9 +74,13 @@ std::string quotedForShell(const std::string& word)
 std::vector<std::string> sshCommand(const RemoteAddress& address)
 {
     std::vector<std::string> words{"ssh", "-T", "-x", "-e", "none"};
-    // There is no terminal to ask for a password on, and the configuration's ports stay closed.
+    // There is no terminal to ask for a password on. Whatever the configuration says, its ports
+    // stay closed, the host gets no use of our keys, and the worker runs with our streams. An older
+    // ssh lacks some of these options.
     for (const char* option :
-         {"BatchMode=yes", "ClearAllForwardings=yes", "RemoteCommand=none", "ConnectTimeout=20",
+         {"IgnoreUnknown=*", "BatchMode=yes", "ClearAllForwardings=yes", "ForwardAgent=no",
+          "RemoteCommand=none", "SessionType=default", "StdinNull=no", "ForkAfterAuthentication=no",
+          "PermitLocalCommand=no", "Tunnel=no", "GSSAPIDelegateCredentials=no", "ConnectTimeout=20",
           "ServerAliveInterval=5", "ServerAliveCountMax=4"})
         words.insert(words.end(), {"-o", option});
     if (!address.user.empty())

@@ -37,11 +37,14 @@ def configure():
     (folder / "config").write_text(
         f"Host far\nPort {port}\nHost *\nHostName 127.0.0.1\nIdentityFile {folder}/user_key\n"
         f"UserKnownHostsFile {folder}/known_hosts\nIdentityAgent none\n"
+        # Clyde must override these.
+        "ForwardAgent yes\nSessionType none\nStdinNull yes\nForkAfterAuthentication yes\n"
     )
     (folder / "bin").mkdir()
     client = folder / "bin/ssh"
+    ssh = f'{shutil.which("ssh")} -F {folder}/config'
     client.write_text(
-        f'#!/bin/sh\necho >> {folder}/calls\nexec {shutil.which("ssh")} -F {folder}/config "$@"\n'
+        f'#!/bin/sh\necho >> {folder}/calls\n{ssh} -G "$@" > {folder}/settings\nexec {ssh} "$@"\n'
     )
     client.chmod(0o755)
     if os.geteuid() == 0:

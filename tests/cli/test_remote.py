@@ -89,6 +89,12 @@ class RemoteTest(FolderTest):
             )
         wait_until(lambda: not self.far_processes())
 
+    def test_the_host_gets_no_use_of_our_keys(self):
+        self.write("k.cl", "kernel void k() {}")
+        self.assert_clean(self.remote("run", "k.cl"))
+        (settings,) = self.folder.rglob("settings")
+        self.assertIn("forwardagent no\n", settings.read_text())
+
     def test_unchanged_buffers_are_sent_once(self):
         self.write("k.cl", "kernel void k(global float* a) { a[0] += 1; }")
         for name in "abc":
