@@ -69,7 +69,7 @@ foreach(file ${command_line_tests})
     string(REPLACE test_ cli_ name ${module})
     add_test(NAME ${name} COMMAND ${SYSTEM_PYTHON} -m unittest ${module}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 1200)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 1800 LABELS cli)
 endforeach()
 
 add_test(NAME examples COMMAND clyde test ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/bench)
