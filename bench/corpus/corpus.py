@@ -112,7 +112,8 @@ def build_program(*words: str | Path) -> Tally:
     is_checked = report["status"] == "ok" and len(report["checks"]) == 5
     if report["unchecked"] or not is_checked:
         tell(words[0], "partly checked", report)
-    tally = Counter({"Programs": 1, "PoCL builds": 1, "Build with all checks": int(is_checked)})
+    tally = Counter({"Programs": 1, "The driver builds": 1})
+    tally["Build with all checks"] = int(is_checked)
     tally.update({"Accesses": report["accesses"], "Unchecked": len(report["unchecked"])})
     return tally
 
@@ -128,7 +129,7 @@ def run_piglit_file(path: Path) -> Tally:
     options = "--options=" + settings.keys.get("build_options", "-w")
     built = report_of("build", source, "--ndebug", options)
     if built["status"] != "ok":
-        tell(path, "PoCL does not build it", built)
+        tell(path, "the driver does not build it", built)
         return Counter({"Launches": len(tests)})
     for number, test in enumerate(tests):
         file = folder / f"{number:03}.toml"
@@ -178,7 +179,7 @@ SETS: dict[str, Callable[[str], Tally]] = {
     "clblast": lambda pattern: run_library("clblast", pattern),
 }
 ROWS = [
-    "Programs", "PoCL builds", "Build with all checks", "Accesses", "Unchecked", "Launches",
+    "Programs", "The driver builds", "Build with all checks", "Accesses", "Unchecked", "Launches",
     "Pass with `--ndebug`", "Pass, fully checked", NAN_ROW,
     "Pass, partly checked",
     "Faults that Oclgrind confirms", "Other findings",

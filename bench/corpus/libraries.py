@@ -80,6 +80,8 @@ def use_clblast(queue: Any) -> None:
 
 
 if __name__ == "__main__":
-    the_queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+    # Intel's runtime ends a context that only its queue holds.
+    the_context = cl.create_some_context(interactive=False)
+    the_queue = cl.CommandQueue(the_context)
     {"pyopencl": use_pyopencl, "clblast": use_clblast}[sys.argv[1]](the_queue)
     the_queue.finish()

@@ -116,6 +116,15 @@ void settleFindings(Report& report, const Launch& launch)
         (isIgnored ? report.excused.silenced : report.findings).push_back(std::move(finding));
     }
     mergeRaces(report.findings);
+    // What the run has shown needs no warning that it may happen.
+    std::set<Location> diverged;
+    for (const Finding& finding : report.findings)
+        if (finding.kind == FindingKind::BarrierDivergence && finding.severity == Severity::Error)
+            diverged.insert(finding.where);
+    std::erase_if(report.findings, [&](const Finding& finding) {
+        return finding.kind == FindingKind::BarrierDivergence &&
+               finding.severity == Severity::Warning && diverged.contains(finding.where);
+    });
 }
 
 } // namespace clyde

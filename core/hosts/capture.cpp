@@ -75,6 +75,7 @@ void writeLaunches(Session& session, const CaptureRequest& request,
                    const protocol::JournalPaths& paths, std::uint64_t count, Capture& capture)
 {
     std::map<std::string, CapturedProgram> programs;
+    std::map<std::string, std::vector<protocol::RecordedLaunch>> ofBuilds;
     const std::size_t digits = std::max<std::size_t>(std::to_string(count).size(), 3);
     for (std::uint64_t serial = 1; serial <= count; ++serial) {
         if (!fs::exists(paths.launch(serial)))
@@ -99,7 +100,9 @@ void writeLaunches(Session& session, const CaptureRequest& request,
             capture.origins.insert(program.origins.begin(), program.origins.end());
             const std::string file = fmt::format("{:0{}}-{}.toml", serial, digits,
                                                  plainFileName(recorded.kernel.substr(0, 80)));
-            writeLaunch(recorded, program, request, request.folder + "/" + file, entry);
+            writeLaunch(recorded, ofBuilds[recorded.build], program, request,
+                        request.folder + "/" + file, entry);
+            ofBuilds[recorded.build].push_back(recorded);
             entry.file = file;
         } catch (const Refusal& refusal) {
             entry.remark = refusal.what();

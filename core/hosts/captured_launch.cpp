@@ -1,5 +1,6 @@
 #include "hosts/captured_launch.h"
 
+#include "data/arguments/buffer_spec.h"
 #include "data/arguments/value_spec.h"
 #include "data/launches/launch_file.h"
 #include "model/text.h"
@@ -39,6 +40,30 @@ public:
     /// Returns a remark for each overlap of two buffers.
     std::vector<std::string> make()
     {
+        launch_.steps.push_back(step());
+        for (const auto& [index, use] : uses_)
+            addExpectation(recorded_.memories[index], use);
+        return remarks_;
+    }
+
+    /// As a step that only leads up to another, whose buffers keep their parameters' names.
+    void makeEarlierStep()
+    {
+        Step made = step();
+        for (const auto& [index, use] : uses_) {
+            const std::string name =
+                fmt::format("step{}_{}", launch_.steps.size() + 1, use.first->name);
+            launch_.buffers.push_back({name, findBinding(made.arguments, use.first->name)->text});
+            for (Binding& argument : made.arguments)
+                if (argument.name == use.first->name || argument.text == use.first->name)
+                    argument.text = name;
+        }
+        launch_.steps.push_back(std::move(made));
+    }
+
+private:
+    Step step()
+    {
         const NDRange& range = recorded_.range;
         const auto sizes = [&](const Size3& size) {
             return split(sizeText(size, range.dimensions), ',');
@@ -56,13 +81,9 @@ public:
                     fmt::format("the program never set its argument `{}`", parameter.name));
             step.arguments.push_back({parameter.name, specOf(parameter, recorded_.arguments[i])});
         }
-        launch_.steps = {step};
-        for (const auto& [index, use] : uses_)
-            addExpectation(recorded_.memories[index], use);
-        return remarks_;
+        return step;
     }
 
-private:
     struct Use {
         const Parameter* first = nullptr;
         bool mayBeWritten = false;
@@ -81,8 +102,9 @@ private:
             return exactValueText(std::as_bytes(std::span(argument.bytes)), parameter.type);
         }
         if (parameter.kind == Kind::Local)
-            return fmt::format("local[{}]",
-                               std::max<std::uint64_t>(argument.size / parameter.type.size, 1));
+            return argument.size % parameter.type.size == 0
+                       ? fmt::format("local[{}]", argument.size / parameter.type.size)
+                       : fmt::format("local[{} bytes]", argument.size);
         if (parameter.kind == Kind::Sampler && argument.sampler)
             return fmt::format("sampler({})", join(samplerSettings(*argument.sampler), ", "));
         if (parameter.kind == Kind::Unsupported)
@@ -102,7 +124,8 @@ private:
             return use.first->name;
         use.first = &parameter;
         const protocol::RecordedMemory& memory = recorded_.memories[*argument.memory];
-        return contentsSpec(memory, memory.before, parameter);
+        return contentsSpec(memory, memory.before, parameter) +
+               std::string(accessSuffix(memory.access));
     }
 
     std::string contentsSpec(const protocol::RecordedMemory& memory, const std::string& hash,
@@ -165,16 +188,43 @@ private:
     std::vector<std::string> remarks_;
 };
 
+/// No call of OpenCL's reads or sets a program-scope variable, so the launches that left them as
+/// they were become earlier steps.
+void addEarlierSteps(const protocol::RecordedLaunch& recorded,
+                     const std::vector<protocol::RecordedLaunch>& earlier,
+                     const CapturedProgram& program, const std::string& folder, Launch& launch)
+{
+    std::uint64_t missing = 0;
+    for (const Signature& kernel : program.kernels)
+        if (kernel.usesProgramVariables && recorded.earlierLaunches.contains(kernel.name))
+            missing += recorded.earlierLaunches.at(kernel.name);
+    for (const protocol::RecordedLaunch& other : earlier) {
+        const auto kernel = std::ranges::find(program.kernels, other.kernel, &Signature::name);
+        if (kernel == program.kernels.end() || !kernel->usesProgramVariables || missing == 0)
+            continue;
+        --missing;
+        if (other.error == 0)
+            LaunchMaker(other, *kernel, launch, folder).makeEarlierStep();
+    }
+    if (missing > 0)
+        throw Refusal("its program-scope variables were left by launches that are not in the "
+                      "capture. Take them in with --launches and --kernel");
+}
+
 } // namespace
 
-void writeLaunch(const protocol::RecordedLaunch& recorded, const CapturedProgram& program,
-                 const CaptureRequest& request, const std::string& path, CapturedLaunch& entry)
+void writeLaunch(const protocol::RecordedLaunch& recorded,
+                 const std::vector<protocol::RecordedLaunch>& earlier,
+                 const CapturedProgram& program, const CaptureRequest& request,
+                 const std::string& path, CapturedLaunch& entry)
 {
     const auto kernel = std::ranges::find(program.kernels, recorded.kernel, &Signature::name);
     if (kernel == program.kernels.end())
         throw Refusal(fmt::format("Clang finds no such kernel in {}. {}", program.launch.source,
                                   program.error));
     Launch launch = program.launch;
+    if (kernel->usesProgramVariables)
+        addEarlierSteps(recorded, earlier, program, request.folder, launch);
     std::vector<std::string> remarks =
         LaunchMaker(recorded, *kernel, launch, request.folder).make();
     entry.hasOverlap = !remarks.empty();

@@ -96,9 +96,10 @@ std::string pythonBuffer(const HostProgram& program, std::size_t index)
     if (!array.format)
         return fmt::format("    run.add_buffer({}, {})\n", stringLiteral(buffer.name), contents);
     return fmt::format("    run.add_image({}, {},\n                  {}, cl.channel_order.{}, "
-                       "cl.channel_type.{})\n",
+                       "cl.channel_type.{}, cl.mem_flags.{})\n",
                        stringLiteral(buffer.name), contents, array.shape.size(),
-                       uppercase(array.format->order->name), uppercase(array.format->type->name));
+                       uppercase(array.format->order->name), uppercase(array.format->type->name),
+                       accessFlagOf(buffer));
 }
 
 std::string pythonStep(const Plan& plan, const PlannedStep& step)

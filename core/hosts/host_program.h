@@ -29,4 +29,11 @@ std::string uppercase(std::string_view text);
 std::map<std::string, std::string> cppProject(const HostProgram& program);
 std::map<std::string, std::string> pythonScript(const HostProgram& program);
 
+/// The end of the name of its `CL_MEM_` flag.
+inline std::string_view accessFlagOf(const PlannedBuffer& buffer)
+{
+    constexpr std::array names{"READ_WRITE", "READ_ONLY", "WRITE_ONLY"};
+    return names.at(static_cast<std::size_t>(buffer.neededAccess()));
+}
+
 } // namespace clyde

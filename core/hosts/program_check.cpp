@@ -97,6 +97,12 @@ void addLaunch(ProgramCheck& check, const CapturedLaunch& entry, const std::stri
         return finding.kind == FindingKind::Build && !report.checking.checks.empty() &&
                !finding.isAboutChecks;
     });
+    // Earlier steps only set the program's variables, and have been checked as launches of their
+    // own.
+    for (std::vector<Finding>* findings : {&report.findings, &report.excused.silenced})
+        std::erase_if(*findings, [&](const Finding& finding) {
+            return finding.step && *finding.step + 1 < report.steps.size();
+        });
     const auto step = static_cast<unsigned>(whole.steps.size());
     const Note origin{{file, 1, 1}, "first in this launch, which Clyde can open and trace"};
     addFindings(whole.findings, report.findings, origin, step);
@@ -104,7 +110,7 @@ void addLaunch(ProgramCheck& check, const CapturedLaunch& entry, const std::stri
     for (const Note& note : report.checking.unchecked)
         if (std::ranges::find(whole.checking.unchecked, note) == whole.checking.unchecked.end())
             whole.checking.unchecked.push_back(note);
-    whole.steps.push_back(report.steps.empty() ? StepReport{entry.kernel} : report.steps[0]);
+    whole.steps.push_back(report.steps.empty() ? StepReport{entry.kernel} : report.steps.back());
     whole.program.sources.merge(report.program.sources);
     whole.checking.checks.insert(report.checking.checks.begin(), report.checking.checks.end());
     whole.device = whole.device ? whole.device : report.device;

@@ -30,6 +30,7 @@ std::uint64_t numberToRecord(const KnownKernel* kernel, cl_uint waitCount, const
 {
     if (kernel == nullptr || (waitCount == 0) != (waits == nullptr))
         return 0;
+    ++*kernel->launchesInBuild;
     const std::uint64_t number = ++kernel->tally.load()->launches;
     return kernel->isWanted && layer().filter.takesLaunch(number) && !layer().tally->isClosed
                ? number

@@ -18,6 +18,8 @@ struct Source {
     /// Why there is no text.
     std::string problem;
     std::shared_ptr<const KnownProgram> built;
+    /// Made at the first launch.
+    std::shared_ptr<KnownBuild> build;
 };
 
 /// An entry stays until its handle is used again, so a pointer to one is always good.
@@ -68,7 +70,7 @@ void noteBuild(cl_program program, const char* options, std::map<std::string, st
     if (source.text.empty())
         return;
     IncludeSearch search{std::move(given), {}, options != nullptr ? options : ""};
-    const std::vector<std::string> words = splitWords(search.options);
+    const std::vector<std::string> words = splitOptions(search.options);
     for (std::size_t i = 0; i < words.size(); ++i)
         if (words[i].starts_with("-I"))
             search.folders.push_back(words[i] == "-I" && i + 1 < words.size() ? words[i + 1]
@@ -78,7 +80,21 @@ void noteBuild(cl_program program, const char* options, std::map<std::string, st
     const std::string name = addToBundle(recorded.files, {"program.cl", "", source.text}, search);
     recorded.units.push_back({name, search.options});
     source.built = finished(std::move(recorded));
+    source.build = nullptr;
     noteProgram(program, std::move(source));
+}
+
+/// The build is noted first, since its callback may launch a kernel before it returns.
+template <typename Build>
+cl_int notingBuild(cl_program program, const char* options,
+                   std::map<std::string, std::string> given, Build&& build)
+{
+    Source before = sourceOf(program);
+    noteBuild(program, options, std::move(given));
+    const cl_int status = build();
+    if (status != CL_SUCCESS)
+        noteProgram(program, std::move(before));
+    return status;
 }
 
 Source linked(std::span<const cl_program> inputs, const char* options)
@@ -163,8 +179,9 @@ void watchPrograms(cl_icd_dispatch& table)
     };
     table.clBuildProgram = [](cl_program program, cl_uint count, const cl_device_id* devices,
                               const char* options, auto... rest) {
-        noteBuild(program, options, {});
-        return driver.clBuildProgram(program, count, devices, options, rest...);
+        return notingBuild(program, options, {}, [&] {
+            return driver.clBuildProgram(program, count, devices, options, rest...);
+        });
     };
     table.clCompileProgram = [](cl_program program, cl_uint count, const cl_device_id* devices,
                                 const char* options, cl_uint headerCount, const cl_program* headers,
@@ -172,9 +189,10 @@ void watchPrograms(cl_icd_dispatch& table)
         std::map<std::string, std::string> given;
         for (cl_uint i = 0; i < headerCount && headers != nullptr && names != nullptr; ++i)
             given.emplace(names[i], sourceOf(headers[i]).text);
-        noteBuild(program, options, std::move(given));
-        return driver.clCompileProgram(program, count, devices, options, headerCount, headers,
-                                       names, rest...);
+        return notingBuild(program, options, std::move(given), [&] {
+            return driver.clCompileProgram(program, count, devices, options, headerCount, headers,
+                                           names, rest...);
+        });
     };
     table.clLinkProgram = [](cl_context context, cl_uint count, const cl_device_id* devices,
                              const char* options, cl_uint inputCount, const cl_program* inputs,
@@ -221,11 +239,13 @@ cl_kernel noteKernel(cl_kernel kernel, const KnownKernel* model = nullptr)
     return kernel;
 }
 
-cl_int noteSharedMemory(cl_kernel kernel, cl_int status)
+/// Null if the call has failed, or the kernel is not known.
+protocol::RecordedArgument* argumentSetBy(cl_int status, cl_kernel kernel, cl_uint index)
 {
-    if (KnownKernel* known = knownKernel(kernel); known != nullptr && status == CL_SUCCESS)
-        known->usesSharedMemory = true;
-    return status;
+    KnownKernel* known = status == CL_SUCCESS ? knownKernel(kernel) : nullptr;
+    if (known != nullptr && index >= known->arguments.size())
+        known->arguments.resize(index + 1);
+    return known != nullptr ? &known->arguments[index] : nullptr;
 }
 
 void watchKernels(cl_icd_dispatch& table)
@@ -245,21 +265,26 @@ void watchKernels(cl_icd_dispatch& table)
     };
     table.clSetKernelArg = [](cl_kernel kernel, cl_uint index, size_t size, const void* value) {
         const cl_int status = driver.clSetKernelArg(kernel, index, size, value);
-        if (KnownKernel* known = knownKernel(kernel); known != nullptr && status == CL_SUCCESS) {
-            if (index >= known->arguments.size())
-                known->arguments.resize(index + 1);
-            known->arguments[index].size = size;
-            known->arguments[index].bytes.assign(static_cast<const char*>(value),
-                                                 value != nullptr ? size : 0);
+        if (protocol::RecordedArgument* argument = argumentSetBy(status, kernel, index)) {
+            argument->size = size;
+            argument->bytes.assign(static_cast<const char*>(value), value != nullptr ? size : 0);
+            argument->isSharedMemory = false;
         }
         return status;
     };
-    table.clSetKernelArgSVMPointer = [](cl_kernel kernel, auto... rest) {
-        return noteSharedMemory(kernel, driver.clSetKernelArgSVMPointer(kernel, rest...));
+    table.clSetKernelArgSVMPointer = [](cl_kernel kernel, cl_uint index, const void* pointer) {
+        const cl_int status = driver.clSetKernelArgSVMPointer(kernel, index, pointer);
+        if (protocol::RecordedArgument* argument = argumentSetBy(status, kernel, index))
+            *argument = {.size = sizeof pointer, .isSharedMemory = pointer != nullptr};
+        return status;
     };
-    table.clSetKernelExecInfo = [](cl_kernel kernel, cl_kernel_exec_info name, auto... rest) {
-        const cl_int status = driver.clSetKernelExecInfo(kernel, name, rest...);
-        return name == CL_KERNEL_EXEC_INFO_SVM_PTRS ? noteSharedMemory(kernel, status) : status;
+    table.clSetKernelExecInfo = [](cl_kernel kernel, cl_kernel_exec_info name, size_t size,
+                                   const void* value) {
+        const cl_int status = driver.clSetKernelExecInfo(kernel, name, size, value);
+        if (KnownKernel* known = knownKernel(kernel);
+            known != nullptr && status == CL_SUCCESS && name == CL_KERNEL_EXEC_INFO_SVM_PTRS)
+            known->usesSharedMemory = size > 0;
+        return status;
     };
 }
 
@@ -327,7 +352,12 @@ const KnownKernel* launchedKernel(cl_kernel kernel)
     withObjects([&](Objects& all) {
         if (known->tally != nullptr)
             return;
-        const Source& source = all.programs[program];
+        Source& source = all.programs[program];
+        if (!source.build)
+            source.build =
+                std::make_shared<KnownBuild>(KnownBuild{std::to_string(++layer().tally->builds)});
+        known->build = source.build;
+        known->launchesInBuild = &source.build->launches[name];
         known->name = name;
         known->isWanted = layer().filter.takesKernel(name);
         known->program = source.built
@@ -340,6 +370,13 @@ const KnownKernel* launchedKernel(cl_kernel kernel)
             &layer().tally->kernel(std::hash<std::string>()(known->program->id + name), name);
     });
     return known;
+}
+
+std::map<std::string, std::uint64_t> launchesOf(const KnownBuild& build)
+{
+    return withObjects([&](Objects&) {
+        return std::map<std::string, std::uint64_t>(build.launches.begin(), build.launches.end());
+    });
 }
 
 bool isLiveMemory(cl_mem memory)

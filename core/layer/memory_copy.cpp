@@ -27,6 +27,10 @@ protocol::RecordedMemory describeMemory(cl_mem memory)
 {
     const auto type = infoOf<cl_mem_object_type>(driver.clGetMemObjectInfo, memory, CL_MEM_TYPE);
     protocol::RecordedMemory layout{.whole = reinterpret_cast<std::uintptr_t>(memory)};
+    const auto flags = infoOf<cl_mem_flags>(driver.clGetMemObjectInfo, memory, CL_MEM_FLAGS);
+    if ((flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)) != 0)
+        layout.access =
+            (flags & CL_MEM_READ_ONLY) != 0 ? BufferAccess::ReadOnly : BufferAccess::WriteOnly;
     if (type == CL_MEM_OBJECT_BUFFER) {
         layout.size = infoOf<size_t>(driver.clGetMemObjectInfo, memory, CL_MEM_SIZE);
         if (auto* whole =

@@ -94,7 +94,11 @@ Recording::Recording(const LaunchCall& call, const KnownKernel& kernel, std::uin
     launch.problem = program->recorded.problem;
     if (device == nullptr)
         launch.problem = "its queue is not valid";
-    if (kernel.usesSharedMemory)
+    launch.build = kernel.build->id;
+    launch.earlierLaunches = launchesOf(*kernel.build);
+    --launch.earlierLaunches[kernel.name];
+    if (kernel.usesSharedMemory ||
+        std::ranges::any_of(kernel.arguments, &protocol::RecordedArgument::isSharedMemory))
         launch.problem = "it uses shared virtual memory, whose pointers mean nothing in another "
                          "process. Pass buffers to capture it";
     for (protocol::RecordedArgument& argument : launch.arguments) {

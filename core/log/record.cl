@@ -31,6 +31,25 @@
         if (__clyde_body >> __clyde_copy & 1) {                                                    \
             const ulong __clyde_path = (ulong)__clyde_copy << 63;
 
+
+// The last group along an axis may be smaller than a full one.
+#if __CLYDE_UNEVEN_GROUPS
+#define __CLYDE_FULL_SIZE(axis) get_enqueued_local_size(axis)
+#else
+#define __CLYDE_FULL_SIZE(axis) get_local_size(axis)
+#endif
+
+__CLYDE_INLINE uint __clyde_full_group_size(void)
+{
+    return __CLYDE_FULL_SIZE(0) * __CLYDE_FULL_SIZE(1) * __CLYDE_FULL_SIZE(2);
+}
+
+__CLYDE_INLINE uint __clyde_item_in_full_group(void)
+{
+    return (get_local_id(2) * __CLYDE_FULL_SIZE(1) + get_local_id(1)) * __CLYDE_FULL_SIZE(0) +
+           get_local_id(0);
+}
+
 __CLYDE_INLINE uint __clyde_group_size(void)
 {
     return get_local_size(0) * get_local_size(1) * get_local_size(2);
@@ -53,16 +72,16 @@ __CLYDE_INLINE bool __clyde_is_first_group(void)
     return (get_group_id(0) | get_group_id(1) | get_group_id(2)) == 0;
 }
 
-// Counts one failure. Returns where its values go, or null if there is no room for a record.
-__CLYDE_INLINE __global ulong* __clyde_claim(__global ulong* __clyde_log, ulong path, uint site,
-                                             uint first_word, uint words)
-{
-#if __CLYDE_SCREENED_KERNELS
-    if (path >> 63) {
-        ((__global uint*)__clyde_log)[__CLYDE_FIRST_SITE_COUNTER + site] = 1;
-        return 0;
-    }
+// It asks for no id itself, or PoCL would inline it even where it is told not to.
+#if __CLYDE_RECORDS_OUT_OF_LINE
+__attribute__((noinline))
+#else
+__CLYDE_INLINE
 #endif
+__global ulong*
+__clyde_claim_for(__global ulong* __clyde_log, ulong path, uint site, uint first_word, uint words,
+                  ulong x, ulong y, ulong z, ulong local_size)
+{
     volatile __global uint* counter = __CLYDE_COUNTER(__CLYDE_FIRST_SITE_COUNTER + site);
     // Reading first spares the atomic when every work-item fails.
     if (*counter >= __CLYDE_COUNT_LIMIT)
@@ -84,12 +103,27 @@ __CLYDE_INLINE __global ulong* __clyde_claim(__global ulong* __clyde_log, ulong 
     __global ulong* record = __clyde_log + at;
     record[Record_Site] = site;
     record[Record_Path] = path;
-    record[Record_GlobalX] = get_global_id(0);
-    record[Record_GlobalY] = get_global_id(1);
-    record[Record_GlobalZ] = get_global_id(2);
-    record[Record_LocalSize] = (ulong)get_local_size(0) | (ulong)get_local_size(1) << __CLYDE_LOCAL_SIZE_BITS |
-                (ulong)get_local_size(2) << 2 * __CLYDE_LOCAL_SIZE_BITS;
+    record[Record_GlobalX] = x;
+    record[Record_GlobalY] = y;
+    record[Record_GlobalZ] = z;
+    record[Record_LocalSize] = local_size;
     return record + Record_Size;
+}
+
+// Counts one failure. Returns where its values go, or null if there is no room for a record.
+__CLYDE_INLINE __global ulong* __clyde_claim(__global ulong* __clyde_log, ulong path, uint site,
+                                             uint first_word, uint words)
+{
+#if __CLYDE_SCREENED_KERNELS
+    if (path >> 63) {
+        ((__global uint*)__clyde_log)[__CLYDE_FIRST_SITE_COUNTER + site] = 1;
+        return 0;
+    }
+#endif
+    ulong local_size = (ulong)__CLYDE_FULL_SIZE(0) | (ulong)__CLYDE_FULL_SIZE(1) << __CLYDE_LOCAL_SIZE_BITS |
+                       (ulong)__CLYDE_FULL_SIZE(2) << 2 * __CLYDE_LOCAL_SIZE_BITS;
+    return __clyde_claim_for(__clyde_log, path, site, first_word, words, get_global_id(0),
+                             get_global_id(1), get_global_id(2), local_size);
 }
 
 // The whole first group stores the same, so that the branch does not part its work-items.
@@ -97,5 +131,5 @@ __CLYDE_INLINE void __clyde_note_local_size(__global ulong* __clyde_log)
 {
     if (__clyde_is_first_group())
         for (uint axis = 0; axis < 3; axis++)
-            ((__global uint*)__clyde_log)[__CLYDE_LOCAL_SIZE_COUNTER + axis] = get_local_size(axis);
+            ((__global uint*)__clyde_log)[__CLYDE_LOCAL_SIZE_COUNTER + axis] = __CLYDE_FULL_SIZE(axis);
 }

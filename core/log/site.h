@@ -30,6 +30,9 @@ struct Site {
     std::string variable;
     /// What else the pass needs for its wording, `packed`.
     std::string detail;
+    std::string advice;
+    /// A record of it is no failure, but says that what `text` names could not be checked.
+    bool isGap = false;
 
     // `Rewriting::report` fills in the rest.
     Pass pass = Pass::Assert;

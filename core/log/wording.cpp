@@ -8,6 +8,7 @@ Finding plainFinding(const SiteFailures& failures, const SiteTable& table, const
     Finding finding{.kind = site.kind,
                     .message = site.text,
                     .where = site.where,
+                    .advice = site.advice,
                     .count = failures.count,
                     .countIsExact = failures.countIsExact,
                     .related = site.related,

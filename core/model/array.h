@@ -41,6 +41,9 @@ std::optional<std::uint64_t> checkedProduct(const Shape& shape, std::uint64_t fa
 std::string shapeText(const Shape& shape);
 
 /// The contents of a buffer or an image, laid out as on the device.
+/// What kernels may do with a buffer or an image.
+enum class BufferAccess { ReadWrite, ReadOnly, WriteOnly };
+
 struct Array {
     Type element;
     /// Counts elements: a vector's lanes are not an axis.

@@ -30,11 +30,16 @@ std::string Device::id() const
     return fmt::format("{}{}{}:{}", host, host.empty() ? "" : "/", platformIndex, index);
 }
 
-KernelLimits Device::limits() const
+KernelLimits Device::limits(std::string_view options) const
 {
+    const bool wantsUnevenGroups =
+        (contains(options, "-cl-std=CL2") || contains(options, "-cl-std=CL3")) &&
+        !contains(options, "-cl-uniform-work-group-size");
     return {.deviceGroupSize = maxGroupSize,
             .deviceItemSizes = maxItemSizes,
-            .addressBits = addressBits};
+            .addressBits = addressBits,
+            .allowsUnevenGroups = hasUnevenGroups && wantsUnevenGroups,
+            .allowsEmptyRange = version >= 210};
 }
 
 bool Device::hasExtension(std::string_view extension) const

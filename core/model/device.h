@@ -48,7 +48,11 @@ struct Device {
     std::uint64_t maxGroupSize = 1;
     Size3 maxItemSizes{1, 1, 1};
     unsigned addressBits = 64;
+    std::uint64_t parameterBytes = UINT64_MAX;
     bool hasImages = false;
+    bool hasUnevenGroups = false;
+    /// As in OpenCL C: 120 for OpenCL 1.2.
+    unsigned version = 0;
     std::vector<std::string> extensions;
     std::vector<Property> properties;
 
@@ -62,7 +66,8 @@ struct Device {
 
     /// "P:D", after the host if it has one.
     std::string id() const;
-    KernelLimits limits() const;
+    /// For a program that is built with these options.
+    KernelLimits limits(std::string_view options = {}) const;
     bool hasExtension(std::string_view extension) const;
 };
 
@@ -70,6 +75,8 @@ struct DeviceList {
     std::vector<Device> devices;
     /// Drivers that crashed, or that there is none and what to install.
     std::vector<Finding> problems;
+    /// For each registered driver that does not load, its file and the system's reason.
+    std::map<std::string, std::string> unloaded;
 };
 
 /// Takes `P:D`, `P`, `gpu`, `cpu`, part of a name, or nothing for the default; refuses the rest.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace clyde {
@@ -25,6 +26,14 @@ struct DriverTraits {
     bool understatesGroupLimit = false;
     /// It takes a buffer that was cleared on the device for one that was never set.
     bool takesClearedForUnset = false;
+    /// For `v[i] = x`, it loads and stores the whole vector.
+    bool storesWholeVectors = false;
+    /// It has atomics of 32 bits only.
+    bool lacksWideAtomics = false;
+    /// If not 0, it ends a work-item's loops without a word after so many turns in all.
+    std::uint64_t loopLimit = 0;
+    /// An environment variable that must be 0 while it compiles a checked kernel.
+    std::string unsoundOptimisation;
     /// What it puts before the name of a kernel that shares a built-in's name.
     std::string renamingPrefix;
     /// The option that makes its build log tell how many registers a kernel takes.

@@ -49,7 +49,8 @@ NDRange paddedTo(NDRange range, const Size3& local)
 NDRange shrunkToFit(NDRange range, Size3 local, const KernelLimits& limits)
 {
     const auto shrink = [&](std::size_t axis, std::uint64_t most) {
-        local.at(axis) = divisorsUpTo(range.global.at(axis), most).back();
+        local.at(axis) =
+            range.items() == 0 ? most : divisorsUpTo(range.global.at(axis), most).back();
     };
     for (std::size_t axis = 0; axis < 3; ++axis)
         shrink(axis, std::min(local.at(axis), limits.deviceItemSizes.at(axis)));
@@ -66,7 +67,7 @@ std::optional<RangeProblem> checkGlobal(const NDRange& range, const KernelLimits
 {
     const std::uint64_t largestId = limits.addressBits < 64 ? UINT32_MAX : INT64_MAX;
     for (unsigned axis = 0; axis < range.dimensions; ++axis) {
-        if (range.global.at(axis) == 0)
+        if (range.global.at(axis) == 0 && !limits.allowsEmptyRange)
             return RangeProblem{"The global size is 0, so nothing would run: use 1 or more"};
         if (range.global.at(axis) > largestId ||
             range.offset.at(axis) > largestId - range.global.at(axis))
@@ -110,7 +111,7 @@ std::optional<RangeProblem> checkDivision(const NDRange& range, const Size3& loc
                                           const KernelLimits& limits)
 {
     const NDRange padded = paddedTo(range, local);
-    if (padded.global == range.global)
+    if (padded.global == range.global || limits.allowsUnevenGroups)
         return std::nullopt;
 
     std::vector<std::string> sentences;
@@ -193,8 +194,14 @@ Size3 NDRange::groups() const
 {
     Size3 counts = global;
     for (std::size_t axis = 0; local && axis < 3; ++axis)
-        counts.at(axis) = std::max<std::uint64_t>(global.at(axis) / local->at(axis), 1);
+        counts.at(axis) =
+            std::max<std::uint64_t>((global.at(axis) + local->at(axis) - 1) / local->at(axis), 1);
     return counts;
+}
+
+bool NDRange::isUneven() const
+{
+    return local && volume(*local) > 0 && paddedTo(*this, *local).global != global;
 }
 
 std::uint64_t volume(const Size3& size)

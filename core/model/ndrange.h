@@ -29,6 +29,8 @@ struct NDRange {
     std::uint64_t items() const { return global[0] * global[1] * global[2]; }
     /// How many work-groups lie along each axis; with no local size, each item counts as one.
     Size3 groups() const;
+    /// Whether the last group along some axis is smaller than the others.
+    bool isUneven() const;
     bool operator==(const NDRange&) const = default;
 };
 
@@ -39,6 +41,10 @@ struct KernelLimits {
     /// Lower than the device's when the kernel needs many registers. Known only after a build.
     std::optional<std::uint64_t> kernelGroupSize;
     std::optional<Size3> requiredLocal;
+    /// The local size need not divide the global one.
+    bool allowsUnevenGroups = false;
+    /// A global size of 0 runs nothing, and is no mistake.
+    bool allowsEmptyRange = false;
 };
 
 /// Why a launch cannot run as given, and the nearest sizes that can.

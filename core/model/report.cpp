@@ -84,6 +84,10 @@ std::string outcomeText(const Report& report)
 
 std::string timingsText(const Timings& timings)
 {
+    if (!timings.areKnown())
+        return fmt::format(
+            "Build {:.0f} ms. The kernel's time is not known, since the driver tells none",
+            timings.buildMs);
     return fmt::format("Build {:.0f} ms, upload {:.3f} ms, kernel {:.3f} ms, download {:.3f} ms",
                        timings.buildMs, timings.uploadMs, timings.kernelMs, timings.downloadMs);
 }

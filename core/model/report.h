@@ -62,6 +62,9 @@ struct Timings {
     double uploadMs = 0;
     double kernelMs = 0;
     double downloadMs = 0;
+
+    /// Some drivers give every event the time 0.
+    bool areKnown() const { return kernelMs > 0; }
 };
 
 /// In the order of the exit statuses.

@@ -22,6 +22,8 @@ struct Parameter {
     unsigned imageDimensions = 0;
     /// False only when the language rules out a write.
     bool mayBeWritten = false;
+    /// False only for a `write_only` image.
+    bool mayBeRead = true;
     /// What the source appears to do with the memory. Good for a guess, and no more.
     bool seemsRead = false;
     bool seemsWritten = false;
@@ -43,6 +45,8 @@ struct Signature {
     /// How many dimensions the kernel asks about.
     unsigned dimensions = 1;
     bool usesLocalMemory = false;
+    /// It names a variable that can change, and that keeps its value from one launch to the next.
+    bool usesProgramVariables = false;
     /// The lengths of the kernel's smallest `__local` array, slowest first.
     std::vector<std::uint64_t> localArrayShape;
 

@@ -100,7 +100,19 @@ std::string replaceAll(std::string text, std::string_view from, std::string_view
     return start == 0 ? std::move(text) : result.append(text, start);
 }
 
-std::vector<std::string> splitWords(std::string_view text)
+namespace {
+
+/// That of the character constant which `text` starts with; 0 if there is none.
+std::size_t characterConstantLength(std::string_view text)
+{
+    const std::size_t end = text.starts_with("'\\") ? text.find('\'', 3) : 2;
+    return text.starts_with('\'') && end < std::min<std::size_t>(text.size(), 6) &&
+                   text[end] == '\''
+               ? end + 1
+               : 0;
+}
+
+std::vector<std::string> splitAtSpaces(std::string_view text, bool keepsCharacterConstants)
 {
     std::vector<std::string> words;
     bool inWord = false;
@@ -114,16 +126,33 @@ std::vector<std::string> splitWords(std::string_view text)
         if (!inWord)
             words.emplace_back();
         inWord = true;
-        if (c == '\\' && quote != '\'' && i + 1 < text.size())
+        const bool isInValue = keepsCharacterConstants && quote == 0 && contains(words.back(), "=");
+        if (const std::size_t length = isInValue ? characterConstantLength(text.substr(i)) : 0) {
+            words.back() += text.substr(i, length);
+            i += length - 1;
+        } else if (c == '\\' && quote != '\'' && i + 1 < text.size()) {
             words.back() += text[++i];
-        else if (quote == 0 && (c == '"' || c == '\''))
+        } else if (quote == 0 && (c == '"' || c == '\'')) {
             quote = c;
-        else if (c == quote)
+        } else if (c == quote) {
             quote = 0;
-        else
+        } else {
             words.back() += c;
+        }
     }
     return words;
+}
+
+} // namespace
+
+std::vector<std::string> splitWords(std::string_view text)
+{
+    return splitAtSpaces(text, false);
+}
+
+std::vector<std::string> splitOptions(std::string_view text)
+{
+    return splitAtSpaces(text, true);
 }
 
 std::string listInWords(const std::vector<std::string>& items, std::string_view conjunction)

@@ -38,6 +38,8 @@ std::string replaceNames(std::string_view code, const std::map<std::string, std:
 /// Splits as a shell would on spaces and quotes, and expands nothing.
 std::vector<std::string> splitWords(std::string_view text);
 
+/// The same for a compiler's options, in which the `'n'` of `-DC='n'` keeps its quotes.
+std::vector<std::string> splitOptions(std::string_view text);
 /// With `_` for each character that a shell, a compiler's option or `printf` would act on.
 std::string plainFileName(std::string name);
 

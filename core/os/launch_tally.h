@@ -18,6 +18,7 @@ struct LaunchTally {
     };
 
     std::atomic<std::uint64_t> processes;
+    std::atomic<std::uint64_t> builds;
     std::atomic<std::uint64_t> records;
     std::atomic<std::uint64_t> storedBytes;
     /// Nothing more is recorded once this is set: at the size limit, or after `failure`.

@@ -53,6 +53,18 @@ std::function<void()> onInterrupt;
 
 } // namespace
 
+TemporaryVariable::TemporaryVariable(const std::string& name, const char* value)
+{
+    if (std::getenv(name.c_str()) == nullptr && setenv(name.c_str(), value, 0) == 0)
+        name_ = name;
+}
+
+TemporaryVariable::~TemporaryVariable()
+{
+    if (!name_.empty())
+        unsetenv(name_.c_str());
+}
+
 std::string userDataFolder(const std::string& name)
 {
     return userFolder("XDG_DATA_HOME", "/.local/share", name);
@@ -95,24 +107,6 @@ std::optional<unsigned> terminalWidth()
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0)
         return std::nullopt;
     return size.ws_col;
-}
-
-std::vector<std::string> installedDriverFiles()
-{
-    std::string vendors = environmentVariable("OCL_ICD_VENDORS");
-    if (vendors.empty())
-        vendors = environmentVariable("OPENCL_VENDOR_PATH");
-    if (vendors.empty())
-        vendors = "/etc/OpenCL/vendors";
-    std::error_code error;
-    if (std::filesystem::is_regular_file(vendors, error))
-        return {vendors};
-    std::vector<std::string> files;
-    for (const auto& entry : std::filesystem::directory_iterator(vendors, error))
-        if (entry.path().extension() == ".icd")
-            files.push_back(entry.path());
-    std::ranges::sort(files);
-    return files;
 }
 
 void allowDeepRecursion()

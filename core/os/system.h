@@ -23,6 +23,19 @@ void replaceProcess(const std::string& program, std::vector<std::string> argumen
 /// Empty if it is not set.
 std::string environmentVariable(const char* name);
 
+/// Sets an environment variable while it lives, unless the user has set it.
+class TemporaryVariable {
+public:
+    TemporaryVariable(const std::string& name, const char* value);
+    TemporaryVariable(const TemporaryVariable&) = delete;
+    TemporaryVariable& operator=(const TemporaryVariable&) = delete;
+    ~TemporaryVariable();
+
+private:
+    /// Empty if it was not set here.
+    std::string name_;
+};
+
 /// Clyde's folder `name` among the user's data, or among what can be made again. Not created.
 std::string userDataFolder(const std::string& name);
 std::string userCacheFolder(const std::string& name);
@@ -41,9 +54,6 @@ bool errorsGoToTerminal();
 
 /// The width of the terminal that stdout is, if it is one.
 std::optional<unsigned> terminalWidth();
-
-/// The files through which the ICD loader finds drivers.
-std::vector<std::string> installedDriverFiles();
 
 /// Clang recurses once for each level of an expression, and generated code has thousands.
 void allowDeepRecursion();

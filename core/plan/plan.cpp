@@ -57,6 +57,13 @@ void planExpectation(const ExpectedBuffer& expected, Plan& plan, Report& report,
 
 } // namespace
 
+BufferAccess PlannedBuffer::neededAccess() const
+{
+    if (!contents.array->format || access != BufferAccess::ReadWrite || mayBeRead == mayBeWritten)
+        return access;
+    return mayBeRead ? BufferAccess::ReadOnly : BufferAccess::WriteOnly;
+}
+
 std::optional<std::size_t> Plan::bufferNamed(std::string_view name) const
 {
     const auto found = std::ranges::find(buffers, name, &PlannedBuffer::name);

@@ -13,11 +13,16 @@ namespace clyde {
 struct PlannedBuffer {
     std::string name;
     ArrayCache::Entry contents;
+    BufferAccess access = BufferAccess::ReadWrite;
     bool isGuess = false;
+    bool mayBeRead = false;
     bool mayBeWritten = false;
     bool isOutput = false;
     /// One of the two of the assertOpenCL convention, which the user never sees.
     bool isHidden = false;
+
+    /// As given; but an image gets no more than its kernels need, since some formats allow no more.
+    BufferAccess neededAccess() const;
 };
 
 struct PlannedStep {

@@ -284,7 +284,9 @@ std::vector<std::string> StepPlanner::dataSizes()
     std::vector<std::string> sizes;
     for (unsigned axis = 0; axis < whole.dimensions; ++axis) {
         const std::uint64_t offset = whole.offset.at(axis);
-        if (unpadded_ || offset > 0)
+        if (whole.global.at(axis) == 0)
+            sizes.emplace_back("1");
+        else if (unpadded_ || offset > 0)
             sizes.push_back(std::to_string(unpadded_.value_or(whole.global).at(axis) + offset));
         else
             sizes.push_back(fmt::format("g{}", "xyz"[axis]));
@@ -315,7 +317,8 @@ std::uint64_t StepPlanner::reachedElements(const Parameter& parameter)
                 !attempt([&] { return argumentFor(other, fact); }))
                 fact.reset();
         }
-        const bool canRun = !checkRange(facts.range, inputs_.device.limits());
+        const bool canRun = facts.range.items() > 0 &&
+                            !checkRange(facts.range, inputs_.device.limits(launch_.options));
         extents_ = canRun ? inputs_.measureExtents(facts)
                           : std::vector<std::uint64_t>(facts.arguments.size());
     }
@@ -407,7 +410,8 @@ std::size_t StepPlanner::addBuffer(const std::string& name, const std::string& s
 {
     requireModestType(parameter);
     ArrayCache::Entry contents = load(spec, {name, parameter.type, parameter.imageDimensions});
-    plan_.buffers.push_back({name, std::move(contents)});
+    std::string_view text = spec;
+    plan_.buffers.push_back({name, std::move(contents), takeAccess(text)});
     return plan_.buffers.size() - 1;
 }
 
@@ -470,8 +474,7 @@ protocol::KernelArgument StepPlanner::argumentFor(const Parameter& parameter,
         return argument;
     }
     case ParameterKind::Local:
-        fact = checkedSize({parseLocalSpec(specOf(parameter), scope_)}, parameter.type.size,
-                           UINT64_MAX);
+        fact = parseLocalSpec(specOf(parameter), parameter.type.size, scope_);
         return {ArgumentKind::Local, fact.value_or(0)};
     case ParameterKind::Sampler:
         fact = parseSampler(specOf(parameter));
@@ -488,7 +491,9 @@ protocol::KernelArgument StepPlanner::argumentFor(const Parameter& parameter,
     PlannedBuffer& buffer = plan_.buffers[*index];
     buffer.mayBeWritten = buffer.mayBeWritten || parameter.mayBeWritten;
     buffer.isOutput = buffer.isOutput || parameter.seemsWritten;
-    fact = buffer.contents.array->bytes.size();
+    buffer.mayBeRead = buffer.mayBeRead || parameter.mayBeRead;
+    const Array& array = *buffer.contents.array;
+    fact = array.format ? array.count() : array.bytes.size();
     used_.insert(*index);
     return {ArgumentKind::Buffer, *index};
 }
@@ -583,7 +588,14 @@ void StepPlanner::run()
     checkArgumentNames();
     try {
         report_.steps.at(index_).range = planned.facts.range = range();
-        KernelLimits limits = inputs_.device.limits();
+        KernelLimits limits = inputs_.device.limits(launch_.options);
+        planned.facts.mayBeUneven =
+            limits.allowsUnevenGroups && (!range().local || range().isUneven());
+        if (volume(range().global) == 0 && limits.allowsEmptyRange)
+            addFinding({.kind = FindingKind::Launch,
+                        .message = "The global size is 0, so no work-item runs",
+                        .where = placeOfKey(step_, "global"),
+                        .severity = Severity::Warning});
         limits.requiredLocal = kernel_.requiredLocal;
         if (auto problem = checkRange(range(), limits))
             addFinding({.kind = FindingKind::Launch,

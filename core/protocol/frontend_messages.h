@@ -54,10 +54,13 @@ struct StepFacts {
     std::string kernel;
     NDRange range;
     std::uint64_t maxGroupSize = 1;
-    /// For each parameter: an integer's bits, a sampler's flags, or a buffer's size in bytes.
+    /// For each parameter: an integer's bits, a sampler's flags, a buffer's size in bytes, or an
+    /// image's in pixels.
     std::vector<std::optional<std::uint64_t>> arguments;
     /// Pairs of parameters that are given the same buffer.
     std::vector<std::array<unsigned, 2>> aliases;
+    /// The last group along an axis may be smaller than the others.
+    bool mayBeUneven = false;
 };
 
 /// What a rewritten kernel takes after the user's parameters.
@@ -93,6 +96,8 @@ struct Rewritten {
     std::map<std::string, std::vector<HiddenArgument>> hiddenArguments;
     /// Those that may be launched twice, as checks/screen/screen_pass.cpp describes.
     std::set<std::string> screenedKernels;
+    /// Those with no room for more parameters. Their hidden numbers come last, in one buffer.
+    std::set<std::string> packedKernels;
     /// The first word of the results says how many of them are worth reading.
     bool resultsTellLength = false;
 };
@@ -134,6 +139,7 @@ using Purpose = std::variant<purpose::Run, purpose::Pinpoint, purpose::Count, pu
 struct Target {
     DriverTraits driver;
     std::uint64_t localMemory = UINT64_MAX;
+    std::uint64_t parameterBytes = UINT64_MAX;
     /// The checks may use no local memory, and the compiler must fit the registers to each step's
     /// local size.
     bool isShortOfRoom = false;
@@ -181,6 +187,12 @@ struct LocateLog {
     bool isOfRewritten = false;
 };
 
+/// The analysis's warnings about barriers again, now that the shapes of the groups are known.
+struct FindDivergence {
+    using Reply = LogFindings;
+    std::vector<StepFacts> steps;
+};
+
 struct Place {
     Location where;
     std::vector<Note> macros;
@@ -218,7 +230,7 @@ struct Disassemble {
     std::string binary;
 };
 
-using FrontendRequest = std::variant<Analyse, Rewrite, MeasureExtents, LocateLog, LocatePlaces,
-                                     IndexSource, ListBuiltins, Disassemble>;
+using FrontendRequest = std::variant<Analyse, Rewrite, MeasureExtents, FindDivergence, LocateLog,
+                                     LocatePlaces, IndexSource, ListBuiltins, Disassemble>;
 
 } // namespace clyde::protocol

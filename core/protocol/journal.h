@@ -51,6 +51,7 @@ struct RecordedMemory {
     /// The hash of its data, which is empty for zeros.
     std::string before;
     std::optional<std::string> after;
+    BufferAccess access = BufferAccess::ReadWrite;
 };
 
 /// The bytes of a value may equal a handle, so the parameter's type decides which of these it is.
@@ -60,6 +61,7 @@ struct RecordedArgument {
     std::string bytes;
     std::optional<unsigned> memory;
     std::optional<unsigned> sampler;
+    bool isSharedMemory = false;
 };
 
 struct RecordedLaunch {
@@ -76,6 +78,10 @@ struct RecordedLaunch {
     int error = 0;
     /// By the clock; nothing if it never ended.
     std::optional<double> seconds;
+    /// Names one build of the program, which has program-scope variables of its own; and how often
+    /// each of its kernels had been launched.
+    std::string build;
+    std::map<std::string, std::uint64_t> earlierLaunches;
 };
 
 } // namespace clyde::protocol

@@ -14,6 +14,9 @@
 // What the session asks clyde-worker. Each request names the type of its reply.
 namespace clyde::protocol {
 
+/// What the worker writes to its stderr when an allocation fails.
+constexpr std::string_view outOfMemoryMark = "clyde-worker: out of memory\n";
+
 struct Done {};
 
 struct ListDevices {
@@ -82,6 +85,7 @@ struct BufferLayout {
     unsigned channelOrder = 0;
     unsigned channelType = 0;
     Shape imageShape;
+    BufferAccess access = BufferAccess::ReadWrite;
 };
 
 struct MissingContents {
@@ -108,7 +112,7 @@ struct Upload {
     unsigned buffer = 0;
 };
 
-/// Puts buffers in their state before the first step.
+/// Puts buffers and program-scope variables in their state before the first step.
 struct ResetBuffers {
     using Reply = Transferred;
     /// Those that no kernel has written since the last time.
@@ -123,8 +127,8 @@ struct Download {
 
 struct KernelArgument {
     /// `Scratch` is zeroed before each launch. `Results` is zeroed before the first, and read after
-    /// the last.
-    enum class Kind { Value, Buffer, Local, Null, Sampler, Log, Scratch, Results };
+    /// the last. `Numbers` is a buffer that holds `value`.
+    enum class Kind { Value, Buffer, Local, Null, Sampler, Log, Scratch, Results, Numbers };
     Kind kind = Kind::Value;
     /// A buffer's index, a size in bytes, or a sampler's flags.
     std::uint64_t number = 0;
@@ -146,6 +150,7 @@ struct RunKernel {
     bool resultsTellLength = false;
     /// If not, it may write anywhere: into the kept inputs, or on a CPU into the driver's heap.
     bool isGuarded = false;
+    bool usesProgramVariables = false;
 };
 
 /// Followed by `logWords` words of the failure log: none if nothing failed. Then come the results.

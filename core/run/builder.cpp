@@ -33,7 +33,7 @@ bool isBuildError(const Finding& finding)
 /// -D and -I among the options are ours to apply, since no driver sees an include.
 void takeOptions(const std::string& options, protocol::Analyse& request)
 {
-    const std::vector<std::string> words = splitWords(options);
+    const std::vector<std::string> words = splitOptions(options);
     for (std::size_t i = 0; i < words.size(); ++i) {
         const std::string flag = words[i].substr(0, 2);
         if (flag != "-D" && flag != "-I" && flag != "-U") {
@@ -122,6 +122,16 @@ std::vector<std::uint64_t> Builder::measureExtents(protocol::StepFacts step)
     if (!analysis_.isAccepted)
         return std::vector<std::uint64_t>(step.arguments.size());
     return frontend_.call(protocol::MeasureExtents{std::move(step)}).bytes;
+}
+
+void Builder::fitWarningsTo(std::vector<protocol::StepFacts> steps)
+{
+    const auto isAboutBarrier = [](const Finding& finding) {
+        return finding.kind == FindingKind::BarrierDivergence;
+    };
+    if (std::erase_if(report_.findings, isAboutBarrier) > 0)
+        std::ranges::move(frontend_.call(protocol::FindDivergence{std::move(steps)}).findings,
+                          std::back_inserter(report_.findings));
 }
 
 protocol::Built Builder::callDriver(const std::string& source, bool isRewritten)

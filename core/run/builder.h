@@ -34,10 +34,15 @@ public:
     void requireValidSource();
     std::vector<std::uint64_t> measureExtents(protocol::StepFacts step);
 
+    /// Takes back the warnings about barriers that these steps' groups cannot bring about.
+    void fitWarningsTo(std::vector<protocol::StepFacts> steps);
+
     /// With the checks of `request`, if the launch is a debug one and they can be added.
     BuiltProgram build(const protocol::Rewrite& request);
     /// Only the rewritten program, and with no word in the report.
     std::optional<BuiltProgram> tryRewritten(const protocol::Rewrite& request);
+    /// Only the user's own text, and with no word in the report.
+    BuiltProgram buildQuietly() { return {callDriver(analysis_.plainSource, false)}; }
     /// `reason` is why a debug launch runs without its checks.
     BuiltProgram buildUnchecked(const std::string& reason, const Location& where = {});
 

@@ -1,7 +1,7 @@
 #include "run/device_pool.h"
 
 #include "model/remote.h"
-#include "os/system.h"
+#include "os/drivers.h"
 
 #include <fmt/core.h>
 
@@ -29,14 +29,41 @@ Finding driverProblem(const std::string& driver, const std::string& failure)
             .advice = "Install that driver again, or remove it. The other drivers can be used."};
 }
 
+Finding loadingProblem(const std::string& file, const std::string& reason)
+{
+    Finding problem = driverProblem("The OpenCL driver " + file, "does not load: " + reason);
+    if (contains(reason, "version `"))
+        problem.advice = "It needs a newer library than this system has. If it came with one, name "
+                         "that in LD_PRELOAD.";
+    else if (contains(reason, "No such file"))
+        problem.advice = "Install the missing library, or remove the driver's file.";
+    return problem;
+}
+
+Finding noDeviceProblem(const DeviceList& list, const std::string& host)
+{
+    const std::string where = host.empty() ? "" : " on " + host;
+    if (!list.unloaded.empty()) {
+        Finding problem =
+            loadingProblem(list.unloaded.begin()->first, list.unloaded.begin()->second);
+        return {.message = fmt::format("No driver works{}. {}", where, problem.message),
+                .advice = problem.advice + " `clyde doctor` looks at each driver."};
+    }
+    return {.message = fmt::format("No OpenCL device was found{}. Install a driver: `sudo apt "
+                                   "install pocl-opencl-icd` runs kernels on any CPU",
+                                   where),
+            .advice =
+                "For a GPU, install nvidia-opencl-icd, mesa-opencl-icd (AMD) or intel-opencl-icd."};
+}
+
 } // namespace
 
 std::unique_ptr<WorkerClient> DevicePool::startWorker(const std::string& host,
                                                       const std::string& driverFile) const
 {
-    os::Environment environment = environment_;
-    if (!driverFile.empty())
-        environment["OCL_ICD_VENDORS"] = driverFile;
+    os::Environment environment =
+        driverFile.empty() ? os::Environment() : os::environmentForDriver(driverFile);
+    environment.insert(environment_.begin(), environment_.end());
     return std::make_unique<WorkerClient>(stop_, environment, host);
 }
 
@@ -59,42 +86,56 @@ DeviceList DevicePool::listAnew(const std::string& host)
             "An OpenCL driver on {} {}. `clyde devices` on that host says which", host, *failure));
     if (failure == nullptr)
         spares_[host] = std::move(worker);
-    DeviceList list =
-        failure != nullptr ? listEachDriver(*failure) : std::get<DeviceList>(std::move(listing));
+    DeviceList list = failure != nullptr ? DeviceList() : std::get<DeviceList>(std::move(listing));
+    // One broken driver takes the loader down, and two may need different versions of one library.
+    for (const std::string& file :
+         failure != nullptr ? os::installedDriverFiles() : std::vector<std::string>())
+        addAlone(file, list);
+    if (failure != nullptr && list.problems.empty())
+        list.problems.push_back(driverProblem("An OpenCL driver", *failure));
+    for (const auto& [file, reason] :
+         failure != nullptr ? decltype(list.unloaded)() : list.unloaded) {
+        if (host.empty())
+            addAlone(file, list);
+        else
+            list.problems.push_back(loadingProblem(file, reason));
+    }
     for (Device& device : list.devices)
         device.host = host;
-    if (list.devices.empty())
-        list.problems.push_back(
-            {.message =
-                 fmt::format("No OpenCL device was found{}. Install a driver: `sudo apt install "
-                             "pocl-opencl-icd` runs kernels on any CPU",
-                             host.empty() ? "" : " on " + host),
-             .advice = "For a GPU, install nvidia-opencl-icd, mesa-opencl-icd (AMD) or "
-                       "intel-opencl-icd."});
+    if (list.devices.empty()) {
+        const Finding none = noDeviceProblem(list, host);
+        std::erase_if(list.problems, [&](const Finding& problem) {
+            return contains(none.message, problem.message);
+        });
+        list.problems.push_back(none);
+    }
     return list;
 }
 
-/// One broken driver takes the loader down, so each is tried in a process of its own.
-DeviceList DevicePool::listEachDriver(const std::string& failure)
+DeviceList DevicePool::listAlone(const std::string& driverFile) const
 {
-    DeviceList all;
-    unsigned platforms = 0;
-    for (const std::string& file : os::installedDriverFiles()) {
-        auto listing = tryListing(*startWorker("", file));
-        if (const auto* own = std::get_if<std::string>(&listing)) {
-            all.problems.push_back(driverProblem("The OpenCL driver " + file, *own));
-            continue;
-        }
-        for (Device& device : std::get<DeviceList>(listing).devices) {
-            platforms += device.index == 0 ? 1 : 0;
-            device.platformIndex = platforms - 1;
-            device.driverFile = file;
-            all.devices.push_back(std::move(device));
-        }
+    auto listing = tryListing(*startWorker("", driverFile));
+    if (const auto* failure = std::get_if<std::string>(&listing))
+        return {.problems = {driverProblem("The OpenCL driver " + driverFile, *failure)}};
+    DeviceList list = std::get<DeviceList>(std::move(listing));
+    for (const auto& [file, reason] : list.unloaded)
+        list.problems.push_back(loadingProblem(file, reason));
+    return list;
+}
+
+void DevicePool::addAlone(const std::string& driverFile, DeviceList& list) const
+{
+    DeviceList own = listAlone(driverFile);
+    list.problems.insert(list.problems.end(), own.problems.begin(), own.problems.end());
+    list.unloaded.erase(driverFile);
+    list.unloaded.merge(own.unloaded);
+    for (Device& device : own.devices) {
+        device.platformIndex =
+            list.devices.empty() ? 0
+                                 : list.devices.back().platformIndex + (device.index == 0 ? 1 : 0);
+        device.driverFile = driverFile;
+        list.devices.push_back(std::move(device));
     }
-    if (all.problems.empty())
-        all.problems.push_back(driverProblem("An OpenCL driver", failure));
-    return all;
 }
 
 WorkerClient& DevicePool::workerFor(const Device& device)
@@ -102,7 +143,7 @@ WorkerClient& DevicePool::workerFor(const Device& device)
     std::unique_ptr<WorkerClient>& worker = workers_[device.id()];
     if (worker && worker->isUsable())
         return *worker;
-    worker = std::move(spares_[device.host]);
+    worker = device.driverFile.empty() ? std::move(spares_[device.host]) : nullptr;
     if (!worker || !worker->isUsable())
         worker = startWorker(device.host, device.driverFile);
     worker->call(protocol::OpenDevice{device.loadedPlatformIndex, device.index});

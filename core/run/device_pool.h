@@ -17,6 +17,8 @@ public:
 
     /// Those of this machine, or of the host that `device` names. Asks the drivers the first time.
     const DeviceList& list(std::string_view device = {});
+    /// What one of this machine's drivers offers when it is loaded alone, or why it offers nothing.
+    DeviceList listAlone(const std::string& driverFile) const;
     /// Starts a new one if the last is spent.
     WorkerClient& workerFor(const Device& device);
     /// Ends the workers that crashed, hung or were stopped.
@@ -32,7 +34,7 @@ public:
 
 private:
     DeviceList listAnew(const std::string& host);
-    DeviceList listEachDriver(const std::string& failure);
+    void addAlone(const std::string& driverFile, DeviceList& list) const;
     /// With a `driverFile`, the worker loads that driver alone.
     std::unique_ptr<WorkerClient> startWorker(const std::string& host,
                                               const std::string& driverFile = {}) const;

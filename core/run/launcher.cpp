@@ -29,6 +29,21 @@ protocol::KernelArgument hiddenArgument(const protocol::HiddenArgument& hidden,
     }
 }
 
+/// Moves the numbers among the hidden arguments into one buffer, a word for each.
+void packNumbers(std::vector<protocol::KernelArgument>& hidden)
+{
+    protocol::KernelArgument numbers{protocol::KernelArgument::Kind::Numbers};
+    const auto isNumber = [](const protocol::KernelArgument& argument) {
+        return argument.kind == protocol::KernelArgument::Kind::Value;
+    };
+    for (protocol::KernelArgument& argument : hidden) {
+        argument.value.resize(isNumber(argument) ? 8 : 0);
+        numbers.value.insert(numbers.value.end(), argument.value.begin(), argument.value.end());
+    }
+    std::erase_if(hidden, isNumber);
+    hidden.push_back(std::move(numbers));
+}
+
 } // namespace
 
 double Launcher::start()
@@ -42,6 +57,7 @@ double Launcher::start()
         protocol::BufferLayout& layout = request.buffers.emplace_back(protocol::BufferLayout{
             buffer.name, buffer.contents.identity, array.bytes.size(), array.isZero});
         layout.isZero = layout.isZero && !device.driver.takesClearedForUnset;
+        layout.access = buffer.neededAccess();
         if (array.format) {
             layout.channelOrder = array.format->order->code;
             layout.channelType = array.format->type->code;
@@ -69,6 +85,8 @@ void Launcher::restart()
 WorkerClient::KernelResult Launcher::run(const BuiltProgram& program, std::size_t step,
                                          const Supply& supply)
 {
+    if (plan.steps[step].facts.range.items() == 0)
+        return {};
     const bool screens = program.rewritten &&
                          program.rewritten->screenedKernels.contains(plan.steps[step].kernel->name);
     WorkerClient::KernelResult first = launch(program, step, screens, supply);
@@ -86,10 +104,15 @@ WorkerClient::KernelResult Launcher::launch(const BuiltProgram& program, std::si
     protocol::RunKernel request{program.built.program, planned.kernel->name, planned.facts.range,
                                 planned.arguments, planned.repeat};
     request.isGuarded = program.isGuarded;
+    request.usesProgramVariables = planned.kernel->usesProgramVariables;
     if (program.rewritten) {
+        std::vector<protocol::KernelArgument> added;
         for (const protocol::HiddenArgument& hidden :
              program.rewritten->hiddenArguments.at(request.kernel))
-            request.arguments.push_back(hiddenArgument(hidden, planned.facts, onlyScreens, supply));
+            added.push_back(hiddenArgument(hidden, planned.facts, onlyScreens, supply));
+        if (program.rewritten->packedKernels.contains(request.kernel))
+            packNumbers(added);
+        request.arguments.insert(request.arguments.end(), added.begin(), added.end());
         request.logHeaderWords = program.rewritten->table.headerWords;
         request.logPoolStart = program.rewritten->table.poolStart;
         request.resultsTellLength = program.rewritten->resultsTellLength;
@@ -113,9 +136,12 @@ protocol::Rewrite rewriteRequestFor(const Plan& plan, const Device& device, Chec
 {
     checks.erase(Check::Deep);
     protocol::Rewrite request{.checks = std::move(checks),
-                              .target = {device.driver, device.localMemory}};
-    for (const PlannedStep& step : plan.steps)
-        request.steps.push_back(step.facts);
+                              .target = {device.driver, device.localMemory, device.parameterBytes}};
+    for (const PlannedStep& step : plan.steps) {
+        // An empty step is never launched, and an analysis needs some ids.
+        for (std::uint64_t& size : request.steps.emplace_back(step.facts).range.global)
+            size = std::max<std::uint64_t>(size, 1);
+    }
     return request;
 }
 

@@ -17,7 +17,7 @@ std::optional<Finding> limitProblem(const PreparedLaunch& prepared, const Attemp
     Finding finding{
         .kind = FindingKind::Launch, .where = planned.where, .step = static_cast<unsigned>(step)};
 
-    KernelLimits limits = prepared.device.limits();
+    KernelLimits limits = prepared.device.limits(prepared.launch.options);
     limits.requiredLocal = planned.kernel->requiredLocal;
     limits.kernelGroupSize = built->second.maxGroupSize;
     if (auto problem = checkRange(planned.facts.range, limits)) {

@@ -31,9 +31,13 @@ void WorkerClient::exchange(std::optional<double> timeLimit,
         talk(process_.channel());
     } catch (const os::ChannelClosed&) {
         const os::Ending ending = process_.end();
-        const std::string lastWords = excerpt(split(trim(process_.takeErrors()), '\n').back(), 500);
+        const std::string errors = process_.takeErrors();
+        const std::string lastWords = excerpt(split(trim(errors), '\n').back(), 500);
         if (ending.status == os::connectionFailure)
             throw WorkerLost(lastWords);
+        if (contains(errors, protocol::outOfMemoryMark))
+            throw WorkerLost("The driver ran out of memory. Use smaller buffers or fewer checks, "
+                             "or raise the limit that `ulimit -v` shows");
         if (ending.isFromOutside())
             throw WorkerLost(
                 fmt::format("clyde-worker was ended from outside ({}), by a user or for lack of "

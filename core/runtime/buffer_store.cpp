@@ -24,7 +24,15 @@ Region regionOf(const protocol::BufferLayout& layout)
 bool isSameLayout(const protocol::BufferLayout& a, const protocol::BufferLayout& b)
 {
     return a.contents == b.contents && a.size == b.size && a.imageShape == b.imageShape &&
-           a.channelOrder == b.channelOrder && a.channelType == b.channelType;
+           a.channelOrder == b.channelOrder && a.channelType == b.channelType &&
+           a.access == b.access;
+}
+
+cl_mem_flags flagsFor(BufferAccess access)
+{
+    if (access == BufferAccess::ReadWrite)
+        return CL_MEM_READ_WRITE;
+    return access == BufferAccess::ReadOnly ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
 }
 
 cl::Image2D createImage(const cl::Context& context, const protocol::BufferLayout& layout)
@@ -32,11 +40,11 @@ cl::Image2D createImage(const cl::Context& context, const protocol::BufferLayout
     const cl::ImageFormat format(layout.channelOrder, layout.channelType);
     const auto [width, height, depth] = regionOf(layout);
     if (layout.imageShape.size() == 2)
-        return {context, CL_MEM_READ_WRITE, format, width, height};
+        return {context, flagsFor(layout.access), format, width, height};
     if (layout.imageShape.size() == 1)
-        return cl::Image2D(cl::Image1D(context, CL_MEM_READ_WRITE, format, width)(), true);
-    return cl::Image2D(cl::Image3D(context, CL_MEM_READ_WRITE, format, width, height, depth)(),
-                       true);
+        return cl::Image2D(cl::Image1D(context, flagsFor(layout.access), format, width)(), true);
+    return cl::Image2D(
+        cl::Image3D(context, flagsFor(layout.access), format, width, height, depth)(), true);
 }
 
 /// A buffer as host memory. On a CPU device that is the buffer itself, so nothing is copied.
@@ -78,9 +86,9 @@ std::size_t digestOf(const cl::CommandQueue& queue, const cl::Buffer& buffer)
 
 } // namespace
 
-cl::Buffer BufferStore::allocate(std::uint64_t size) const
+cl::Buffer BufferStore::allocate(std::uint64_t size, BufferAccess access) const
 {
-    cl::Buffer buffer(device_.context, CL_MEM_READ_WRITE, size);
+    cl::Buffer buffer(device_.context, flagsFor(access), size);
     if (size >= (4U << 20U) && device_.device.getInfo<CL_DEVICE_TYPE>() == CL_DEVICE_TYPE_CPU) {
         Mapping mapping(device_.queue, buffer, CL_MAP_WRITE_INVALIDATE_REGION);
         os::adviseHugePages(mapping.bytes);
@@ -97,7 +105,7 @@ BufferStore::Slot BufferStore::create(const protocol::BufferLayout& layout, bool
         if (isImage)
             slot.image = createImage(device_.context, layout);
         else
-            slot.buffer = allocate(layout.size);
+            slot.buffer = allocate(layout.size, layout.access);
         // An image is filled from a buffer, which spares us the driver's row pitch.
         if (isImage || (keepInput && !layout.isZero))
             slot.input = allocate(layout.size);

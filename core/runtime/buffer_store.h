@@ -24,7 +24,7 @@ public:
     void dropDamagedInputs();
 
     const cl::Memory& memory(std::uint64_t index) const;
-    cl::Buffer allocate(std::uint64_t size) const;
+    cl::Buffer allocate(std::uint64_t size, BufferAccess access = BufferAccess::ReadWrite) const;
 
 private:
     struct Slot { // NOLINT(bugprone-exception-escape): CLHPP's moves can throw

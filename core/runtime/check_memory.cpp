@@ -29,6 +29,13 @@ void CheckMemory::prepare(const protocol::RunKernel& request)
     resize(results_, sizeOf(Kind::Results));
     if (results_.size > 0)
         device_.queue.enqueueFillBuffer(results_.buffer, cl_ulong(), 0, results_.size);
+    if (!request.arguments.empty() && request.arguments.back().kind == Kind::Numbers) {
+        const std::vector<std::uint8_t>& bytes = request.arguments.back().value;
+        resize(numbers_, bytes.size());
+        if (!bytes.empty())
+            device_.queue.enqueueWriteBuffer(numbers_.buffer, CL_TRUE, 0, bytes.size(),
+                                             bytes.data());
+    }
     if (request.logHeaderWords == 0)
         return;
     resize(log_,
@@ -47,6 +54,8 @@ void CheckMemory::clearScratch(std::vector<cl::Event>& events) const
 
 const cl::Buffer& CheckMemory::bufferFor(Kind kind) const
 {
+    if (kind == Kind::Numbers)
+        return numbers_.buffer;
     return (kind == Kind::Log ? log_ : (kind == Kind::Scratch ? scratch_ : results_)).buffer;
 }
 

@@ -35,6 +35,7 @@ private:
     Block log_;
     Block scratch_;
     Block results_;
+    Block numbers_;
 };
 
 } // namespace clyde::runtime

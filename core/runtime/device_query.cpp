@@ -2,6 +2,7 @@
 
 #include "model/array.h"
 #include "model/text.h"
+#include "os/drivers.h"
 #include "runtime/driver_table.h"
 #include "runtime/error_names.h"
 #include "runtime/property_table.h"
@@ -159,6 +160,17 @@ Device describe(const cl::Device& handle, const cl::Platform& owner, const std::
     device.addressBits = size("CL_DEVICE_ADDRESS_BITS") == 32 ? 32 : 64;
     device.hasImages = propertyValue<bool>(device, "CL_DEVICE_IMAGE_SUPPORT");
     device.extensions = propertyValue<Words>(device, "CL_DEVICE_EXTENSIONS");
+    device.parameterBytes =
+        propertyValue<std::uint64_t>(device, "CL_DEVICE_MAX_PARAMETER_SIZE", UINT64_MAX);
+    // "OpenCL 3.0 ...".
+    const auto version = propertyValue<std::string>(device, "CL_DEVICE_VERSION");
+    device.version =
+        version.size() < 10
+            ? 0
+            : static_cast<unsigned>((version[7] - '0') * 100 + (version[9] - '0') * 10);
+    device.hasUnevenGroups =
+        device.version / 100 == 2 ||
+        propertyValue<bool>(device, "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT");
     return device;
 }
 
@@ -184,7 +196,8 @@ DriverTraits driverTraitsOf(const cl::Device& device)
 {
     const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>(), true);
     return driverTraitsOf(platform.getInfo<CL_PLATFORM_NAME>(),
-                          (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0);
+                          (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0,
+                          device.getInfo<CL_DEVICE_EXTENSIONS>());
 }
 
 DeviceList listDevices()
@@ -211,6 +224,9 @@ DeviceList listDevices()
                 {.message = fmt::format("Platform {} ({}) cannot be used: {}", p, name, problem),
                  .severity = Severity::Warning});
     }
+    for (const std::string& file : os::installedDriverFiles())
+        if (const std::string reason = os::whyDriverDoesNotLoad(file); !reason.empty())
+            list.unloaded[file] = reason;
     return list;
 }
 

@@ -19,9 +19,15 @@ DriverTraits knownTraitsOf(std::string_view platform, bool isCpu)
                 .vectorisesWithoutAtomics = isCpu,
                 .optimiserMayCrash = isCpu,
                 .compilesAtFirstLaunch = true,
+                // PoCL 7 may load a value again after a barrier, rather than keep it.
+                .unsoundOptimisation = "POCL_PREGION_VALUE_REMAT",
                 .renamingPrefix = "_cl_"};
+    if (platform == "rusticl" && isCpu)
+        return {.understatesGroupLimit = true, .loopLimit = 65535};
     if (platform.starts_with("NVIDIA"))
-        return {.understatesGroupLimit = true, .registersOption = "-cl-nv-verbose"};
+        return {.understatesGroupLimit = true,
+                .storesWholeVectors = true,
+                .registersOption = "-cl-nv-verbose"};
     if (platform == "Oclgrind")
         return {.isSimulator = true, .takesClearedForUnset = true};
     return {};
@@ -36,6 +42,8 @@ void applySetting(const std::string& setting, DriverTraits& traits)
         {"optimiserMayCrash", &DriverTraits::optimiserMayCrash},
         {"compilesAtFirstLaunch", &DriverTraits::compilesAtFirstLaunch},
         {"understatesGroupLimit", &DriverTraits::understatesGroupLimit},
+        {"storesWholeVectors", &DriverTraits::storesWholeVectors},
+        {"lacksWideAtomics", &DriverTraits::lacksWideAtomics},
         {"takesClearedForUnset", &DriverTraits::takesClearedForUnset},
     };
     for (const auto& [name, trait] : switches) {
@@ -51,9 +59,10 @@ void applySetting(const std::string& setting, DriverTraits& traits)
 
 } // namespace
 
-DriverTraits driverTraitsOf(std::string_view platform, bool isCpu)
+DriverTraits driverTraitsOf(std::string_view platform, bool isCpu, std::string_view extensions)
 {
     DriverTraits traits = knownTraitsOf(platform, isCpu);
+    traits.lacksWideAtomics = !contains(extensions, "cl_khr_int64_base_atomics");
     for (const std::string& setting : split(os::environmentVariable("CLYDE_DRIVER_TRAITS"), ','))
         if (!setting.empty())
             applySetting(setting, traits);

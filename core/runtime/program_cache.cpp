@@ -73,11 +73,23 @@ protocol::Built ProgramCache::build(const protocol::Build& request)
     return entries_.front().built;
 }
 
-cl::Kernel& ProgramCache::kernel(std::uint64_t program, const std::string& name)
+void ProgramCache::resetVariables()
 {
     for (Entry& entry : entries_)
-        if (entry.built.program == program && entry.kernels.contains(name))
-            return entry.kernels.at(name);
+        if (entry.variables == Entry::Variables::InUse)
+            entry.variables = Entry::Variables::Stale;
+}
+
+cl::Kernel& ProgramCache::kernelFor(const protocol::RunKernel& request)
+{
+    for (Entry& entry : entries_) {
+        if (entry.built.program != request.program || !entry.kernels.contains(request.kernel))
+            continue;
+        if (request.usesProgramVariables &&
+            std::exchange(entry.variables, Entry::Variables::InUse) == Entry::Variables::Stale)
+            entry.kernels = compile(entry.request).kernels;
+        return entry.kernels.at(request.kernel);
+    }
     throw cl::Error(CL_INVALID_KERNEL_NAME, "clCreateKernel");
 }
 

@@ -13,7 +13,10 @@ public:
     explicit ProgramCache(const OpenedDevice& device) : device_(device) {}
 
     protocol::Built build(const protocol::Build& request);
-    cl::Kernel& kernel(std::uint64_t program, const std::string& name);
+    cl::Kernel& kernelFor(const protocol::RunKernel& request);
+    /// OpenCL sets a program's variables only when it is built, so those that were used are built
+    /// again.
+    void resetVariables();
     protocol::DescribedProgram describe(std::uint64_t program);
     DeviceMacros probeMacros(const protocol::ProbeMacros& request);
 
@@ -22,6 +25,7 @@ private:
         protocol::Build request;
         protocol::Built built;
         std::map<std::string, cl::Kernel> kernels;
+        enum class Variables { Fresh, InUse, Stale } variables = Variables::Fresh;
     };
 
     Entry compile(const protocol::Build& request);

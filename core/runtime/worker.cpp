@@ -1,6 +1,7 @@
 #include "runtime/worker.h"
 
 #include "model/text.h"
+#include "os/system.h"
 #include "protocol/codec.h"
 #include "runtime/buffer_store.h"
 #include "runtime/check_memory.h"
@@ -82,6 +83,7 @@ public:
 
     void handle(const protocol::ResetBuffers& request)
     {
+        programs_.resetVariables();
         protocol::sendReply(channel_, protocol::Transferred{buffers_.reset(request.skipped)});
     }
 
@@ -89,7 +91,7 @@ public:
 
     void handle(const protocol::RunKernel& request)
     {
-        cl::Kernel& kernel = programs_.kernel(request.program, request.kernel);
+        cl::Kernel& kernel = programs_.kernelFor(request);
         protocol::Ran ran;
         if (!request.isGuarded)
             buffers_.expectDamage();
@@ -97,6 +99,10 @@ public:
         const std::vector<cl::Sampler> samplers = setArguments(kernel, request);
 
         const NDRange& range = request.range;
+        // The user's own text gets the driver as it is.
+        std::optional<os::TemporaryVariable> setting;
+        if (request.logHeaderWords > 0 && !device_.driver.unsoundOptimisation.empty())
+            setting.emplace(device_.driver.unsoundOptimisation, "0");
         std::vector<cl::Event> events;
         for (std::uint64_t turn = 0; turn < request.repeat; ++turn) {
             checkMemory_.clearScratch(events);

@@ -25,16 +25,12 @@ Execution::Execution(PreparedLaunch& prepared)
 void Execution::run()
 {
     const std::vector<bool> wanted = wantedBuffers(prepared_);
-    if (prepared_.launch.debug && !prepared_.device.hasExtension("cl_khr_int64_base_atomics") &&
-        attempt_.request.checks.erase(Check::Races) > 0)
-        report_.findings.push_back(
-            {.kind = FindingKind::Build,
-             .message = "The race check is off, because the device has no 64-bit atomics",
-             .severity = Severity::Warning,
-             .isAboutChecks = true});
     attempt_.program = prepared_.builder.build(attempt_.request);
-    if (!runWithRetreats())
+    if (!runWithRetreats()) {
+        if (crash_)
+            crash_->report(false);
         return;
+    }
 
     reportProgress();
     for (std::size_t step = 0; step < plan_.steps.size(); ++step)
@@ -46,20 +42,20 @@ void Execution::run()
     timings_.kernelMs += races_->finish(prepared_.builder, attempt_.request, prepared_.options);
     timings_.buildMs = prepared_.builder.elapsedMs();
     report_.timings = timings_;
+    if (crash_)
+        crash_->report(true);
 }
 
 bool Execution::runWithRetreats()
 {
     // If the user's own kernel is refused too, the retreat from the checks is not worth a word.
     const Report built = report_;
-    for (std::optional<Finding> earlierCrash;;) {
+    for (;;) {
         try {
             for (step_ = 0; step_ < plan_.steps.size(); ++step_)
                 if (auto problem = limitProblem(prepared_, attempt_, step_))
                     throw Refusal(std::move(*problem));
             runAllTurns();
-            if (earlierCrash)
-                report_.findings.push_back(*earlierCrash);
             return true;
         } catch (const Refusal& refusal) {
             if (refusal.finding.buffer.empty() && retreatFromLimit(prepared_, attempt_))
@@ -69,12 +65,12 @@ bool Execution::runWithRetreats()
             report_.findings.back().step =
                 static_cast<unsigned>(std::min(step_, plan_.steps.size() - 1));
         } catch (const WorkerDied& death) {
-            earlierCrash = retreatFromCrash(prepared_, attempt_, step_);
-            if (earlierCrash)
+            report_.printed += launcher_.takePrinted();
+            if (!crash_)
+                crash_.emplace(prepared_, launcher_, attempt_, step_, death.what());
+            if (crash_->retreat(attempt_))
                 continue;
             reportProgress();
-            report_.findings.push_back(
-                crashFinding(plan_, step_, death.what(), report_.checking.checks));
         } catch (const os::TimedOut&) {
             reportProgress();
             addTimeout(prepared_, launcher_, attempt_, step_);
@@ -131,6 +127,13 @@ void Execution::addFailures(std::span<const std::uint64_t> log)
          readFailureLog(table, log, plan_.steps[step_].facts.range)) {
         if (RaceSearch::takes(*failures.site))
             continue;
+        if (failures.site->isGap) {
+            const Note gap{failures.site->where, failures.site->text};
+            if (std::ranges::find(report_.checking.unchecked, gap) ==
+                report_.checking.unchecked.end())
+                report_.checking.unchecked.push_back(gap);
+            continue;
+        }
         findings.push_back(findingFor(failures, table, report_.steps[step_]));
         findings.back().step = static_cast<unsigned>(step_);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/races/race_search.h"
+#include "run/crash_retreat.h"
 #include "run/prepared_launch.h"
 
 namespace clyde {
@@ -27,6 +28,7 @@ private:
     Launcher launcher_;
     Attempt attempt_;
     std::optional<RaceSearch> races_;
+    std::optional<CrashRetreat> crash_;
     /// The step that is running, or that failed.
     std::size_t step_ = 0;
     std::vector<Finding> failures_;

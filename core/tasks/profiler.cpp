@@ -40,6 +40,7 @@ void measure(PreparedLaunch& prepared, const RunOptions& options, const ProfileO
     Execution(prepared).run();
     if (!report.timings)
         return;
+    requireTimes(*report.timings);
     const std::vector<Finding> findings = report.findings;
     Timer timer(prepared);
     report.findings = findings;

@@ -13,6 +13,16 @@ namespace {
 
 enum class Goal { Analyse, Plan, Build, Run, Task };
 
+void requireWorkItems(const Plan& plan)
+{
+    for (const PlannedStep& step : plan.steps)
+        if (step.facts.range.items() == 0)
+            throw Refusal(Finding{
+                FindingKind::Launch,
+                "The global size is 0, so there is nothing to look at or to time: use 1 or more",
+                step.where});
+}
+
 /// Runs `work`, and turns whatever ends it early into a finding.
 void reportFailures(Report& report, const std::function<void()>& work)
 {
@@ -98,6 +108,9 @@ struct Session::State {
         if (report.status() != Status::Ok)
             return;
         arrays.dropUnused();
+        builder.fitWarningsTo(rewriteRequestFor(plan, device, {}).steps);
+        if (goal == Goal::Task)
+            requireWorkItems(plan);
         PreparedLaunch prepared{stop,   frontend, pool, builder, fitted,
                                 device, analysis, plan, options, report};
         try {
@@ -144,6 +157,15 @@ DeviceList Session::devicesInFull(const std::string& device)
         });
     }
     state_->pool.dropSpent();
+    return list;
+}
+
+DeviceList Session::devicesOfDriver(const std::string& file)
+{
+    Report report;
+    DeviceList list;
+    reportFailures(report, [&] { list = state_->pool.listAlone(file); });
+    list.problems.insert(list.problems.end(), report.findings.begin(), report.findings.end());
     return list;
 }
 

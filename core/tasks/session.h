@@ -25,6 +25,9 @@ public:
     /// Also with their image formats, for which each device must be opened.
     DeviceList devicesInFull(const std::string& device = {});
 
+    /// Those of one registered driver, as `os::installedDriverFiles` names it.
+    DeviceList devicesOfDriver(const std::string& file);
+
     /// Only reads the source, for its kernels and their parameters.
     Report analyse(const Launch& launch);
     /// Reads the source and works out the work sizes and arguments; builds and runs nothing of it.

@@ -4,6 +4,14 @@
 
 namespace clyde {
 
+void requireTimes(const Timings& timings)
+{
+    if (!timings.areKnown())
+        throw Refusal(Finding{
+            FindingKind::Launch,
+            "The kernel's time is not known, since this driver tells none: choose another device"});
+}
+
 Timer::Timer(PreparedLaunch& prepared)
     : program_(prepared.builder.buildUnchecked("")),
       launcher_(prepared.pool, prepared.device, prepared.plan, true, timeLimitOf(prepared.launch)),

@@ -12,6 +12,9 @@ inline double secondsSince(std::chrono::steady_clock::time_point start)
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+/// Refuses a driver that tells none.
+void requireTimes(const Timings& timings);
+
 /// Times the user's own program, for a launch that has just run to its end without checks.
 class Timer {
 public:

@@ -72,6 +72,8 @@ public:
         Report report = evaluate(0);
         if (report.wasStopped || (!report.timings && launch_.expectedBuffers.empty()))
             return report;
+        if (report.timings)
+            requireTimes(*report.timings);
         for (const std::string& name : outputs_) {
             const SharedArray& values = report.buffer(name)->after;
             reference_.emplace_back(name, values,

@@ -170,11 +170,11 @@ public:
     /// `size` is the width, then the height and the depth if it has them.
     template <typename T>
     void addImage(const std::string& name, std::vector<T> values, cl::ImageFormat format,
-                  std::vector<std::size_t> size)
+                  std::vector<std::size_t> size, cl_mem_flags access)
     {
         const std::size_t dimensions = size.size();
         size.resize(3, 1);
-        const cl_mem_flags flags = CL_MEM_COPY_HOST_PTR;
+        const cl_mem_flags flags = access | CL_MEM_COPY_HOST_PTR;
         std::shared_ptr<cl::Image> image;
         if (dimensions == 1)
             image = std::make_shared<cl::Image1D>(context, flags, format, size[0], values.data());

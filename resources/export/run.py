@@ -70,12 +70,14 @@ class Run:
         self.values[name] = values
         self.memory[name] = cl.Buffer(self.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=values)
 
-    def add_image(self, name: str, values: Any, dimensions: int, order: int, kind: int) -> None:
+    def add_image(
+        self, name: str, values: Any, dimensions: int, order: int, kind: int, access: int
+    ) -> None:
         self.values[name] = values
         size = values.shape[:dimensions][::-1]
         self.regions[name] = {"origin": (0,) * dimensions, "region": size}
         create = getattr(cl, "create_image", cl.Image)
-        image = create(self.context, cl.mem_flags.READ_WRITE, cl.ImageFormat(order, kind), size)
+        image = create(self.context, access, cl.ImageFormat(order, kind), size)
         cl.enqueue_copy(self.queue, image, values, **self.regions[name])
         self.memory[name] = image
 

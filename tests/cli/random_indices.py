@@ -33,7 +33,8 @@ class Kernel:
         self.lines = [
             f"int {name}_at(global const int* p, int i) {{ return p[i]; }}",
             f"int {name}_next(int v, int top) {{ if (v >= top) return top; return v + 1; }}",
-            f"kernel void {name}(global const int* in, global int* shared, global uint* out, int n) {{",
+            f"kernel void {name}(global const int* in, global int* shared, global uint* out,",
+            "int n) {",
             f"const int me = {item};",
             "char c = 125 + me; uchar b = 253 + me; short s = -me; uint sum = 0; int own[5] = {0};",
             "global const int* p = in;",
@@ -73,6 +74,8 @@ class Kernel:
                 (SIZE, "sum = sum * 31 + in[i];"),
                 (SIZE, "sum = sum * 31 + p[i];"),
                 (SIZE, f"sum = sum * 31 + {self.name}_at(in, i);"),
+                (SIZE, "sum = sum * 31 + ((global const int*)(((size_t)p + 3) & ~3ul))[i];"),
+                (SIZE, "{ global const int* two[2] = {in, p}; sum = sum * 31 + two[me % 2][i]; }"),
                 (SIZE - 1, "sum = sum * 31 + vload2(0, in + i).y;"),
                 (5, "own[i] += me;"),
                 (SIZE, "sum += 1000 / (i + 1);"),
@@ -97,7 +100,8 @@ class Kernel:
         """Its value differs from work-item to work-item, so that a race is an error."""
         strides = [prod(self.size[:axis]) - self.rng.choice([0, 0, 1]) for axis in range(3)]
         ids = [f"(get_global_id({a}) - {at}) * {strides[a]}" for a, at in enumerate(self.offset)]
-        return [f"shared[{' + '.join(ids)} + {self.rng.choice([0, 0, 0, 1])}] = me;"]
+        base = self.rng.choice(["shared"] * 2 + ["((global int*)(((size_t)shared + 15) & ~15ul))"])
+        return [f"{base}[{' + '.join(ids)} + {self.rng.choice([0, 0, 0, 1])}] = me;"]
 
     def assignment(self):
         rng = self.rng

@@ -11,8 +11,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLYDE_BUILD", ROOT / "build")).resolve()
 DEVICE = os.environ.get("CLYDE_DEVICE", "cpu")
+# As scripts/drivers names it; pocl3 is Debian's.
+DRIVER = os.environ.get("CLYDE_TEST_DRIVER", "pocl3" if DEVICE == "cpu" else "gpu")
 # What makes PoCL take the race check's path for a GPU. It would miscompile the GPU's split body.
 AS_A_GPU = {"CLYDE_DRIVER_TRAITS": "runsGroupsSerially=0"}
+WITH_NARROW_ATOMICS = {"CLYDE_DRIVER_TRAITS": "runsGroupsSerially=0,lacksWideAtomics=1"}
 STATUSES = ["ok", "findings", "error"]
 
 

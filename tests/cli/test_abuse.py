@@ -103,7 +103,7 @@ class AbuseTest(FolderTest):
 
     def test_sizes_at_both_ends(self):
         source = KERNEL % "a[get_global_id(0) % 8] = 1;"
-        self.assert_refused(self.run_source(source, "-g", "0"), "is 0", kind="launch")
+        self.assertEqual(self.run_source(source, "-g", "0", a="zeros[8]")["status"], "ok")
         self.assert_refused(self.run_source(source, "-g", 2**40), "4 TiB")
         (finding,) = self.run_source(source, "-g", 2**40, "--timeout", "0.2", a="zeros[8]")[
             "findings"

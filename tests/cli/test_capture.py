@@ -7,8 +7,9 @@ import subprocess
 import sys
 import textwrap
 import time
+import unittest
 
-from support import BUILD, ROOT, FolderTest, clyde
+from support import BUILD, DRIVER, ROOT, FolderTest, clyde
 
 GUARDED = """kernel void k(global int* a, int n)
 {
@@ -62,6 +63,81 @@ class ProgramTest(FolderTest):
             self.assertIn("[expect]", file.read_text())
         tests = self.assert_clean(self.report("test", "moved ü"))["tests"]
         self.assertEqual(len(tests), count)
+
+
+class ReplaysWhatRan(ProgramTest):
+    def test_access_flags_quotes_and_local_bytes(self):
+        program = self.script(
+            """
+            text = '''kernel void k(global const int* in, global int* out, local int* room) {
+                out[0] = in[1] + C; }'''
+            out = cl.Buffer(context, flags.WRITE_ONLY, 4)
+            build(text, ["-DC='n'"]).k(
+                queue, (1,), None, buffer(ints, flags.READ_ONLY), out, cl.LocalMemory(10))
+            print(read(out, ints[:1])[0])
+            """
+        )
+        (launch,) = self.capture(program)
+        self.assertEqual(self.printed, "111\n")
+        self.assertRegex(launch, r'in = "@\S+ read_only", out = "\S+ write_only"')
+        self.assertIn('"local[10 bytes]"', launch)
+        self.assert_replays(1)
+
+    def test_clyde_gives_an_image_only_the_access_that_it_needs(self):
+        self.write("k.cl", "kernel void k(read_only image2d_t in, write_only image2d_t out) {}")
+        command = [BUILD / "clyde", "run", "k.cl", "-g", "2,2", "--ndebug"]
+        (launch,) = self.capture(command, "-k", "k")
+        self.assertRegex(launch, r'in = "[^"]+ read_only", out = "[^"]+ write_only"')
+
+    def test_the_options_of_the_last_build_that_succeeded(self):
+        program = self.script(
+            """
+            text = "kernel void k(global int* a) { *a = N; }"
+            program = cl._cl._Program(context, text)
+            program._build(b"-DN=1", context.devices)
+            kernel = cl.Kernel(program, "k")
+            try:
+                program._build(b"-DN=2", context.devices)
+                print("built")
+            except cl.Error:
+                pass
+            kernel(queue, (1,), None, buffer(ints))
+            queue.finish()
+            """
+        )
+        (launch,) = self.capture(program)
+        self.assertIn("N = 2" if self.printed else "N = 1", launch)
+        self.assert_replays(1)
+
+    @unittest.skipIf(DRIVER == "rusticl", "it has no shared virtual memory")
+    def test_an_argument_that_was_shared_memory(self):
+        program = self.script(
+            """
+            add = build(ADD).add
+            shared = cl.SVM(cl.csvm_empty(context, 256, np.int32))
+            for memory in shared, buffer(ints):
+                add(queue, (256,), None, memory, np.int32(1)).wait()
+            """
+        )
+        self.assertEqual(len(self.capture(program)), 1)
+        self.assertIn("shared virtual memory", self.index["launches"][0]["remark"])
+        self.assert_replays(1)
+
+    @unittest.skipUnless(DRIVER == "intel", "it needs program-scope variables")
+    def test_program_scope_variables(self):
+        program = self.script(
+            """
+            program = build('''global int total;
+                kernel void add(global int* a) { total += a[2]; a[0] = total; }
+                kernel void share(global int* a) { a[0] = 60 / total; }''', "-cl-std=CL2.0")
+            for name in "add", "add", "share", "add", "add", "share":
+                getattr(program, name)(queue, (1,), None, buffer(ints)).wait()
+            """
+        )
+        launches = self.capture(program)
+        self.assertEqual([text.count("[[step]]") for text in launches], [1, 2, 3, 4])
+        self.assertIn("program-scope variables", self.index["launches"][-1]["remark"])
+        self.assert_replays(4)
 
 
 class CaptureTest(ProgramTest):

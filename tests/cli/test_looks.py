@@ -5,7 +5,7 @@ import shlex
 import unittest
 
 from support import DEVICE, ROOT, FolderTest, argument_flags, clyde, failing_items
-from test_checks import comments
+from test_checks import comments, excuse_for, suits_driver
 
 HEADER = """#define TWICE(x) (2 * (x))
 int bump(int* counter, int by) {
@@ -363,6 +363,8 @@ class Looks(FolderTest):
     def test_every_checked_kernel_can_be_traced_and_counted(self):
         for path in sorted((ROOT / "tests/checks").glob("[abdn]*/*.cl")):
             if path.parent.name in ("build", "deep") or path.stem == "assembly":
+                continue
+            if not suits_driver(path) or excuse_for(path) is not None:
                 continue
             with self.subTest(path.name):
                 flags = [w for _, _, text in comments(path, "run") for w in shlex.split(text)]

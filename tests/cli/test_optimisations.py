@@ -11,7 +11,8 @@ TILE = """local int t[8];
 
 class Optimisations(FolderTest):
     def text_of(self, body, *words, env=None):
-        source = f"kernel void k(global int* a, global int* b) {{ int i = get_global_id(0); {body} }}"
+        source = "kernel void k(global int* a, global int* b) { int i = get_global_id(0);"
+        source += body + "}"
         buffers = {"a": "zeros[16]", "b": "iota[16]"}
         document, text = self.rewritten(source, "-g", 16, "-l", 8, *words, env=env, **buffers)
         self.assert_clean(document)

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 from random_races import GROUP, ITEMS, SIZE, Kernel
-from support import AS_A_GPU, DEVICE, FolderTest, clyde, failing_items, report
+from support import AS_A_GPU, DEVICE, WITH_NARROW_ATOMICS, FolderTest, clyde, failing_items, report
 
 SEEDS = range(*map(int, os.environ.get("CLYDE_SEEDS", "0:2").split(":")))
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
@@ -42,7 +42,8 @@ class RandomRaces(FolderTest):
             kernels = self.write_launch(seed)
             expected = {(a + top, b + top) for kernel, top in kernels for a, b in kernel.races()}
             outcomes |= {bool(kernel.races()) for kernel, _ in kernels}
-            for flags, env in (([], None), (["--no-proofs"], None), ([], AS_A_GPU)):
+            drivers = [([], env) for env in (None, AS_A_GPU, WITH_NARROW_ATOMICS)]
+            for flags, env in [*drivers, (["--no-proofs"], None)]:
                 with self.subTest(seed=seed, flags=flags, env=env):
                     document = self.report("run", "k.toml", "--check", "races", *flags, env=env)
                     self.assertEqual(pairs_in(document), expected)
@@ -123,7 +124,7 @@ class Reporting(FolderTest):
         every, text = self.rewritten(source, *flags, "--no-proofs", out="zeros[5000]")
         self.assertNotIn("__CLYDE_FIRST_GROUP", text)
         self.assertEqual(every["findings"][0]["count"], 70)
-        for env in (None, AS_A_GPU):
+        for env in (None, {"CLYDE_DRIVER_TRAITS": "dislikesConditionalBarriers=0"}):
             first, text = self.rewritten(source, *flags, env=env, out="zeros[5000]")
             self.assertIn("__CLYDE_FIRST_GROUP", text)
             self.assertEqual(first["findings"], every["findings"])

@@ -2,6 +2,7 @@
 
 import json
 import re
+from xml.etree import ElementTree
 
 from support import FolderTest, clyde
 
@@ -42,10 +43,33 @@ class ReportTest(FolderTest):
             )
             (self.folder / "out.sarif").unlink()
 
+    def test_sarif_of_findings_that_are_silenced_or_have_no_place(self):
+        def results(*words):
+            self.report("run", *words, "--sarif", "out.sarif")
+            return json.loads((self.folder / "out.sarif").read_text())["runs"][0]["results"]
+
+        self.write(
+            "k.cl",
+            "kernel void k(global int* a) { a[8] = 1;\na[9] = 1; // clyde: ignore out-of-bounds\n}",
+        )
+        self.assertEqual(
+            [result["suppressions"] for result in results("k.cl", "-g1", "-a", "a=zeros[1]")],
+            [[], [{"kind": "inSource"}]],
+        )
+        (place,) = results("k.cl", "-a", "b=1")[0]["locations"]
+        self.assertEqual(place["physicalLocation"]["artifactLocation"]["uri"], "k.cl")
+
+    def test_junit_is_xml_whatever_a_kernel_prints(self):
+        self.write("k.cl", 'kernel void k() { printf("a\\xEF\\xBF\\xBF\\xEF\\xBF\\xBE\\x01z"); }')
+        self.write("k.toml", 'format = 1\nsource = "k.cl"\n[[step]]\nglobal = [1]\n')
+        self.report("test", "k.toml", "--junit", "out.xml")
+        printed = ElementTree.parse(self.folder / "out.xml").find(".//system-out").text
+        self.assertEqual(printed, "a???z")
+
     def test_every_help_has_examples(self):
         self.assertRegex(clyde("--version").stdout, r"^clyde \d+\.\d+\.\d+$")
         commands = re.findall(r"^  ([a-z]+)  ", clyde("--help").stdout, re.MULTILINE)
-        self.assertEqual(len(commands), 10)
+        self.assertEqual(len(commands), 11)
         for command in commands:
             self.assertIn(f"Examples:\n  clyde {command} ", clyde(command, "--help").stdout)
 

@@ -135,7 +135,7 @@ class Launching(FolderTest):
             self.run_source(source, "-g", "16", "--print", "out")["buffers"]["out"][0], 8
         )
         self.assert_refused(self.run_source(source, "-g", "16", "-l", "4"), "reqd", kind="launch")
-        self.assert_refused(self.run_source(source, "-g", "0"), "is 0", kind="launch")
+        self.assert_refused(self.run_source(source, "-g", "8", "-l", "0"), "is 0", kind="launch")
         too_much = self.run_source("kernel void k(local int* t) { *t = 1; }", t="local[1 << 28]")
         self.assert_refused(too_much, "local memory", kind="launch")
 

@@ -52,6 +52,7 @@ class Screens(FolderTest):
         for body in (
             "out[i] += 1;",
             "atomic_inc(out + i);",
+            "((global int*)(((size_t)out + 15) & ~15ul))[i] += 1;",
             "global int* own[1] = {out + i}; *own[0] = out[i] + 1;",
             "int old = more[i]; more[i] = old + 1; out[i] = old + 1;",
             "out[i] = (i % 2 ? in : (global const int*)out)[i] + 1;",

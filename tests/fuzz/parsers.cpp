@@ -80,8 +80,8 @@ bool feedSpec(const std::string& text)
             throw Refusal("unknown");
         return std::uint64_t{3};
     };
-    bool isTaken =
-        isAccepted([&] { parseSampler(text); }) || isAccepted([&] { parseLocalSpec(text, scope); });
+    bool isTaken = isAccepted([&] { parseSampler(text); }) ||
+                   isAccepted([&] { parseLocalSpec(text, 4, scope); });
     isAccepted([&] {
         if (const auto remote = parseRemote(text))
             require(!remote->host.starts_with('-') &&

@@ -10,6 +10,7 @@
 #include <QDialog>
 #include <QInputDialog>
 #include <QLabel>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTreeWidget>
 
@@ -29,6 +30,9 @@ DevicePanel::DevicePanel()
     auto* remoteButton = new QPushButton(tr("Add remote…"));
     remoteButton->setObjectName("addRemote");
     connect(remoteButton, &QPushButton::clicked, this, &DevicePanel::askForRemote);
+    auto* doctorButton = new QPushButton(tr("Test the drivers…"));
+    doctorButton->setObjectName("testDrivers");
+    connect(doctorButton, &QPushButton::clicked, this, &DevicePanel::diagnose);
     problems_->setObjectName("deviceProblems");
     problems_->setWordWrap(true);
     problems_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -42,6 +46,7 @@ DevicePanel::DevicePanel()
     buttons->addWidget(remoteButton);
     buttons->addWidget(compareButton);
     layout->addLayout(buttons);
+    layout->addWidget(doctorButton);
     connect(tree_, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
         if (item != nullptr && item->parent() != nullptr)
             emit deviceChosen(item->data(0, Qt::UserRole).toString().toStdString());
@@ -129,6 +134,28 @@ void DevicePanel::showDevicesInFull(const DeviceList& list)
     showChosen(chosen_);
     if (comparison_ != nullptr)
         comparison_->showDevices(list_.devices);
+}
+
+void DevicePanel::diagnose()
+{
+    if (diagnosis_ == nullptr) {
+        auto* window = new QDialog(this);
+        window->setWindowTitle(tr("Drivers"));
+        window->resize(760, 420);
+        (new QVBoxLayout(window))->addWidget(diagnosis_ = new QPlainTextEdit);
+        diagnosis_->setObjectName("diagnosis");
+        diagnosis_->setAccessibleName(tr("What the drivers can do"));
+        diagnosis_->setReadOnly(true);
+    }
+    showDiagnosis(tr("Trying a kernel on each device…"));
+    diagnosis_->window()->show();
+    diagnosis_->window()->raise();
+    emit diagnosisWanted();
+}
+
+void DevicePanel::showDiagnosis(const QString& text)
+{
+    diagnosis_->setPlainText(text);
 }
 
 void DevicePanel::compare()

@@ -5,6 +5,7 @@
 #include <QWidget>
 
 class QLabel;
+class QPlainTextEdit;
 class QTreeWidget;
 
 namespace clyde::ui {
@@ -20,6 +21,7 @@ public:
     void showDevices(const DeviceList& list);
     /// The same devices, with more properties.
     void showDevicesInFull(const DeviceList& list);
+    void showDiagnosis(const QString& text);
     void showChosen(const std::string& id);
     /// Shows all devices side by side.
     void compare();
@@ -27,10 +29,12 @@ public:
 signals:
     void deviceChosen(const std::string& id);
     void fullListWanted();
+    void diagnosisWanted();
     void remoteAdded(const std::string& host);
 
 private:
     void askForRemote();
+    void diagnose();
     void say(const std::string& text, bool isProblem);
 
     DeviceList list_;
@@ -38,6 +42,7 @@ private:
     PropertyView* properties_;
     /// In a window of its own, made when it is first asked for.
     PropertyView* comparison_ = nullptr;
+    QPlainTextEdit* diagnosis_ = nullptr;
     std::string chosen_;
     QLabel* problems_;
 };

@@ -1,5 +1,7 @@
 #include "ui/jobs/session_thread.h"
 
+#include "tasks/doctor.h"
+
 namespace clyde::ui {
 
 DeviceList SessionThread::listAll(DeviceList (Session::*list)(const std::string&))
@@ -28,6 +30,15 @@ void SessionThread::listDevicesInFull()
 {
     jobs_.submit(ListingInFull, [this] {
         return [this, list = listAll(&Session::devicesInFull)] { emit devicesListedInFull(list); };
+    });
+}
+
+void SessionThread::diagnoseDrivers()
+{
+    jobs_.submit(Diagnosing, [this] {
+        return [this, text = clyde::diagnoseDrivers(session_).text()] {
+            emit driversDiagnosed(QString::fromStdString(text));
+        };
     });
 }
 

@@ -18,6 +18,7 @@ public:
     /// Also those of `host`, if it is not empty, and of each host that has answered before.
     void listDevices(const std::string& host = {});
     void listDevicesInFull();
+    void diagnoseDrivers();
     void plan(Launch launch);
     /// Ends the work in progress first.
     void start(Work work);
@@ -26,6 +27,7 @@ public:
 signals:
     void devicesListed(const clyde::DeviceList& list, const std::string& host);
     void devicesListedInFull(const clyde::DeviceList& list);
+    void driversDiagnosed(const QString& text);
     void planned(const clyde::ui::SharedReport& report);
     void finished(const clyde::ui::SharedReport& report);
     // These come from the session's thread.
@@ -33,7 +35,7 @@ signals:
     void tunedSoFar(const std::shared_ptr<const clyde::Tuning>& tuning);
 
 private:
-    enum Kind { Listing, Working, Planning, ListingInFull };
+    enum Kind { Listing, Working, Planning, ListingInFull, Diagnosing };
 
     DeviceList listAll(DeviceList (Session::*list)(const std::string&));
 

@@ -2,6 +2,7 @@
 
 #include "ui/style/theme.h"
 
+#include <QEvent>
 #include <QFileInfo>
 #include <QHeaderView>
 #include <fmt/core.h>

@@ -45,9 +45,12 @@ void ResultsPanel::showReport(const SharedReport& report)
     printed_->setPlainText(shownPart(report->printed));
     buildLog_->setPlainText(shownPart(report->program.buildLog));
     timings_->setToolTip(report->timings ? toQt(timingsText(*report->timings)) : QString());
-    timings_->setText(report->timings
-                          ? tr("Kernel %1").arg(toQt(durationText(report->timings->kernelMs)))
-                          : QString());
+    if (!report->timings)
+        timings_->clear();
+    else if (report->timings->areKnown())
+        timings_->setText(tr("Kernel %1").arg(toQt(durationText(report->timings->kernelMs))));
+    else
+        timings_->setText(tr("Kernel time not known"));
     setTone(*timings_, Tone::Dim);
     const std::size_t listed = report->findings.size() + report->checking.unchecked.size();
     setTabText(indexOf(findings_), listed == 0 ? tr("Findings") : tr("Findings (%1)").arg(listed));

@@ -219,6 +219,8 @@ void MainWindow::addPanels()
     connect(workbench_.get(), &Workbench::devicesListed, devices, &DevicePanel::showDevices);
     connect(workbench_.get(), &Workbench::devicesListedInFull, devices,
             &DevicePanel::showDevicesInFull);
+    connect(devices, &DevicePanel::diagnosisWanted, workbench_.get(), &Workbench::diagnoseDrivers);
+    connect(workbench_.get(), &Workbench::driversDiagnosed, devices, &DevicePanel::showDiagnosis);
     connect(workbench_.get(), &Workbench::deviceChosen, devices, &DevicePanel::showChosen);
     connect(devices, &DevicePanel::deviceChosen, workbench_.get(), &Workbench::chooseDevice);
     connect(devices, &DevicePanel::fullListWanted, workbench_.get(), &Workbench::listDevicesInFull);

@@ -40,6 +40,7 @@ Workbench::Workbench(EditorTabs& tabs)
     connect(&session_, &SessionThread::tunedSoFar, this, &Workbench::tunedSoFar);
     connect(&session_, &SessionThread::devicesListed, this, &Workbench::takeDevices);
     connect(&session_, &SessionThread::devicesListedInFull, this, &Workbench::devicesListedInFull);
+    connect(&session_, &SessionThread::driversDiagnosed, this, &Workbench::driversDiagnosed);
 }
 
 void Workbench::takeDevices(const DeviceList& list, const std::string& host)

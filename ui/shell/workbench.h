@@ -44,6 +44,7 @@ public:
     void setRunsAsTyped(bool isOn) { autoRun_.asTyped = isOn; }
     /// Lists the devices of "ssh://host" too, and chooses its best.
     void addRemote(const std::string& host) { session_.listDevices(host); }
+    void diagnoseDrivers() { session_.diagnoseDrivers(); }
     void listDevicesInFull() { session_.listDevicesInFull(); }
     void stop();
     /// Shows findings that come from no run, such as those of a launch file.
@@ -52,6 +53,7 @@ public:
 signals:
     void devicesListed(const clyde::DeviceList& list);
     void devicesListedInFull(const clyde::DeviceList& list);
+    void driversDiagnosed(const QString& text);
     void deviceChosen(const std::string& id);
     void runningChanged(bool isRunning);
     void progressed(const QString& activity, double done);

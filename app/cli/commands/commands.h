@@ -8,6 +8,7 @@ namespace clyde {
 enum class Output { Text, Json };
 
 int execute(const DevicesCommand& command, Output output);
+int execute(const DoctorCommand& command, Output output);
 int execute(const RunCommand& command, Output output);
 int execute(const TestCommand& command, Output output);
 /// `capture` returns the program's own status.

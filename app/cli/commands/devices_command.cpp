@@ -26,6 +26,14 @@ void printDevices(const DeviceList& list, DeviceDetail detail, const std::string
 
 } // namespace
 
+int execute(const DoctorCommand& /*command*/, Output output)
+{
+    Session session;
+    const Diagnosis diagnosis = diagnoseDrivers(session);
+    fmt::print("{}", output == Output::Json ? doctorJson(diagnosis) + "\n" : diagnosis.text());
+    return static_cast<int>(diagnosis.status());
+}
+
 int execute(const DevicesCommand& command, Output output)
 {
     const std::optional<RemoteAddress> remote = parseRemote(command.host);

@@ -305,9 +305,10 @@ void checkWindowFile(const std::string& file)
 {
     if (file.empty() || contains(file, ".") || std::filesystem::exists(file))
         return;
-    throw Refusal(fmt::format("There is no command or file `{}`. {}", file,
-                              suggestName(file, {"devices", "build", "run", "test", "profile",
-                                                 "tune", "trace", "export", "capture", "check"})));
+    throw Refusal(
+        fmt::format("There is no command or file `{}`. {}", file,
+                    suggestName(file, {"devices", "doctor", "build", "run", "test", "profile",
+                                       "tune", "trace", "export", "capture", "check"})));
 }
 
 } // namespace
@@ -326,6 +327,10 @@ Command parseCommandLine(std::vector<std::string> words)
 
     DevicesCommand devices;
     addDevicesCommand(app, devices);
+    CLI::App& doctor =
+        *app.add_subcommand("doctor", "Try each driver, and say what to do if it fails");
+    addJsonFlag(doctor);
+    doctor.footer("Examples:\n  clyde doctor --json");
     RunCommand run;
     addKernelCommands(app, run);
     TestCommand test;
@@ -354,6 +359,8 @@ Command parseCommandLine(std::vector<std::string> words)
 
     if (app.got_subcommand("devices"))
         return devices;
+    if (app.got_subcommand("doctor"))
+        return DoctorCommand();
     if (app.got_subcommand("test"))
         return test;
     if (app.got_subcommand("capture") || app.got_subcommand("check"))

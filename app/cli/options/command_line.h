@@ -34,6 +34,8 @@ struct DevicesCommand {
     bool showsAll = false;
 };
 
+struct DoctorCommand {};
+
 struct ProfileFlags {
     std::optional<double> budgetSeconds;
     bool onlyTimes = false;
@@ -122,8 +124,8 @@ struct WindowCommand {
 /// `--help` or `--version`, which has been printed.
 struct FinishedCommand {};
 
-using Command = std::variant<WindowCommand, DevicesCommand, RunCommand, TestCommand, ProgramCommand,
-                             FinishedCommand>;
+using Command = std::variant<WindowCommand, DevicesCommand, DoctorCommand, RunCommand, TestCommand,
+                             ProgramCommand, FinishedCommand>;
 
 /// Refuses a mistake, and points at `--help`.
 Command parseCommandLine(std::vector<std::string> words);

@@ -68,7 +68,7 @@ Json rangeJson(const NDRange& range)
             {"offset", sizes(range.offset)}};
 }
 
-Json stepJson(const StepReport& step)
+Json stepJson(const StepReport& step, bool isTimeUnknown)
 {
     Json json{{"kernel", step.kernel}};
     if (step.range)
@@ -82,7 +82,7 @@ Json stepJson(const StepReport& step)
     for (const ArgumentReport& argument : step.arguments)
         json["arguments"].push_back(
             {{"name", argument.name}, {"spec", argument.spec}, {"is_guess", argument.isGuess}});
-    json["kernel_ms"] = step.kernelMs;
+    json["kernel_ms"] = isTimeUnknown ? Json() : Json(step.kernelMs);
     return json;
 }
 
@@ -97,8 +97,11 @@ Json commonJson(const Report& report)
     json["silenced"] = report.excused.silenced.size();
     json["silenced_findings"] = findingsJson(report.excused.silenced);
     json["printed"] = report.printed;
+    const bool isTimeUnknown = report.timings && !report.timings->areKnown();
     const auto time = [&](double Timings::*part) {
-        return report.timings ? Json(*report.timings.*part) : Json();
+        return report.timings && (!isTimeUnknown || part == &Timings::buildMs)
+                   ? Json(*report.timings.*part)
+                   : Json();
     };
     json["kernel_ms"] = time(&Timings::kernelMs);
     json["build_ms"] = time(&Timings::buildMs);
@@ -106,7 +109,7 @@ Json commonJson(const Report& report)
     json["download_ms"] = time(&Timings::downloadMs);
     json["steps"] = Json::array();
     for (const StepReport& step : report.steps)
-        json["steps"].push_back(stepJson(step));
+        json["steps"].push_back(stepJson(step, isTimeUnknown));
     json["buffers"] = Json::object();
     addLooksJson(report, json);
     if (report.answers.profile)
@@ -188,6 +191,33 @@ std::string devicesJson(const DeviceList& list, const Report& outcome)
 {
     Json json = commonJson(outcome);
     json["devices"] = Json::parse(devicesAsJson(list.devices));
+    return textOf(json);
+}
+
+std::string doctorJson(const Diagnosis& diagnosis)
+{
+    Report outcome;
+    Json drivers = Json::array();
+    for (const DriverDiagnosis& driver : diagnosis.drivers) {
+        Json devices = Json::array();
+        for (const DeviceDiagnosis& device : driver.devices)
+            devices.push_back({{"id", device.id},
+                               {"name", device.name},
+                               {"runs_kernels", device.runsKernels},
+                               {"checks", namesOf(device.checks)},
+                               {"tells_times", device.tellsTimes}});
+        drivers.push_back({{"file", driver.file},
+                           {"loads", driver.loads},
+                           {"devices", devices},
+                           {"problems", findingsJson(driver.problems)}});
+        outcome.findings.insert(outcome.findings.end(), driver.problems.begin(),
+                                driver.problems.end());
+    }
+    outcome.findings.insert(outcome.findings.end(), diagnosis.problems.begin(),
+                            diagnosis.problems.end());
+    Json json = commonJson(outcome);
+    json["status"] = nameOf(diagnosis.status());
+    json["drivers"] = drivers;
     return textOf(json);
 }
 

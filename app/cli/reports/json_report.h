@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/report.h"
+#include "tasks/doctor.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -23,6 +24,7 @@ nlohmann::ordered_json findingsJson(const std::vector<Finding>& findings);
 std::string reportJson(const Report& report, const std::vector<std::string>& buffers);
 std::string buildJson(const Report& report);
 std::string devicesJson(const DeviceList& list, const Report& outcome);
+std::string doctorJson(const Diagnosis& diagnosis);
 std::string checkJson(const ProgramCheck& check);
 std::string testsJson(const std::vector<TestResult>& results, const Report& outcome);
 

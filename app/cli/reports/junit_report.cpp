@@ -12,12 +12,13 @@
 namespace clyde {
 namespace {
 
-/// XML has no way to write most control characters, nor bytes that are not text.
+/// XML has no way to write most control characters, U+FFFE and U+FFFF, nor bytes that are not text.
 std::string xmlText(std::string text)
 {
     std::ranges::replace_if(
         text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
-    return decodeText("?" + text).value_or(DecodedText{"?"}).utf8.substr(1);
+    text = decodeText("?" + text).value_or(DecodedText{"?"}).utf8.substr(1);
+    return replaceAll(replaceAll(std::move(text), "\uFFFE", "?"), "\uFFFF", "?");
 }
 
 void addTestCase(pugi::xml_node suite, const TestResult& result)

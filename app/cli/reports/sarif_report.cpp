@@ -64,12 +64,15 @@ Sarif messageOf(std::string text)
 Sarif resultOf(const Report& report, const std::string& rule, const std::string& level,
                const std::string& text, const Location& where)
 {
-    Sarif result{{"ruleId", rule},
-                 {"level", level},
-                 {"message", messageOf(text)},
-                 {"locations", Sarif::array()}};
+    Sarif result{{"ruleId", rule}, {"level", level}, {"message", messageOf(text)}};
+    // SARIF wants this on every result, if any is suppressed.
+    result["suppressions"] = Sarif::array();
     if (!where.file.empty())
         result["locations"].push_back(locationOf(report, where));
+    else if (!report.program.sources.empty()) // Code scanning refuses a result that is in no file.
+        result["locations"].push_back(locationOf(
+            report, {report.program.kernels.empty() ? report.program.sources.begin()->first
+                                                    : report.program.kernels[0].where.file}));
     return result;
 }
 

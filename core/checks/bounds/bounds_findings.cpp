@@ -52,6 +52,11 @@ BadAccess describePointerAccess(const Site& site, const AccessDetail& detail,
         bad.message =
             fmt::format("misaligned {} of `{}`: it is at byte {} of {}, and needs a multiple of {}",
                         nameOf(site.access), site.text, offset, object.name, detail.alignment);
+        if (static_cast<std::uint64_t>(offset) % detail.alignment == 0)
+            bad.message =
+                fmt::format("misaligned {} of `{}`: it needs a multiple of {} bytes, and {} does "
+                            "not start at one",
+                            nameOf(site.access), site.text, detail.alignment, object.name);
         bad.advice = "vloadn and vstoren need only the alignment of one lane.";
         return bad;
     }

@@ -148,7 +148,9 @@ private:
         test.conditions.push_back(fits);
         if (mayBeMisaligned(access, rewriting_.program))
             test.conditions.push_back(
-                fmt::format("__clyde_aligned({}, {}, {})", bounds, start, access.alignment));
+                spaceOf(access) == Space::Global
+                    ? fmt::format("{} % {} == 0", start, access.alignment)
+                    : fmt::format("__clyde_aligned({}, {}, {})", bounds, start, access.alignment));
         test.values.insert(test.values.end(),
                            {Recorded::word(bounds + ".object"),
                             Recorded::word(fmt::format("{} - {}.base", address, bounds), true),

@@ -1,5 +1,9 @@
 // A pointer that is stored in memory, or turned into an integer, leaves its bounds in a private
 // table with two entries for each object: one for its own address space, one for the generic.
+//
+// An array in a struct is one object for all the structs that a line reaches. When another takes
+// its entry, it moves to one of a few spare ones. After those, its whole buffer or variable stands
+// for it.
 
 typedef struct {
     __clyde_bounds bounds;
@@ -10,17 +14,36 @@ typedef struct {
     uint space;
 } __clyde_escape;
 
+__private __clyde_escape* __clyde_entry_for(__private __clyde_escape* table, __clyde_bounds bounds,
+                                            uint space)
+{
+    __private __clyde_escape* entry = table + 2 * bounds.object + (space == __CLYDE_GENERIC);
+    if (entry->space != space || entry->bounds.base != bounds.base) {
+#if __CLYDE_SPARE_ESCAPES
+        // No object has the first entry, so that counts the moves.
+        if (entry->space != 0 && entry->bounds.whole_object != 0)
+            table[__CLYDE_ESCAPES - 1 - table->low++ % __CLYDE_SPARE_ESCAPES] = *entry;
+#endif
+        entry->low = ULONG_MAX;
+        entry->high = 0;
+    }
+    entry->bounds = bounds;
+    entry->space = space;
+    return entry;
+}
+
 void __clyde_remember(__private __clyde_escape* table, ulong pointer, __clyde_bounds bounds,
                       uint space)
 {
     if (bounds.object < 2)
         return;
-    __private __clyde_escape* entry = table + 2 * bounds.object + (space == __CLYDE_GENERIC);
-    bool is_same = entry->space == space && entry->bounds.base == bounds.base;
-    entry->low = is_same ? min(entry->low, pointer) : pointer;
-    entry->high = is_same ? max(entry->high, pointer) : pointer;
-    entry->bounds = bounds;
-    entry->space = space;
+#if __CLYDE_NARROWS
+    if (bounds.whole_object >= 2)
+        __clyde_entry_for(table, __clyde_whole(bounds), space);
+#endif
+    __private __clyde_escape* entry = __clyde_entry_for(table, bounds, space);
+    entry->low = min(entry->low, pointer);
+    entry->high = max(entry->high, pointer);
 }
 
 // The object that the pointer escaped from, or else the one that it points into. The end of one
@@ -38,8 +61,8 @@ __clyde_bounds __clyde_recall(__private __clyde_escape* table, ulong pointer, ui
             if (found.object >= 2) {
                 ulong base = min(found.base, bounds.base);
                 ulong end = max(found.base + found.size, bounds.base + bounds.size);
-                bounds = __clyde_span(base, end - base,
-                                      base == found.base ? found.object : bounds.object);
+                bounds = base == found.base ? found : bounds;
+                bounds.size = end - base;
             }
             found = bounds;
         }

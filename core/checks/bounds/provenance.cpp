@@ -52,6 +52,29 @@ bool comesFromMemory(const Node& node)
            (node.kind == Kind::Cast && !isPointer(node.child(0)) && !isNull(node));
 }
 
+bool passesThroughBlock(const Function& function)
+{
+    const auto holdsPointer = [](const Variable* variable) { return variable->type->isPointer(); };
+    return function.enclosing != nullptr &&
+           (function.returnType->isPointer() ||
+            std::ranges::any_of(function.parameters, holdsPointer));
+}
+
+/// Clang copies a struct that is passed by name only at the call itself, so hoisting it could
+/// change what the callee gets.
+bool keepsItsTurnByHoisting(const Node& argument)
+{
+    if (argument.type->kind != ExpressionType::Kind::Struct)
+        return isPointer(argument) || argument.type->kind == ExpressionType::Kind::Number;
+    const auto mayChange = [&](const Node& part) {
+        return part.isWrite() || part.kind == Kind::Call ||
+               (part.kind == Kind::Load && &part != &argument &&
+                registerOf(part.child(0)) == nullptr);
+    };
+    return argument.type->isAssignable &&
+           (argument.kind != Kind::Load || anyNode(argument, mayChange));
+}
+
 std::string remember(const std::string& pointer, const std::string& bounds,
                      const ExpressionType& type)
 {
@@ -75,7 +98,8 @@ std::uint64_t elementSizeOf(const ExpressionType& type)
 Provenance::Provenance(Rewriting& rewriting) : rewriting_(rewriting), edits_(rewriting.edits)
 {
     const Program& program = rewriting.program;
-    needsTable_ = std::ranges::any_of(program.nodes, comesFromMemory);
+    needsTable_ = std::ranges::any_of(program.nodes, comesFromMemory) ||
+                  std::ranges::any_of(program.functions, passesThroughBlock);
     for (const Function& function : program.functions)
         prepareFunction(function);
     for (const Function& function : program.functions)
@@ -90,21 +114,55 @@ unsigned Provenance::addObject(MemoryObject object)
 
 MemoryObjects Provenance::finish()
 {
+    rewriting_.defineOnDevice("NARROWS", narrows_ ? 1 : 0);
     rewriting_.addDeviceCode(embedded::boundsSource);
     if (!needsTable_)
         return objects_;
-    rewriting_.defineOnDevice("ESCAPES", 2 * objects_.size());
+    const unsigned spares = narrows_ ? 8 : 0;
+    rewriting_.defineOnDevice("SPARE_ESCAPES", spares);
+    rewriting_.defineOnDevice("ESCAPES", 2 * objects_.size() + spares);
     rewriting_.defineOnDevice("GENERIC", static_cast<unsigned>(Space::Generic));
     rewriting_.addDeviceCode(embedded::escapesSource);
     return objects_;
 }
 
+/// A block has no hidden parameters, so its pointers come and go through the table.
+void Provenance::prepareBlock(const Function& block)
+{
+    for (const Variable* parameter : block.parameters)
+        if (parameter->type->isPointer() && parameter->isRegister && !parameter->name.empty())
+            edits_.beforeStatement(*block.body,
+                                   fmt::format("__clyde_bounds {} = {}; ", shadowOf(*parameter),
+                                               recall(parameter->name, *parameter->type)));
+}
+
+void Provenance::followBlockLiteral(const Node& literal)
+{
+    for (const Variable* copy : literal.block->captures)
+        if (needsTable_ && copy->type->isPointer() && copy->original->isRegister)
+            edits_.beforeStatement(*literal.parent->parent,
+                                   remember(copy->name, shadowOf(*copy->original), *copy->type) +
+                                       "; ");
+}
+
+Provenance::Bounds Provenance::ofBlockCall(const Node& call)
+{
+    for (const Node* argument : call.children)
+        if (isPointer(*argument))
+            escape(*argument);
+    return isPointer(call) ? recalled(call) : Bounds();
+}
+
 void Provenance::prepareFunction(const Function& function)
 {
+    if (function.enclosing != nullptr)
+        return prepareBlock(function);
     // A kernel's parameters cannot be private pointers, so a kernel has a table of its own.
     std::string start;
     if (needsTable_ && function.kernel)
-        start = "__clyde_escape __clyde_table[__CLYDE_ESCAPES] = {{{0}}}; ";
+        start = "__clyde_escape __clyde_entries[__CLYDE_ESCAPES] = {{{0}}}; "
+                "__private __clyde_escape* __clyde_table = (__private "
+                "__clyde_escape*)__clyde_entries; ";
     else if (needsTable_)
         rewriting_.addParameter(function, "__private __clyde_escape* __clyde_table");
     if (function.returnType->isPointer())
@@ -148,6 +206,10 @@ void Provenance::follow(const Node& node, const Function& function)
         find(node);
     else if (node.kind == Kind::Declarator)
         followDeclarator(node);
+    else if (node.block != nullptr)
+        followBlockLiteral(node);
+    else if (node.kind == Kind::Return && hasPointer && function.enclosing != nullptr)
+        escape(node.child(0));
     else if (node.kind == Kind::Return && hasPointer && function.returnType->isPointer())
         copyAfter(node.child(0), "*__clyde_returned");
     else if (node.kind == Kind::InitList ||
@@ -298,6 +360,7 @@ Provenance::Bounds Provenance::ofAddress(const Node& pointer)
         return outer;
 
     // An array in a struct, a string or a compound literal.
+    narrows_ = narrows_ || !outer.text.empty();
     const unsigned object = addObject({rewriting_.spelling(whole), elementSizeOf(*pointer.type)});
     return afterwards(pointer, [&](const std::string& value) {
         const std::string size = whole.type->length > 0
@@ -361,6 +424,8 @@ Provenance::Bounds Provenance::ofCall(const Node& call)
     if (call.callee == nullptr)
         return unknown(call);
     const Function& callee = *call.callee;
+    if (callee.enclosing != nullptr)
+        return ofBlockCall(call);
     if (needsTable_ && !callee.kernel)
         edits_.addArguments(call, "__clyde_table");
     Bounds returned{"", true};
@@ -375,9 +440,8 @@ Provenance::Bounds Provenance::ofCall(const Node& call)
         return isPointer(*argument) && (find(*argument).comesAfter || callee.kernel);
     });
     for (const Node* argument : call.children) {
-        const ExpressionType::Kind kind = argument->type->kind;
-        const bool canBeHoisted = isPointer(*argument) || kind == ExpressionType::Kind::Number;
-        const std::string value = mustHoist && canBeHoisted ? edits_.hoist(*argument, call) : "";
+        const std::string value =
+            mustHoist && keepsItsTurnByHoisting(*argument) ? edits_.hoist(*argument, call) : "";
         if (!isPointer(*argument))
             continue;
         const std::string bounds = boundsOf(*argument);

@@ -45,7 +45,10 @@ private:
     bool mayBeStatic(const Node& pointer) const;
     void prepareFunction(const Function& function);
     void follow(const Node& node, const Function& function);
+    void prepareBlock(const Function& block);
     void followDeclarator(const Node& declarator);
+    void followBlockLiteral(const Node& literal);
+    Bounds ofBlockCall(const Node& call);
     void copyAfter(const Node& pointer, const std::string& destination);
     void escape(const Node& pointer);
     std::string spanOf(const Variable& variable);
@@ -54,6 +57,7 @@ private:
     Rewriting& rewriting_;
     Edits& edits_;
     bool needsTable_ = false;
+    bool narrows_ = false;
     std::map<const Node*, Bounds> bounds_;
     std::map<const Variable*, unsigned> numbers_;
     MemoryObjects objects_{{"a null pointer"}, {"no buffer"}};

@@ -4,7 +4,7 @@
 
 #define IS_INSIDE(at, size) at >= 0 && at < size
 
-// With a float, the far edge itself is still the edge of the last pixel.
-#define FLOAT_IS_INSIDE(at, size, flags, normalized) at >= 0 && at <= (flags & normalized ? 1 : size)
+// A float names the pixel that it rounds down to, so the far edge itself is outside.
+#define FLOAT_IS_INSIDE(at, size, flags, normalized) at >= 0 && at < (flags & normalized ? 1 : size)
 
 #define IS_DEFINED(flags, addressMask, isInside) (flags & addressMask) != 0 || (isInside)

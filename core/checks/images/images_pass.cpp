@@ -25,7 +25,7 @@ std::optional<std::string> flagsOf(const Node& sampler)
 {
     std::optional<Integer> constant = asWritten(sampler).integer;
     if (const Variable* variable = variableOf(sampler)) {
-        if (variable->isParameter)
+        if (variable->isParameter && variable->function->enclosing == nullptr)
             return flagsName(*variable);
         constant = variable->constant;
     }

@@ -7,6 +7,7 @@
 #include "frontend/instrument/snippets.h"
 #include "model/text.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace clyde::frontend {

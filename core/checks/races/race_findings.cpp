@@ -15,11 +15,12 @@ namespace {
 using race_log::Pair;
 
 /// An asynchronous copy is made by a whole group, which its first work-item stands for.
-Sample itemOf(std::uint64_t group, std::uint64_t item, const NDRange& range)
+Sample itemOf(std::uint64_t author, const NDRange& range)
 {
     const Size3 local = range.local.value_or(Size3{1, 1, 1});
-    Sample sample{.localId = itemNumbered(item < local[0] * local[1] * local[2] ? item : 0, local),
-                  .groupId = itemNumbered(group, range.groups())};
+    const std::uint64_t size = volume(local);
+    Sample sample{.localId = itemNumbered(author % (size + 1) % size, local),
+                  .groupId = itemNumbered(author / (size + 1), range.groups())};
     for (std::size_t axis = 0; axis < 3; ++axis)
         sample.globalId.at(axis) = range.offset.at(axis) +
                                    sample.groupId.at(axis) * local.at(axis) +
@@ -81,9 +82,23 @@ std::string cureFor(const RacePair& pair, const ShadowTable& shadow, const Shado
     const ShadowSlot& first = shadow.slots[pair.slots[0]];
     const ShadowSlot& second = shadow.slots[pair.slots[1]];
     const bool isLocal = shadow.objects[pair.witnesses[0].object].isLocal;
-    const std::string fence = isLocal ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
+    const bool isImage = shadow.objects[pair.witnesses[0].object].isImage;
+    const std::string fence =
+        fmt::format("CLK_{}_MEM_FENCE",
+                    isLocal ? "LOCAL" : (isImage && reads(second.kind) ? "IMAGE" : "GLOBAL"));
     const auto& weakBarriers =
         isLocal ? kernel.barriersWithoutLocalFence : kernel.barriersWithoutGlobalFence;
+    if (first.storesOtherLanes)
+        return "On this driver, a store to a vector's lane by its index rewrites all lanes. Use an "
+               "array.";
+    if (pair.crossesGroups && first.isAtomic && second.isAtomic)
+        return "An atomic is atomic only within its scope. Use memory_scope_device.";
+    if (first.isAtomic && second.isAtomic)
+        return "An atomic is atomic only within its scope. Use memory_scope_work_group.";
+    if (!pair.crossesGroups && (first.isCopy || second.isCopy))
+        return fmt::format("A copy lasts until wait_group_events is given its event, and no "
+                           "barrier ends it. Accesses before it need barrier({}).",
+                           fence);
     if (!pair.differs)
         return "They store the same value, which is harmless on known devices. Let one work-item "
                "store it.";
@@ -100,7 +115,7 @@ std::string cureFor(const RacePair& pair, const ShadowTable& shadow, const Shado
     if (pair.crossesGroups)
         return "No barrier orders two work-groups. Split the kernel into two steps, or read from "
                "one buffer and write to another.";
-    if (!weakBarriers.empty())
+    if (!weakBarriers.empty() && !isImage)
         return fmt::format("Put barrier({0}) between them. The barrier on {1} does not order {2} "
                            "memory: it lacks {0}.",
                            fence, lineText(weakBarriers[0], first.where),
@@ -114,6 +129,22 @@ std::string cureFor(const RacePair& pair, const ShadowTable& shadow, const Shado
 std::uint64_t valueOf(const SiteFailures& failures, std::size_t index)
 {
     return std::get<std::uint64_t>(failures.records.at(0).sample.values.at(index).lanes.at(0));
+}
+
+/// A site about two copies has the places of all as its detail, and the other's number as its
+/// value.
+Finding withOtherCopy(Finding finding, const SiteFailures& failures)
+{
+    if (failures.site->detail.empty())
+        return finding;
+    const auto places = unpacked<std::vector<Location>>(failures.site->detail);
+    finding.related.insert(
+        finding.related.begin(),
+        {places.at(valueOf(failures, 0) % places.size()), "the earlier copy starts here"});
+    finding.otherAccesses = 1;
+    for (Sample& sample : finding.samples)
+        sample.values.clear();
+    return finding;
 }
 
 } // namespace
@@ -149,8 +180,7 @@ void readRacePairs(const ShadowTable& shadow, std::span<const std::uint64_t> res
         RacePair::Witness witness{
             static_cast<unsigned>(record[Pair::Object]),
             record[Pair::Byte],
-            {itemOf(record[Pair::Group], record[Pair::Item], range),
-             itemOf(record[Pair::OtherGroup], record[Pair::OtherItem], range)},
+            {itemOf(record[Pair::Author], range), itemOf(record[Pair::OtherAuthor], range)},
             0,
             record[Pair::Path],
             (record[Pair::Counter] & 2U) != 0,
@@ -250,6 +280,8 @@ Finding findingOf<Pass::Races>(const SiteFailures& failures, const SiteTable& ta
                                const StepReport& step)
 {
     Finding finding = plainFinding(failures, table, step);
+    if (!isShadowSite(*failures.site))
+        return withOtherCopy(std::move(finding), failures);
     const ShadowedObject object = shadowOf(table).objects.at(objectOf(failures));
     const std::string element = elementText(object, valueOf(failures, 1));
     placeInObject(finding, object, valueOf(failures, 1));

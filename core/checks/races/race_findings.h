@@ -44,7 +44,14 @@ Finding raceFinding(const RacePair& pair, const SiteTable& table, const ShadowTa
 /// For a race that synchronisation by hand may rule out.
 Note uncheckedRace(const Finding& race, const Note& order);
 
-// Of the first run's sites, whose values are an object, the byte in it, and the barriers passed.
+/// The check's other sites are about copies, and are findings as they stand.
+inline bool isShadowSite(const Site& site)
+{
+    return site.pass == Pass::Races && site.text.empty();
+}
+
+// Of the first run's shadow sites, whose values are an object, the byte in it, and the barriers
+// passed.
 unsigned objectOf(const SiteFailures& failures);
 bool isCertainRace(const SiteFailures& failures, const ShadowTable& shadow);
 

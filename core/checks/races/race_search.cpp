@@ -84,6 +84,16 @@ NDRange RaceSearch::rangeOf(std::size_t step) const
     return range;
 }
 
+ShadowTable RaceSearch::withImageShapes(ShadowTable shadow, std::size_t step) const
+{
+    const PlannedStep& planned = launcher_.plan.steps[step];
+    for (const unsigned index : shadow.kernels.at(planned.kernel->name).objects)
+        if (ShadowedObject& object = shadow.objects[index]; object.isImage && object.parameter)
+            object.shape = launcher_.plan.buffers[planned.arguments[*object.parameter].number]
+                               .contents.array->shape;
+    return shadow;
+}
+
 RaceSearch::Layout RaceSearch::layoutOf(const ShadowTable& shadow, std::size_t step) const
 {
     const PlannedStep& planned = launcher_.plan.steps[step];
@@ -113,12 +123,9 @@ RaceSearch::Layout RaceSearch::layoutOf(const ShadowTable& shadow, std::size_t s
         }
     }
     // Until a run has told the local size, a guess will do: what it leaves out is another window.
-    const NDRange range = rangeOf(step);
-    const Size3 local = range.local.value_or(Size3{256, 1, 1});
-    const std::uint64_t groups =
-        watchesAllGroups
-            ? std::max<std::uint64_t>(range.items() / (local[0] * local[1] * local[2]), 1)
-            : 1;
+    NDRange range = rangeOf(step);
+    range.local = range.local.value_or(Size3{256, 1, 1});
+    const std::uint64_t groups = watchesAllGroups ? volume(range.groups()) : 1;
     layout.farWords = layout.globalWords + (shadow.hasNearWords ? 0 : groups * layout.groupWords);
     return layout;
 }
@@ -147,6 +154,8 @@ WorkerClient::KernelResult RaceSearch::runWindow(const Shadowed& program, std::s
         switch (static_cast<ShadowArgument>(hidden.number)) {
         case ShadowArgument::NearWords:
             return {ArgumentKind::Local, std::max<std::uint64_t>(nearWords, 1) * 4};
+        case ShadowArgument::LocalWords:
+            return {ArgumentKind::Local, std::uint64_t{hidden.object} * 4};
         case ShadowArgument::NearCount:
             return valueArgument(nearWords);
         case ShadowArgument::WindowFirst:
@@ -297,21 +306,21 @@ void RaceSearch::addFindings(std::size_t step, const std::string& failure)
     const std::size_t known = report_.findings.size();
     std::set<Location> racingPlaces;
     std::set<unsigned> racingObjects;
-    const auto addRace = [&](Finding finding, const std::optional<Note>& order) {
-        if (order)
-            report_.checking.unchecked.push_back(uncheckedRace(finding, *order));
+    const auto addRace = [&](Finding finding) {
+        if (kernel.handMadeOrder)
+            report_.checking.unchecked.push_back(uncheckedRace(finding, *kernel.handMadeOrder));
         else
             report_.findings.push_back(std::move(finding));
     };
     for (const RacePair& pair : pairs_[step]) {
-        const Finding finding = raceFinding(pair, secondBuilt_->rewritten->table, second_->shadow,
-                                            kernel, rangeOf(step));
+        const Finding finding =
+            raceFinding(pair, secondBuilt_->rewritten->table,
+                        withImageShapes(second_->shadow, step), kernel, rangeOf(step));
         for (const RacePair::Witness& witness : pair.witnesses)
             racingObjects.insert(witness.object);
         for (const Location& place : placesOf(finding))
             racingPlaces.insert(place);
-        addRace(finding, kernel.handMadeOrder || pair.crossesGroups ? kernel.handMadeOrder
-                                                                    : kernel.subGroupOrder);
+        addRace(finding);
     }
     for (const auto& [site, failures] : suspicions_[step]) {
         if (site->kind == FindingKind::DataRace && racingPlaces.contains(site->where))
@@ -327,7 +336,7 @@ void RaceSearch::addFindings(std::size_t step, const std::string& failure)
         if (site->kind == FindingKind::Uninitialized)
             report_.findings.push_back(finding);
         else if (isCertainRace(failures, first_.shadow))
-            addRace(finding, kernel.handMadeOrder ? kernel.handMadeOrder : kernel.subGroupOrder);
+            addRace(finding);
         else if (!failure.empty())
             report_.checking.unchecked.push_back(
                 {site->where,

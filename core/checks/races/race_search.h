@@ -14,7 +14,7 @@ public:
     /// `program` need not have the check, and then this only launches it.
     RaceSearch(Launcher& launcher, const BuiltProgram& program, Report& report);
 
-    static bool takes(const Site& site) { return site.pass == Pass::Races; }
+    static bool takes(const Site& site) { return isShadowSite(site); }
 
     /// The launch's own run of a step, which holds the first window.
     WorkerClient::KernelResult runStep(std::size_t step);
@@ -42,6 +42,7 @@ private:
     using Take = std::function<void(std::size_t step, const WorkerClient::KernelResult&)>;
 
     NDRange rangeOf(std::size_t step) const;
+    ShadowTable withImageShapes(ShadowTable shadow, std::size_t step) const;
     Layout layoutOf(const ShadowTable& shadow, std::size_t step) const;
     WorkerClient::KernelResult runWindow(const Shadowed& program, std::size_t step, Sweep& sweep);
     void sweepAll(const Shadowed& program, std::vector<Sweep>& sweeps, const RunOptions& options,

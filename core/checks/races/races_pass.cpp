@@ -7,15 +7,19 @@
 // the racy objects only. That finds every pair of places, again in any order.
 //
 // The second run is the judge. The first may therefore suspect too much, and saves memory and time
-// by it: it does not tell the parts of an element apart, and its count of barriers may wrap.
+// by it: it does not tell the parts of an element apart, its count of barriers may wrap, and it
+// knows no sub-groups.
 //
 // On request, a run like one of these marks every work-item that fails at one place instead.
 
-#include "checks/races/shadow_plan.h"
+#include "checks/races/copy_watch.h"
+#include "embedded/narrowAtomicsSource.h"
 #include "embedded/raceMarksSource.h"
 #include "embedded/racePairsSource.h"
 #include "embedded/raceTouchSource.h"
+#include "embedded/raceWordsSource.h"
 #include "embedded/racesSource.h"
+#include "embedded/wideAtomicsSource.h"
 #include "frontend/analysis/barriers.h"
 #include "frontend/instrument/item_state.h"
 #include "frontend/instrument/pass.h"
@@ -31,26 +35,9 @@ namespace {
 using Kind = Node::Kind;
 using Hidden = protocol::HiddenArgument::Kind;
 
-/// The bits of an access's `mode`, and last those of its outcome.
-constexpr std::array modeNames{"READ",        "WRITE",          "ATOMIC_READ", "ATOMIC_WRITE",
-                               "LOCAL",       "SETS",           "NEEDS_SET",   "NEEDS_ANY_SET",
-                               "ALONE",       "WHOLE_GRANULES", "IN_RANGE",    "COPIES",
-                               "FIRST_GROUP", "RACED",          "UNSET",       "WAS_SET"};
-
 protocol::HiddenArgument own(ShadowArgument which, unsigned object = 0)
 {
     return {Hidden::Own, static_cast<unsigned>(which), object};
-}
-
-std::string kindOf(bool isAtomic, bool writes)
-{
-    return fmt::format("__CLYDE_{}{}", isAtomic ? "ATOMIC_" : "", writes ? "WRITE" : "READ");
-}
-
-/// Whether the access gives all of its bytes a value that does not come from their old one.
-bool overwrites(const SharedAccess& shared)
-{
-    return !shared.access.reads() || shared.access.node->calls(Role::Atomic, Operation::Exchange);
 }
 
 std::string constantTable(std::string_view name, const std::vector<std::string>& values)
@@ -61,7 +48,8 @@ std::string constantTable(std::string_view name, const std::vector<std::string>&
 class RaceCheck {
 public:
     explicit RaceCheck(Rewriting& rewriting)
-        : rewriting_(rewriting), edits_(rewriting.edits), plan_(planShadow(rewriting))
+        : rewriting_(rewriting), edits_(rewriting.edits), plan_(planShadow(rewriting)),
+          touches_(rewriting, plan_)
     {
     }
 
@@ -74,8 +62,9 @@ public:
             placeGlobals(function);
         passItemState(rewriting_, "__clyde_races", "__clyde_race",
                       [this](const Function& kernel) { return frameOf(kernel); });
+        watchCopies(rewriting_, plan_, touches_);
         rewriting_.forEachCheckedNode([this](const Node& node, const Function&) {
-            if (isBarrier(node))
+            if (node.calls(Role::Barrier) && !node.children.empty())
                 countBarrier(node);
         });
         for (unsigned object = 0; object < plan_.variables.size(); ++object)
@@ -83,7 +72,8 @@ public:
                 declarator != nullptr && isShadowed(object))
                 edits_.wrap(*declarator->parent, "", placeOf(object));
         for (const SharedAccess& shared : plan_.accesses)
-            watch(shared);
+            if (shared.access.count == nullptr)
+                touches_.watch(shared);
         for (const Function* kernel : rewriting_.launched())
             if (sparesLaterGroups(*kernel))
                 splitBody(*kernel);
@@ -97,15 +87,24 @@ private:
     void addDeviceCode()
     {
         const ShadowTable& table = plan_.table;
-        for (std::size_t bit = 0; bit < modeNames.size(); ++bit)
-            rewriting_.defineOnDevice(modeNames.at(bit), 1U << bit);
+        const DriverTraits& driver = rewriting_.request.target.driver;
+        const auto readsImage = [](const SharedAccess& shared) {
+            return shared.isImage() && !shared.writes();
+        };
+        touches_.defineModes();
+        rewriting_.defineOnDevice("READS_IMAGES",
+                                  std::ranges::any_of(plan_.accesses, readsImage) ? 1 : 0);
+        rewriting_.defineOnDevice("SUB_GROUPS", plan_.followsSubGroups ? 1 : 0);
+        rewriting_.defineOnDevice("WIDE_ATOMICS", driver.lacksWideAtomics ? 0 : 1);
         rewriting_.defineOnDevice("SHADOWED", table.objects.size());
         rewriting_.defineOnDevice("ITEM_BITS", std::min(plan_.itemBits, 20U));
         rewriting_.defineOnDevice("HAS_NEAR", table.hasNearWords ? 1 : 0);
-        rewriting_.defineOnDevice("SERIAL_GROUPS",
-                                  rewriting_.request.target.driver.runsGroupsSerially ? 1 : 0);
+        rewriting_.defineOnDevice("SERIAL_GROUPS", driver.runsGroupsSerially ? 1 : 0);
         rewriting_.defineOnDevice("SLOTS", table.slots.size());
         rewriting_.defineOnDevice("WAITING_WORDS", table.marksItems ? race_marks::waitingWords : 0);
+        rewriting_.addDeviceCode(embedded::raceWordsSource);
+        rewriting_.addDeviceCode(driver.lacksWideAtomics ? embedded::narrowAtomicsSource
+                                                         : embedded::wideAtomicsSource);
         rewriting_.addDeviceCode(embedded::racesSource);
         if (pinpoints())
             addSlotTables();
@@ -117,7 +116,8 @@ private:
             rewriting_.defineOnDevice("PAIR_WORDS", race_log::Pair::Size);
             rewriting_.defineOnDevice("FIRST_PAIR_RECORD",
                                       race_log::firstRecord(table.slots.size()));
-            rewriting_.addDeviceCode(withLayouts<race_log::Pair>(embedded::racePairsSource));
+            rewriting_.addDeviceCode(
+                withLayouts<race_log::Pair, race_log::Entry>(embedded::racePairsSource));
         }
         rewriting_.addDeviceCode(embedded::raceTouchSource);
     }
@@ -127,12 +127,14 @@ private:
         const std::vector<ShadowSlot>& slots = plan_.table.slots;
         const auto number = [](unsigned value) { return std::to_string(value); };
         const auto kind = [](const ShadowSlot& slot) {
-            return kindOf(slot.isAtomic, writes(slot.kind));
+            // The most that it may race with.
+            const bool isAtomic = slot.isAtomic && !slot.hasScope;
+            return kindOnDevice(isAtomic, writes(slot.kind));
         };
         const auto isAsked = [this](const ShadowSlot& slot) {
             return slot.where == plan_.markedPlace ? "1" : "0";
         };
-        rewriting_.defineOnDevice("ENTRY_WORDS", race_log::entryWords);
+        rewriting_.defineOnDevice("ENTRY_WORDS", race_log::entryWords(plan_.followsSubGroups));
         rewriting_.addDeviceCode(constantTable("first_slots", mapped(plan_.firstSlots, number)) +
                                  constantTable("slot_counts", mapped(plan_.slotCounts, number)) +
                                  constantTable("slot_kinds", mapped(slots, kind)));
@@ -228,7 +230,7 @@ private:
                                  object,
                                  shadowed.parameter ? fmt::format("__clyde_size{}", object)
                                                     : std::to_string(shadowed.size));
-            if (shadowed.parameter)
+            if (shadowed.parameter && !shadowed.isImage)
                 start += placeOf(object);
         }
         return {layoutOf(kernel), start};
@@ -236,126 +238,16 @@ private:
 
     void countBarrier(const Node& barrier)
     {
-        const std::string flags = fenceFlagsOf(edits_, barrier);
-        // The shadow counts on no work-item starting an interval before all have ended the last.
-        const std::string wait =
-            barrier.calls(Role::Wait) ? fmt::format(", barrier({})", flags) : "";
         edits_.wrap(barrier, "(",
-                    fmt::format("{}, __clyde_pass_barrier(__clyde_race, {}))", wait, flags));
-    }
-
-    std::string modeOf(const SharedAccess& shared, const SharedAccess::Target& target) const
-    {
-        const Access& access = shared.access;
-        const bool isLocal = plan_.table.objects[target.object].isLocal;
-        const ExpressionType& type =
-            access.node->kind == Kind::Call ? *access.pointer->type->element : *access.target->type;
-        // Padding is never set, and a struct is often copied with a field left out.
-        const bool mayHaveGaps = type.kind == ExpressionType::Kind::Struct || type.lanes == 3;
-        const std::initializer_list<std::pair<bool, const char*>> flags{
-            {isLocal, "LOCAL"},
-            {isLocal && (overwrites(shared) || (shared.writes() && !shared.isAtomic)), "SETS"},
-            {needsSet(shared, target), "NEEDS_SET"},
-            {mayHaveGaps, "NEEDS_ANY_SET"},
-            {target.isAlone, "ALONE"},
-            {target.coversWholeGranules, "WHOLE_GRANULES"},
-            {shared.isInRange, "IN_RANGE"},
-            {access.count != nullptr, "COPIES"},
-            {plan_.table.objects[target.object].isAlikeInAllGroups, "FIRST_GROUP"}};
-        std::string mode = kindOf(shared.isAtomic, shared.writes());
-        for (const auto& [holds, name] : flags)
-            mode += holds ? fmt::format(" | __CLYDE_{}", name) : "";
-        return mode;
-    }
-
-    bool needsSet(const SharedAccess& shared, const SharedAccess::Target& target) const
-    {
-        return plan_.table.objects[target.object].isLocal && !overwrites(shared) && !pinpoints();
-    }
-
-    /// An expression for a digest of what a plain store stores, and else 0.
-    std::string digestOf(const SharedAccess& shared, const std::string& address)
-    {
-        const Node& node = *shared.access.node;
-        const Node* value = node.is(Kind::Assign, "=") ? &node.child(1) : nullptr;
-        if (node.calls(Role::VectorAccess) && shared.writes())
-            value = &node.child(0);
-        if (value == nullptr || !pinpoints() || plan_.table.marksItems)
-            return "0";
-        const ExpressionType& type = *value->type;
-        return fmt::format(
-            "__clyde_digest((__private const uchar*)&{}, {}, {} - __clyde_race->objects[{}].base)",
-            edits_.hoist(*value, node), type.lanes == 3 ? type.size / 4 * 3 : type.size, address,
-            shared.targets[0].object);
-    }
-
-    std::string touch(const SharedAccess& shared, const SharedAccess::Target& target)
-    {
-        const Access& access = shared.access;
-        const Node& node = *access.node;
-        const ShadowedObject& object = plan_.table.objects[target.object];
-        std::string address =
-            addressOf(edits_, access, object.isLocal ? Space::Local : Space::Global);
-        if (shared.laneIndex != nullptr)
-            address = fmt::format("({} + (ulong){} * {})", address,
-                                  edits_.hoist(*shared.laneIndex, node), shared.pieces[0].size);
-        std::vector<std::string> calls;
-        for (const SharedAccess::Piece& piece : shared.pieces) {
-            std::string arguments =
-                fmt::format("__clyde_race, {}, {}, {}, {}, __clyde_path, {}, {} + {}, {}",
-                            target.object, modeOf(shared, target), object.granule, target.slot,
-                            digestOf(shared, address), address, piece.offset, piece.size);
-            if (access.count != nullptr)
-                arguments += fmt::format(
-                    ", {}, (ulong){} * {}", edits_.hoist(*access.count, node),
-                    access.spacing != nullptr ? edits_.hoist(*access.spacing, node) : "1",
-                    piece.size);
-            calls.push_back(fmt::format("__clyde_touch{}({})",
-                                        access.count != nullptr ? "_copy" : "", arguments));
-        }
-        return join(calls, " | ");
-    }
-
-    std::string reportOf(const SharedAccess& shared, const SharedAccess::Target& target,
-                         FindingKind kind)
-    {
-        if (plan_.table.marksItems)
-            return kind == FindingKind::Uninitialized &&
-                           rewriting_.map.locate(focusOf(shared.access)) == plan_.markedPlace
-                       ? "__clyde_mark(__clyde_race->results, __clyde_race->stamps[1])"
-                       : "0";
-        return rewriting_.report(
-            {.kind = kind, .access = shared.access.kind}, focusOf(shared.access),
-            *shared.access.node, *shared.function,
-            {Recorded::word(std::to_string(target.object)),
-             Recorded::word("__clyde_race->failed_at"),
-             Recorded::word("__clyde_race->stamps[1] / __clyde_one_interval()")});
-    }
-
-    void watch(const SharedAccess& shared)
-    {
-        const Access& access = shared.access;
-        const Node& node = *access.node;
-        hoistOperands(edits_, access);
-        std::string before;
-        for (const SharedAccess::Target& target : shared.targets) {
-            const std::string outcome = edits_.declare(node, "uint {}");
-            before += fmt::format("{} = {}, ", outcome, touch(shared, target));
-            const auto reportIf = [&](const char* bit, FindingKind kind) {
-                before += fmt::format("__CLYDE_UNLIKELY({} & __CLYDE_{}) ? {} : 0, ", outcome, bit,
-                                      reportOf(shared, target, kind));
-            };
-            if (!target.isAlone && !pinpoints())
-                reportIf("RACED", FindingKind::DataRace);
-            if (needsSet(shared, target))
-                reportIf("UNSET", FindingKind::Uninitialized);
-        }
-        edits_.wrap(node, "(" + before, ")");
+                    fmt::format(", __clyde_pass_{}barrier(__clyde_race, {}))",
+                                isBarrier(barrier) ? "" : "sub_group_",
+                                fenceFlagsOf(edits_, barrier)));
     }
 
     Rewriting& rewriting_;
     Edits& edits_;
     ShadowPlan plan_;
+    Touches touches_;
 };
 
 } // namespace

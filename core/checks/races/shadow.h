@@ -16,11 +16,16 @@ namespace clyde {
 namespace race_log {
 
 /// The path and the interval are those of the first work-item.
-CLYDE_LAYOUT(Pair, Counter, Object, Byte, Path, Group, Item, OtherGroup, OtherItem, Interval);
+CLYDE_LAYOUT(Pair, Counter, Object, Byte, Path, Author, OtherAuthor, Interval);
+/// What the shadow holds of one place's accesses to one granule.
+CLYDE_LAYOUT(Entry, Word, Partners, Values, Lanes, LanePartner);
 constexpr std::uint32_t records = 1U << 15U;
 constexpr std::uint32_t recordsOfPair = 1024;
 
-constexpr std::uint32_t entryWords = 3;
+constexpr std::uint32_t entryWords(bool followsSubGroups)
+{
+    return followsSubGroups ? Entry::Size : Entry::Lanes;
+}
 
 constexpr std::uint64_t firstRecord(std::uint64_t slots)
 {
@@ -42,7 +47,9 @@ enum class ShadowArgument {
     WindowFirst,
     WindowWords,
     GroupWords,
-    FirstWordOf
+    FirstWordOf,
+    /// As many as the argument's `object` says.
+    LocalWords
 };
 
 /// A buffer or a variable in which a race is possible.
@@ -55,6 +62,8 @@ struct ShadowedObject {
     Shape shape;
     std::uint64_t elementSize = 1;
     bool isLocal = false;
+    /// Each of its pixels counts as one byte. Only the host knows its shape.
+    bool isImage = false;
     /// Each `granule` bytes have `words` shadow words; none if this run leaves the object alone.
     std::uint64_t granule = 1;
     std::uint64_t words = 0;
@@ -73,13 +82,15 @@ struct ShadowSlot {
     bool isAtomic = false;
     bool isVolatile = false;
     bool isCopy = false;
+    /// An atomic whose scope may be narrower than the device.
+    bool hasScope = false;
+    bool storesOtherLanes = false;
 };
 
 struct ShadowedKernel {
     std::vector<unsigned> objects;
-    /// Synchronisation that the check cannot model: between any work-items, or within a group.
+    /// Synchronisation that the check cannot model.
     std::optional<Note> handMadeOrder;
-    std::optional<Note> subGroupOrder;
     std::vector<Location> barriersWithoutGlobalFence;
     std::vector<Location> barriersWithoutLocalFence;
 };

@@ -21,7 +21,7 @@ bool isShared(Space space)
     return space == Space::Global || space == Space::Local || space == Space::Generic;
 }
 
-void findPieces(SharedAccess& shared)
+void findPieces(SharedAccess& shared, const DriverTraits& driver)
 {
     const Access& access = shared.access;
     const bool isCall = access.node->kind == Kind::Call;
@@ -29,16 +29,17 @@ void findPieces(SharedAccess& shared)
     const std::uint64_t laneSize = infoOf(type.scalar).size;
     if (!access.indices.empty() && access.indices.back().stride == 0 &&
         withoutParens(*access.indices.back().array).kind != Kind::Lanes) {
-        shared.laneIndex = access.indices.back().value;
-        shared.pieces = {{0, laneSize}};
+        shared.storesOtherLanes =
+            driver.storesWholeVectors && shared.writes() && !access.indices.back().value->integer;
+        shared.laneIndex = shared.storesOtherLanes ? nullptr : access.indices.back().value;
+        shared.pieces = {{0, shared.storesOtherLanes ? access.size : laneSize}};
         return;
     }
     const std::vector<unsigned> lanes =
         isCall ? std::vector<unsigned>() : lanesChosenBy(*access.target);
-    for (const unsigned lane : std::set(lanes.begin(), lanes.end())) {
-        if (shared.pieces.empty() ||
-            shared.pieces.back().offset + shared.pieces.back().size != lane * laneSize)
-            shared.pieces.push_back({lane * laneSize, 0});
+    for (std::size_t i = 0; i < lanes.size(); ++i) {
+        if (i == 0 || lanes[i] != lanes[i - 1] + 1)
+            shared.pieces.push_back({lanes[i] * laneSize, 0, i * laneSize});
         shared.pieces.back().size += laneSize;
     }
     if (lanes.empty())
@@ -56,6 +57,75 @@ std::uint64_t granuleOf(const SharedAccess& shared)
     for (const SharedAccess::Piece& piece : shared.pieces)
         granule = std::gcd(granule, std::gcd(piece.offset, piece.size));
     return granule;
+}
+
+const Node* narrowScopeOf(const Node& atomic)
+{
+    // The values of memory_scope_device and memory_scope_all_devices in Clang's header.
+    const auto coversDevice = [](const Node& scope) {
+        return scope.integer == 2 || scope.integer == 3;
+    };
+    const unsigned operand = atomic.builtin.scopeOperand;
+    return operand > 0 && operand < atomic.children.size() && !coversDevice(atomic.child(operand))
+               ? &atomic.child(operand)
+               : nullptr;
+}
+
+/// The variable that `value` is assigned to, whole or in part.
+const Variable* receiverOf(const Node& value)
+{
+    const Node* user = &value;
+    while (user->parent->kind == Kind::Paren || user->parent->kind == Kind::Cast ||
+           user->parent->kind == Kind::OtherExpression)
+        user = user->parent;
+    if (user->parent->kind == Kind::Declarator)
+        return user->parent->variable;
+    return user->parent->is(Kind::Assign, "=") ? variableAround(pathTo(user->parent->child(0)))
+                                               : nullptr;
+}
+
+/// `old = *p; do ... while (atomic_cmpxchg(p, old, next) != old)`. OpenCL 1 has no atomic load, and
+/// the exchange finds out if the value is stale, so such a read counts as atomic.
+bool startsExchangeLoop(const Access& read, const Function& function)
+{
+    const Variable* pointer = read.pointer != nullptr ? rootVariableOf(*read.pointer) : nullptr;
+    if (read.node->kind != Kind::Load || pointer == nullptr || receiverOf(*read.node) == nullptr)
+        return false;
+    std::set<const Variable*> holders{receiverOf(*read.node)};
+    const auto holdsIt = [&](const Node& node) {
+        return node.kind == Kind::Load && holders.contains(variableAround(pathTo(node.child(0))));
+    };
+    return anyNode(*function.body, [&](const Node& node) {
+        if (holdsIt(node) && receiverOf(node) != nullptr)
+            holders.insert(receiverOf(node));
+        if (!node.calls(Role::Atomic, Operation::CompareExchange) ||
+            node.begin < read.node->begin || rootVariableOf(node.child(0)) != pointer ||
+            !anyNode(node.child(1), holdsIt))
+            return false;
+        const Node* loop = &node;
+        while (loop != nullptr && !loop->isLoop())
+            loop = loop->parent;
+        return loop != nullptr;
+    });
+}
+
+bool hasUnknownEvent(const Node& node)
+{
+    const auto isEvent = [](const Node* part) {
+        return part->type != nullptr && part->type->isEvent;
+    };
+    return node.isBuiltinCall() && !node.calls(Role::Copy) &&
+           (isEvent(&node) || std::ranges::any_of(node.children, isEvent));
+}
+
+bool mayWriteUnseen(const Node& node)
+{
+    const auto mayBeLocal = [](const Node* operand) {
+        return operand->type->isPointer() && (operand->type->element->space == Space::Local ||
+                                              operand->type->element->space == Space::Generic);
+    };
+    return node.isBuiltinCall() && !isUnderstoodBuiltin(node) &&
+           std::ranges::any_of(node.children, mayBeLocal);
 }
 
 bool isResultUsed(const Node& node)
@@ -105,6 +175,7 @@ public:
 
     ShadowPlan plan()
     {
+        surveyProgram();
         for (const Function* kernel : rewriting_.launched())
             addKernel(*kernel);
         families_.resize(plan_.variables.size());
@@ -114,6 +185,8 @@ public:
         rewriting_.forEachCheckedNode([this](const Node& node, const Function& function) {
             for (const Access& access : accessesWithVariablesOf(node))
                 addAccess(access, function);
+            if (node.calls(Role::Image))
+                addPixelAccess(node, function);
         });
         plan_.firstSlots = plan_.slotCounts = std::vector<unsigned>(families_.size());
         for (unsigned object = 0; object < families_.size(); ++object)
@@ -145,14 +218,39 @@ private:
                (marked_ != nullptr && marked_->kind == FindingKind::DataRace);
     }
 
+    void surveyProgram()
+    {
+        const Program& program = rewriting_.program;
+        plan_.followsCopies = std::ranges::none_of(program.nodes, hasUnknownEvent);
+        plan_.seesAllWrites = plan_.followsCopies;
+        plan_.namesSubGroupScope = contains(program.text, "memory_scope_sub_group");
+        rewriting_.forEachCheckedNode([&](const Node& node, const Function& function) {
+            if (node.calls(Role::Atomic, Operation::CompareExchange))
+                exchangers_.insert(&function);
+            plan_.seesAllWrites = plan_.seesAllWrites && !mayWriteUnseen(node);
+            if (node.calls(Role::Copy) && !plan_.followsCopies)
+                rewriting_.leaveUnchecked(node, "races with this copy");
+            const bool ordersSubGroup =
+                (node.calls(Role::Barrier) && node.builtin.party == Party::SubGroup) ||
+                (plan_.namesSubGroupScope && narrowScopeOf(node) != nullptr);
+            if (ordersSubGroup && marked_ != nullptr)
+                rewriting_.leaveUnchecked(node, "which work-items race within one sub-group");
+            if (ordersSubGroup && subGroupOrder_ == nullptr)
+                subGroupOrder_ = &node;
+        });
+        plan_.followsSubGroups =
+            subGroupOrder_ != nullptr && pinpoints() && !request_.target.driver.lacksWideAtomics;
+    }
+
     unsigned objectFor(const Variable& variable)
     {
         const auto [entry, isNew] = objects_.try_emplace(&variable, plan_.variables.size());
         if (!isNew)
             return entry->second;
         ShadowedObject object{.name = variable.name, .isLocal = spaceOf(variable) == Space::Local};
+        object.isImage = variable.type->kind == ExpressionType::Kind::Image;
         const ExpressionType* element =
-            variable.isParameter ? variable.type->element : variable.type;
+            variable.isParameter && !object.isImage ? variable.type->element : variable.type;
         if (variable.isParameter)
             object.parameter = variable.index;
         else
@@ -161,7 +259,7 @@ private:
             object.shape.push_back(element->length);
         if (variable.isParameter)
             object.shape.insert(object.shape.begin(), 0);
-        object.elementSize = std::max<std::uint64_t>(element->size, 1);
+        object.elementSize = object.isImage ? 1 : std::max<std::uint64_t>(element->size, 1);
         plan_.table.objects.push_back(std::move(object));
         plan_.variables.push_back(&variable);
         return entry->second;
@@ -176,9 +274,10 @@ private:
                 variable.function == nullptr ||
                 std::ranges::find(functions, variable.function) != functions.end();
             const bool isOwn = !variable.isParameter || variable.function == &kernel;
-            const bool isBuffer = variable.isParameter && spaceOf(variable) == Space::Constant;
-            if (!isReached || !isOwn || !(isShared(spaceOf(variable)) || isBuffer) ||
-                variable.type->kind == ExpressionType::Kind::Image)
+            const bool isArgument =
+                variable.isParameter && (spaceOf(variable) == Space::Constant ||
+                                         variable.type->kind == ExpressionType::Kind::Image);
+            if (!isReached || !isOwn || !(isShared(spaceOf(variable)) || isArgument))
                 continue;
             entry.objects.push_back(objectFor(variable));
             for (const Function* function : functions)
@@ -205,8 +304,6 @@ private:
                     node.calls(Role::Fence) ||
                     (node.calls(Role::Atomic) && ordersMemory(node) && isResultUsed(node));
                 fence = fence == nullptr && orders ? &node : fence;
-                if (node.calls(Role::Barrier) && node.builtin.party == Party::SubGroup)
-                    entry.subGroupOrder = noteOf(node);
                 for (const Space space : {Space::Global, Space::Local})
                     if (isBarrier(node) && fences(node, space) == false)
                         (space == Space::Local ? entry.barriersWithoutLocalFence
@@ -216,6 +313,8 @@ private:
         }
         if (fence != nullptr && observes)
             entry.handMadeOrder = noteOf(*fence);
+        else if (subGroupOrder_ != nullptr && request_.target.driver.lacksWideAtomics)
+            entry.handMadeOrder = noteOf(*subGroupOrder_);
     }
 
     /// Parameters that are given one buffer share one shadow.
@@ -235,23 +334,50 @@ private:
     {
         const Variable* root = variableAround(access);
         const Space space = spaceOf(access);
-        if (access.size == 0 || (!isShared(space) && space != Space::Constant))
+        if (access.size == 0 || (!isShared(space) && space != Space::Constant) ||
+            (access.count != nullptr && !plan_.followsCopies))
             return;
         const PointsTo::Targets targets =
             root != nullptr ? pointsTo_.around(*access.target) : pointsTo_.of(*access.pointer);
         SharedAccess shared{access, &function,
                             access.node->calls(Role::Atomic) &&
-                                access.target == &access.node->child(0)};
-        findPieces(shared);
+                                access.target == &access.node->child(0) &&
+                                access.node->builtin.operation != Operation::Initialise};
+        shared.scope = shared.isAtomic ? narrowScopeOf(*access.node) : nullptr;
+        shared.isAtomic = shared.isAtomic ||
+                          (exchangers_.contains(&function) && startsExchangeLoop(access, function));
+        findPieces(shared, request_.target.driver);
         for (const unsigned object : reachable_[&function]) {
             const Variable& variable = *plan_.variables[object];
             if (targets.objects.contains(&variable) ||
-                (targets.isOpen && (space == Space::Generic || space == spaceOf(variable))))
+                (targets.isOpen && !plan_.table.objects[object].isImage &&
+                 (space == Space::Generic || space == spaceOf(variable))))
                 shared.targets.push_back({object});
         }
         shared.isInRange = !targets.isOpen && targets.objects.size() == 1 &&
                            space != Space::Generic && request_.checks.contains(Check::Bounds);
         plan_.accesses.push_back(std::move(shared));
+    }
+
+    /// An image that is read through a sampler cannot be written.
+    void addPixelAccess(const Node& call, const Function& function)
+    {
+        if (call.children.size() < 2 || !call.child(1).type->isInteger())
+            return;
+        const Node& image = call.child(0);
+        const PointsTo::Targets targets = pointsTo_.of(image);
+        if (targets.isOpen || targets.objects.size() != 1 || image.type->isImageArray ||
+            !objects_.contains(*targets.objects.begin())) {
+            if (writes(call.builtin.access))
+                rewriting_.leaveUnchecked(call,
+                                          "races on this image, which is not always the same one");
+            return;
+        }
+        plan_.accesses.push_back(
+            {.access = {.node = &call, .target = &image, .kind = call.builtin.access, .size = 1},
+             .function = &function,
+             .pieces = {{0, 1}},
+             .targets = {{objects_.at(*targets.objects.begin())}}});
     }
 
     /// `out[get_global_id(0)]` needs no shadow.
@@ -284,7 +410,7 @@ private:
             return false;
         // Left to choose, a driver may make the last group smaller.
         const auto leavesSizeOpen = [&](const protocol::StepFacts& step) {
-            return step.kernel == kernel->name && !step.range.local;
+            return step.kernel == kernel->name && (!step.range.local || step.mayBeUneven);
         };
         return std::ranges::none_of(request_.steps, leavesSizeOpen) &&
                likeness_.hasAlikeBarriers(*kernel) &&
@@ -317,11 +443,14 @@ private:
             (!isLocal && (std::ranges::none_of(uses, writes) || isPrivateToEachItem(family, uses))))
             return;
 
+        // A copy outlasts the interval that it starts in.
+        const bool isCopied = std::ranges::any_of(
+            uses, [](const Use& use) { return use.shared->access.count != nullptr; });
         std::uint64_t finest = 0;
         for (const Use& use : uses) {
             finest = std::gcd(finest, granuleOf(*use.shared));
             use.target->isAlone =
-                isLocal && request_.usesProofs &&
+                isLocal && request_.usesProofs && !isCopied &&
                 std::ranges::none_of(uses,
                                      [&](const Use& other) {
                                          return writes(other) && intervals_.mayShareInterval(
@@ -343,16 +472,17 @@ private:
         }
         const auto slots = static_cast<unsigned>(plan_.table.slots.size() - firstSlot);
         const auto readsAtomically = [](const Use& use) {
-            return use.shared->isAtomic && !use.shared->writes();
+            return use.shared->isAtomic && (!use.shared->writes() || use.shared->mayNotWrite());
         };
         for (unsigned member = 0; member < families_.size(); ++member) {
             if (families_[member] != family)
                 continue;
             ShadowedObject& object = plan_.table.objects[member];
             object.granule = granule;
-            object.words = pinpoints() ? slots * race_log::entryWords : 1;
-            object.firstRunIsExact =
-                granule == finest && std::ranges::none_of(uses, readsAtomically);
+            object.words = pinpoints() ? slots * race_log::entryWords(plan_.followsSubGroups) : 1;
+            object.firstRunIsExact = granule == finest &&
+                                     std::ranges::none_of(uses, readsAtomically) &&
+                                     subGroupOrder_ == nullptr;
             object.isAlikeInAllGroups = isAlikeInAllGroups(member, uses);
             plan_.firstSlots[member] = firstSlot;
             plan_.slotCounts[member] = slots;
@@ -365,8 +495,10 @@ private:
         const Offset focus = focusOf(access);
         use.target->slot = static_cast<unsigned>(plan_.table.slots.size());
         plan_.table.slots.push_back({rewriting_.map.locate(focus), rewriting_.map.macrosAt(focus),
-                                     use.shared->function->index, access.kind, use.shared->isAtomic,
-                                     access.target->type->isVolatile, access.count != nullptr});
+                                     outermostOf(*use.shared->function).index, access.kind,
+                                     use.shared->isAtomic, access.target->type->isVolatile,
+                                     access.count != nullptr, use.shared->scope != nullptr,
+                                     use.shared->storesOtherLanes});
     }
 
     /// Beside the user's local memory if there is room in every step, and else in global memory.
@@ -399,6 +531,9 @@ private:
     Rewriting& rewriting_;
     const protocol::Rewrite& request_;
     const protocol::purpose::Failing* marked_ = request_.isFor<protocol::purpose::Failing>();
+    /// The first call that orders accesses only within a sub-group.
+    const Node* subGroupOrder_ = nullptr;
+    std::set<const Function*> exchangers_;
     PointsTo pointsTo_;
     BarrierIntervals intervals_;
     GroupLikeness likeness_;

@@ -26,7 +26,7 @@ __CLYDE_INLINE void __clyde_begin_watched_trace(__private __clyde_looks* look)
     ulong rest = look->asked[Ask_Which];
     look->ignores_stop = 1;
     for (uint axis = 0; axis < 3; rest /= get_global_size(axis++))
-        look->ignores_stop &= rest % get_global_size(axis) / get_local_size(axis) == get_group_id(axis);
+        look->ignores_stop &= rest % get_global_size(axis) / __CLYDE_FULL_SIZE(axis) == get_group_id(axis);
     look->ignores_stop &= rest == 0;
 }
 

@@ -210,7 +210,7 @@ std::string BufferSpec::key() const
 
 BufferSpec parseBufferSpec(std::string_view text, BufferTarget target, const Scope& scope)
 {
-    text = trim(text);
+    takeAccess(text);
     if (const auto format = takeFormat(text)) {
         if (target.imageDimensions == 0)
             throw Refusal("`as` gives an image its format, but this is a buffer");
@@ -258,7 +258,26 @@ Array makeArray(const BufferSpec& spec)
                    *target.format);
 }
 
-std::uint64_t parseLocalSpec(std::string_view text, const Scope& scope)
+std::string_view accessSuffix(BufferAccess access)
+{
+    if (access == BufferAccess::ReadWrite)
+        return "";
+    return access == BufferAccess::ReadOnly ? " read_only" : " write_only";
+}
+
+BufferAccess takeAccess(std::string_view& text)
+{
+    text = trim(text);
+    for (const BufferAccess access : {BufferAccess::ReadOnly, BufferAccess::WriteOnly}) {
+        if (text.ends_with(accessSuffix(access))) {
+            text = trim(text.substr(0, text.size() - accessSuffix(access).size()));
+            return access;
+        }
+    }
+    return BufferAccess::ReadWrite;
+}
+
+std::uint64_t parseLocalSpec(std::string_view text, std::uint64_t elementSize, const Scope& scope)
 {
     text = trim(text);
     const auto size = text.starts_with("local") ? enclosedBy(text.substr(5), '[') : std::nullopt;
@@ -266,7 +285,14 @@ std::uint64_t parseLocalSpec(std::string_view text, const Scope& scope)
         throw Refusal(fmt::format("__local memory has a size and no contents: write local[N], not "
                                   "`{}`",
                                   excerpt(text)));
-    return checkedSize(parseShape(*size, scope), 1, UINT64_MAX);
+    constexpr std::string_view unit = " bytes";
+    const std::string_view count = trim(*size);
+    // After an operator, `bytes` is a variable.
+    const std::string_view number = trim(count.substr(0, count.rfind(unit)));
+    const bool isBytes =
+        count.ends_with(unit) && (isIdentifierCharacter(number.back()) || number.back() == ')');
+    return checkedSize(parseShape(isBytes ? number : count, scope), isBytes ? 1 : elementSize,
+                       UINT64_MAX);
 }
 
 std::string withPathChanged(std::string_view text,
@@ -275,7 +301,9 @@ std::string withPathChanged(std::string_view text,
     text = trim(text);
     if (!text.starts_with('@'))
         return std::string(text);
-    std::size_t end = pathLength(text);
+    std::string_view withoutAccess = text;
+    takeAccess(withoutAccess);
+    std::size_t end = pathLength(withoutAccess);
     if (const auto as = text.rfind(" as "); as < end && !contains(text.substr(as), "."))
         end = as;
     return "@" + change(std::string(text.substr(1, end - 1))) + std::string(text.substr(end));

@@ -33,8 +33,13 @@ BufferSpec parseBufferSpec(std::string_view text, BufferTarget target, const Sco
 
 Array makeArray(const BufferSpec& spec);
 
-/// The `N` of `local[N]`.
-std::uint64_t parseLocalSpec(std::string_view text, const Scope& scope);
+/// Takes " read_only" or " write_only" off the end of a SPEC.
+BufferAccess takeAccess(std::string_view& text);
+/// That ending, with its space; empty for a buffer that has none.
+std::string_view accessSuffix(BufferAccess access);
+
+/// The size in bytes of `local[N]`, or of `local[N bytes]`.
+std::uint64_t parseLocalSpec(std::string_view text, std::uint64_t elementSize, const Scope& scope);
 
 /// `text` with the path of its file, if it has one, passed through `change`.
 std::string withPathChanged(std::string_view text,

@@ -9,7 +9,9 @@ Value unite(const Value& a, const Value& b)
     if (!a || !b)
         return std::nullopt;
     return Known{unite(a->range, b->range), std::min(a->objectSize, b->objectSize),
-                 a->parameter == b->parameter ? a->parameter : std::nullopt};
+                 a->parameter == b->parameter ? a->parameter : std::nullopt,
+                 std::min(a->objectAlignment, b->objectAlignment),
+                 a->mayBeUndefined || b->mayBeUndefined};
 }
 
 void State::add(const State& other)

@@ -14,6 +14,11 @@ struct Known {
     Integer objectSize = 0;
     /// The kernel's parameter that the object is, if it is just one.
     std::optional<unsigned> parameter;
+    /// For a pointer: its object starts at a multiple of this in the whole buffer or variable.
+    std::uint64_t objectAlignment = std::uint64_t{1} << 32U;
+    /// It comes from signed arithmetic that may overflow. A compiler may assume that it does not,
+    /// and drop any test or mask of the result, so nothing narrows such a value.
+    bool mayBeUndefined = false;
 
     bool operator==(const Known&) const = default;
 };

@@ -9,18 +9,31 @@ using Kind = Node::Kind;
 
 bool isBarrier(const Node& node)
 {
-    return (node.calls(Role::Barrier) || node.calls(Role::Wait)) &&
-           node.builtin.party == Party::Group && !node.children.empty();
+    return node.calls(Role::Barrier) && node.builtin.party == Party::Group &&
+           !node.children.empty();
 }
 
 std::optional<bool> fences(const Node& barrier, Space space)
 {
     // The values of CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE in Clang's header.
     const Integer flag = space == Space::Local ? 1 : 2;
-    if (barrier.calls(Role::Wait))
-        return true;
     const std::optional<Integer>& flags = barrier.child(0).integer;
     return flags ? std::optional((*flags & flag) != 0) : std::nullopt;
+}
+
+std::set<const Node*> nodesAroundBarriers(const std::vector<const Function*>& functions)
+{
+    std::set<const Node*> around;
+    const auto mark = [&](const Node& node) {
+        if (node.builtin.party == Party::Group ||
+            (node.callee != nullptr && around.contains(node.callee->body)))
+            for (const Node* outer = &node; outer != nullptr && around.insert(outer).second;)
+                outer = outer->parent;
+    };
+    for (std::size_t known = SIZE_MAX; std::exchange(known, around.size()) != around.size();)
+        for (const Function* function : functions)
+            forEachNode(*function->body, mark);
+    return around;
 }
 
 /// One call of one function. No starts means that the place is not reached.

@@ -13,11 +13,14 @@ namespace clyde::frontend {
 // have one in common. A barrier whose flags are not known may order nothing, and a `goto` makes
 // every set meet every other.
 
-/// What every work-item of a group must reach: a barrier, or a wait for asynchronous copies.
+/// Of a whole work-group. A wait for asynchronous copies is none: it orders only those.
 bool isBarrier(const Node& node);
 
 /// Whether a barrier orders the accesses to `space`; nothing if only the run can tell.
 std::optional<bool> fences(const Node& barrier, Space space);
+
+/// The calls that a whole group makes, those of functions that make one, and all nodes around them.
+std::set<const Node*> nodesAroundBarriers(const std::vector<const Function*>& functions);
 
 class BarrierIntervals {
 public:

@@ -12,29 +12,51 @@ namespace {
 
 using Kind = Node::Kind;
 
+bool needsWholeGroup(const Node& node)
+{
+    return node.builtin.party == Party::Group;
+}
+
+/// The most work-items that a group of this function can have along each axis.
+Size3 widestGroupOf(const Function& root, const std::vector<protocol::StepFacts>& steps)
+{
+    Size3 widest{};
+    for (const protocol::StepFacts& step : steps)
+        for (std::size_t axis = 0; axis < 3 && step.kernel == root.name; ++axis)
+            widest.at(axis) =
+                std::max(widest.at(axis), step.range.local.value_or(step.range.global).at(axis));
+    const Size3 any{UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    if (widest != Size3{})
+        return widest;
+    return root.kernel ? root.kernel->requiredLocal.value_or(any) : any;
+}
+
 class DivergenceSearch {
 public:
-    DivergenceSearch(const Program& program, const SourceMap& map) : program_(program), map_(map)
+    DivergenceSearch(const Program& program, const SourceMap& map, const Function& root,
+                     const Size3& widestGroup)
+        : program_(program), map_(map), functions_(reachableFrom({&root})),
+          widestGroup_(widestGroup)
     {
         for (std::size_t known = SIZE_MAX; std::exchange(known, countOfFacts()) != countOfFacts();)
-            for (const Function& function : program.functions)
-                forEachNode(*function.body, [&](const Node& node) { learn(node, function); });
+            for (const Function* function : functions_)
+                forEachNode(*function->body, [&](const Node& node) { learn(node, *function); });
     }
 
     std::vector<Finding> findings() const
     {
         std::vector<Finding> found;
-        for (const Function& function : program_.functions) {
-            if (!waiting_.contains(&function))
+        for (const Function* function : functions_) {
+            if (!waiting_.contains(function))
                 continue;
             std::vector<const Node*> jumps;
-            forEachNode(*function.body, [&](const Node& node) {
+            forEachNode(*function->body, [&](const Node& node) {
                 if (node.kind == Kind::Return || node.kind == Kind::Break ||
                     node.kind == Kind::Continue)
                     jumps.push_back(&node);
             });
-            forEachNode(*function.body, [&](const Node& node) {
-                if (isBarrier(node) || waiting_.contains(node.callee))
+            forEachNode(*function->body, [&](const Node& node) {
+                if (needsWholeGroup(node) || waiting_.contains(node.callee))
                     judge(node, jumps, found);
             });
         }
@@ -46,7 +68,7 @@ private:
 
     void learn(const Node& node, const Function& function)
     {
-        if (isBarrier(node) || waiting_.contains(node.callee))
+        if (needsWholeGroup(node) || waiting_.contains(node.callee))
             waiting_.insert(&function);
         const auto give = [this](const Variable* variable, const Node& value) {
             if (variable != nullptr && variable->isRegister && variable->type->lanes == 1 &&
@@ -76,6 +98,24 @@ private:
                });
     }
 
+    bool isVaryingId(const Node& call) const
+    {
+        const Operation operation = call.builtin.operation;
+        const bool hasAxis = operation == Operation::GlobalId || operation == Operation::LocalId;
+        if (const std::optional<Integer> axis = hasAxis ? call.child(0).integer : std::nullopt)
+            return *axis < 3 && widestGroup_.at(static_cast<std::size_t>(*axis)) > 1;
+        return (hasAxis || operation == Operation::GlobalLinearId ||
+                operation == Operation::LocalLinearId) &&
+               volume(widestGroup_) > 1;
+    }
+
+    static std::string subjectOf(const Node& call)
+    {
+        if (call.callee != nullptr)
+            return fmt::format("`{}` has a barrier, and", call.name);
+        return isBarrier(call) ? "this barrier" : fmt::format("`{}`", call.name);
+    }
+
     bool varies(const Node& node) const
     {
         switch (node.kind) {
@@ -88,10 +128,7 @@ private:
         case Kind::Increment:
             return varies(node.child(0));
         case Kind::Call:
-            return std::ranges::count(std::array{Operation::GlobalId, Operation::LocalId,
-                                                 Operation::GlobalLinearId,
-                                                 Operation::LocalLinearId},
-                                      node.builtin.operation) > 0;
+            return isVaryingId(node);
         case Kind::Binary:
             break;
         default:
@@ -167,20 +204,20 @@ private:
             return;
         found.push_back(
             {.kind = FindingKind::BarrierDivergence,
-             .message = fmt::format(
-                 "{} {} `{}`, which depends on the work-item's id",
-                 barrier.callee != nullptr ? fmt::format("`{}` has a barrier, and", barrier.name)
-                                           : "this barrier",
-                 cause, excerpt(map_.spelling(condition->begin, condition->end))),
+             .message =
+                 fmt::format("{} {} `{}`, which depends on the work-item's id", subjectOf(barrier),
+                             cause, excerpt(map_.spelling(condition->begin, condition->end))),
              .where = map_.locate(barrier.begin),
              .severity = Severity::Warning,
-             .advice = "All work-items of a group must reach a barrier, or none: guard the work "
+             .advice = "All work-items of a group must reach it, or none: guard the work "
                        "around it instead. The deep check tells whether they do in this launch.",
              .related = map_.macrosAt(barrier.begin)});
     }
 
     const Program& program_;
     const SourceMap& map_;
+    std::vector<const Function*> functions_;
+    Size3 widestGroup_;
     std::set<const Variable*> varying_;
     /// The functions that may reach a barrier.
     std::set<const Function*> waiting_;
@@ -188,11 +225,25 @@ private:
 
 } // namespace
 
-std::vector<Finding> findDivergentBarriers(const Program& program, const SourceMap& map)
+std::vector<Finding> findDivergentBarriers(const Program& program, const SourceMap& map,
+                                           const std::vector<protocol::StepFacts>& steps)
 {
-    if (program.hasErrors || std::ranges::none_of(program.nodes, isBarrier))
+    if (program.hasErrors || std::ranges::none_of(program.nodes, needsWholeGroup))
         return {};
-    return DivergenceSearch(program, map).findings();
+    std::set<const Function*> called;
+    for (const Node& node : program.nodes)
+        called.insert(node.callee);
+    std::vector<Finding> findings;
+    for (const Function& root : program.functions) {
+        if (!root.kernel && called.contains(&root))
+            continue;
+        for (Finding& finding :
+             DivergenceSearch(program, map, root, widestGroupOf(root, steps)).findings())
+            if (std::ranges::find(findings, finding.where, &Finding::where) == findings.end())
+                findings.push_back(std::move(finding));
+    }
+    std::ranges::stable_sort(findings, {}, &Finding::where);
+    return findings;
 }
 
 } // namespace clyde::frontend

@@ -29,8 +29,22 @@ Value fitted(const std::optional<Interval>& range, const ExpressionType& type)
     return Known{range && range->isWithin(all) ? *range : all};
 }
 
+bool mayBeUndefined(const Value& value)
+{
+    return value && value->mayBeUndefined;
+}
+
+Value undefined(const ExpressionType& type)
+{
+    return type.isScalarInteger()
+               ? Value(Known{.range = Interval::of(type), .mayBeUndefined = true})
+               : std::nullopt;
+}
+
 Value converted(const Value& value, const ExpressionType& from, const ExpressionType& to)
 {
+    if (mayBeUndefined(value))
+        return undefined(to);
     if (from.isPointer() && to.isPointer())
         return value;
     return fitted(value && from.isScalarInteger() ? std::optional(value->range) : std::nullopt, to);
@@ -40,7 +54,7 @@ Value moved(Value pointer, const Value& index, Integer stride)
 {
     const auto bytes = index ? apply("*", index->range, Interval::only(stride), 0) : std::nullopt;
     const auto offset = pointer && bytes ? apply("+", pointer->range, *bytes, 0) : std::nullopt;
-    if (!pointer || !offset ||
+    if (!pointer || !offset || mayBeUndefined(index) ||
         !offset->isWithin(Interval::between(-farthestOffset, farthestOffset)))
         return std::nullopt;
     pointer->range = *offset;
@@ -68,6 +82,10 @@ public:
         Proofs& proofs;
         /// The value that each expression had when it was last met, by `Node::id`.
         std::vector<Value> last;
+        /// Whether an undefined value has gone where it is not followed, such as into memory; and
+        /// whether all that comes from such a place is therefore taken to be undefined.
+        bool hasLostUndefined = false;
+        bool distrustsUnknown = false;
         std::uint64_t steps = 0;
         unsigned depth = 0;
     };
@@ -96,6 +114,18 @@ private:
         shared_.steps += steps;
         if (shared_.steps > mostSteps)
             throw TooLong();
+    }
+
+    void lose(const Value& value)
+    {
+        shared_.hasLostUndefined = shared_.hasLostUndefined || mayBeUndefined(value);
+    }
+
+    /// A type that is narrower than `int` cannot hold the result of an overflow.
+    Value anyValueOf(const ExpressionType& type) const
+    {
+        return shared_.distrustsUnknown && type.size >= 4 ? undefined(type)
+                                                          : fitted(std::nullopt, type);
     }
 
     Value* slotOf(const Node& lvalue)
@@ -135,7 +165,8 @@ private:
             state_ = {true, std::vector<Value>(function_.variableCount)};
             return execute(node.child(0));
         case Kind::Goto:
-            state_ = {};
+            for (const Value& value : leave().values)
+                lose(value);
             return;
         case Kind::Break:
             return broken_.add(leave());
@@ -160,6 +191,8 @@ private:
             return;
         if (node.kind == Kind::Declarator) {
             state_.values.at(node.variable->index) = value;
+            if (!node.variable->isRegister)
+                lose(value);
             return;
         }
         returned_ = returned_ ? unite(*returned_, value) : value;
@@ -246,7 +279,7 @@ private:
         const Node* right = condition.isComparison() ? &condition.child(1) : nullptr;
         const Value a = lastOf(left);
         const Value b = right != nullptr ? lastOf(*right) : Known{};
-        if (!left.type->isScalarInteger() || !a || !b)
+        if (!left.type->isScalarInteger() || !a || !b || mayBeUndefined(a) || mayBeUndefined(b))
             return;
         const std::string_view written = right != nullptr ? std::string_view(condition.op) : "!=";
         const std::string_view op = holds ? written : negated(written);
@@ -330,8 +363,10 @@ private:
         const Value held = slot != nullptr ? *slot : std::nullopt;
         if (!lvalue.type->isScalarInteger())
             return lvalue.type->isPointer() ? moved(held, Known{}, 0) : std::nullopt;
+        if (!held || held->mayBeUndefined)
+            return held ? undefined(*lvalue.type) : anyValueOf(*lvalue.type);
         const Interval all = Interval::of(*lvalue.type);
-        return fitted(held ? clampTo(held->range, all.low, all.high) : std::nullopt, *lvalue.type);
+        return fitted(clampTo(held->range, all.low, all.high), *lvalue.type);
     }
 
     Value evaluate(const Node& node)
@@ -345,7 +380,12 @@ private:
         else if (anyNode(node, [](const Node& inner) { return inner.kind == Kind::Label; }))
             throw TooLong();
         if (!value)
-            value = fitted(std::nullopt, *node.type);
+            value = anyValueOf(*node.type);
+        // A vector, or an operation that is not followed.
+        if (!mayBeUndefined(value) && !node.isComparison() &&
+            (node.kind == Kind::Cast || node.kind == Kind::Unary) && node.type->isInteger() &&
+            node.op != "!")
+            lose(lastOf(node.child(0)));
         if (value && state_.isReached && node.type->isScalarInteger())
             shared_.proofs.noteRange(node, value->range);
         return shared_.last[node.id] = value;
@@ -389,9 +429,13 @@ private:
     /// Each operand may be evaluated, or not.
     Value unknown(const Node& node)
     {
+        // A block takes a copy of the variables that it names.
+        if (node.block != nullptr)
+            std::ranges::for_each(state_.values, [this](const Value& value) { lose(value); });
         for (const Node* child : node.children) {
             const State before = anyNode(*child, &Node::isWrite) ? state_ : State();
             execute(*child);
+            lose(lastOf(*child));
             state_.add(before);
         }
         return std::nullopt;
@@ -423,7 +467,12 @@ private:
         if (!narrowsBounds(node))
             return address;
         const Integer size = node.child(0).type->size;
-        return fits(address, size) ? Value(Known{Interval::only(0), size}) : std::nullopt;
+        if (!address || !fits(address, size))
+            return std::nullopt;
+        std::uint64_t alignment = address->objectAlignment;
+        while (!address->range.isMultipleOf(alignment))
+            alignment /= 2;
+        return Known{.range = Interval::only(0), .objectSize = size, .objectAlignment = alignment};
     }
 
     Value arithmetic(const Node& node, std::string_view op, const Value& a, const Value& b,
@@ -431,12 +480,20 @@ private:
     {
         if (!a || !b || !type.isScalarInteger()) {
             shared_.proofs.note(Claim::DivisionIsSafe, node, false);
+            lose(a);
+            lose(b);
             return std::nullopt;
         }
         const bool mayOverflow = b->range.mayBe(-1) && a->range.mayBe(Interval::of(type).low);
         if (op == "/" || op == "%")
             shared_.proofs.note(Claim::DivisionIsSafe, node, !b->range.mayBe(0) && !mayOverflow);
-        return fitted(apply(op, a->range, b->range, infoOf(type.scalar).size * 8), type);
+        const auto exact = apply(op, a->range, b->range, infoOf(type.scalar).size * 8);
+        const bool canOverflow =
+            type.isSigned() && type.size >= 4 && (op == "+" || op == "-" || op == "*");
+        if (a->mayBeUndefined || b->mayBeUndefined ||
+            (canOverflow && !(exact && exact->isWithin(Interval::of(type)))))
+            return undefined(type);
+        return fitted(exact, type);
     }
 
     Value binary(const Node& node)
@@ -482,6 +539,8 @@ private:
         }
         if (Value* slot = slotOf(node.child(0)))
             *slot = result;
+        else
+            lose(result);
         return node.op.starts_with('x') ? old : result;
     }
 
@@ -510,10 +569,20 @@ private:
         arguments.reserve(node.children.size());
         for (const Node* argument : node.children)
             arguments.push_back(evaluate(*argument));
-        if (node.callee != nullptr)
+        if (node.callee != nullptr) {
+            for (std::size_t i = 0; i < std::min(arguments.size(), node.callee->parameters.size());
+                 ++i)
+                if (!node.callee->parameters[i]->isRegister)
+                    lose(arguments[i]);
             return Activation(shared_, *node.callee, std::move(arguments)).run();
+        }
         noteAccesses(node);
-        return fitted(builtinRange(node, arguments, shared_.step), *node.type);
+        if (std::ranges::any_of(arguments, mayBeUndefined)) {
+            shared_.hasLostUndefined = true;
+            return undefined(*node.type);
+        }
+        const auto range = builtinRange(node, arguments, shared_.step);
+        return range || node.calls(Role::WorkItem) ? fitted(range, *node.type) : std::nullopt;
     }
 
     /// The operands of `node` have just been evaluated.
@@ -521,7 +590,8 @@ private:
     {
         for (const Access& access : accessesOf(node)) {
             Value address = access.pointer != nullptr ? lastOf(*access.pointer) : std::nullopt;
-            bool isAligned = address && address->range.isMultipleOf(access.alignment);
+            bool isAligned = address && address->range.isMultipleOf(access.alignment) &&
+                             address->objectAlignment >= access.alignment;
             for (const Access::Index& index : access.indices) {
                 const Value& value = lastOf(*index.value);
                 address = moved(address, value, index.stride);
@@ -575,6 +645,11 @@ bool interpret(const Program& program, const protocol::StepFacts& step, Proofs& 
     Activation::Shared shared{program, step, proofs, std::vector<Value>(program.nodes.size())};
     try {
         Activation(shared, kernel, launchArguments(kernel, step)).run();
+        // A claim stands only if it holds in both turns.
+        shared.distrustsUnknown = shared.hasLostUndefined;
+        shared.steps = 0;
+        if (shared.distrustsUnknown)
+            Activation(shared, kernel, launchArguments(kernel, step)).run();
         return true;
     } catch (const TooLong&) {
         return false;

@@ -22,12 +22,14 @@ std::optional<Interval> workItemRange(Operation operation, std::size_t axis,
         return Interval::only(offset);
     if (operation == Operation::LocalId)
         return Interval::between(0, local.high - 1);
-    if (operation == Operation::LocalSize)
+    if (operation == Operation::LocalSize && range.local && global % local.low != 0)
+        return Interval::between(global % local.low, std::min(global, local.low));
+    if (operation == Operation::LocalSize || (operation == Operation::FullLocalSize && range.local))
         return local;
     if (operation == Operation::GroupId)
         return Interval::between(0, (global - 1) / local.low);
     if (operation == Operation::GroupCount)
-        return Interval::between(global / local.high, (global - 1) / local.low + 1);
+        return Interval::between((global - 1) / local.high + 1, (global - 1) / local.low + 1);
     return std::nullopt;
 }
 

@@ -18,13 +18,17 @@ public:
             follow(*pointer);
         else if (const Variable* root = rootVariableOf(lvalue))
             targets.objects.insert(root);
+        else
+            targets.isOpen = true;
     }
 
     void follow(const Node& node)
     {
-        if (!seen_.insert(&node).second || node.integer)
+        if (!seen_.insert(&node).second || node.integer == 0)
             return;
-        const bool startsWithPointer = !node.children.empty() && node.child(0).type->isPointer();
+        if (!node.type->isPointer() && node.type->kind != ExpressionType::Kind::Image)
+            return followNumber(node);
+        const bool startsWithPointer = node.kind == Kind::Binary && node.child(0).type->isPointer();
         if (node.kind == Kind::Variable)
             followVariable(*node.variable);
         else if (node.kind == Kind::Decay || node.kind == Kind::AddressOf)
@@ -46,13 +50,22 @@ public:
     Targets targets;
 
 private:
+    /// The objects that it is made from are only the likely ones.
+    void followNumber(const Node& node)
+    {
+        targets.isOpen = true;
+        if (node.kind == Kind::Variable)
+            followAll(flows_.assigned_, node.variable);
+        if (node.type->isInteger() && (node.kind != Kind::Load || variableOf(node) != nullptr))
+            for (const Node* operand : node.children)
+                if (operand->type != nullptr)
+                    follow(*operand);
+    }
+
     void followVariable(const Variable& variable)
     {
-        const bool isImage = variable.type->kind == ExpressionType::Kind::Image;
-        if (!isImage && (!variable.isRegister || !variable.type->isPointer()))
+        if (variable.type->isPointer() ? !variable.isRegister : variable.original != nullptr)
             targets.isOpen = true;
-        if (!isImage && !variable.type->isPointer())
-            return;
         if (variable.isParameter && flows_.launched_.contains(variable.function))
             targets.objects.insert(&variable);
         followAll(flows_.assigned_, &variable);

@@ -14,7 +14,8 @@
 //
 // A wrong proof hides a bug. So only variables that no pointer can reach are followed; a result
 // that may wrap, anything read from memory, and everything after a label can be any value; and an
-// analysis that grows too long proves nothing at all.
+// analysis that grows too long proves nothing at all. Signed overflow is undefined, so no test of a
+// value that may come from one counts.
 namespace clyde::frontend {
 
 class Proofs {

@@ -48,6 +48,9 @@ private:
         for (const Access& access : accessesOf(node))
             if (access.pointer != nullptr)
                 noteAccess(*access.pointer, access.kind);
+        if (node.kind == Kind::Variable && node.variable->type->space == Space::Global &&
+            node.variable->isModified)
+            signature_.usesProgramVariables = true;
         if (node.kind == Kind::Declarator && node.variable->type->space == Space::Local)
             noteLocalVariable(*node.variable->type);
         if (!node.isBuiltinCall() || node.children.empty())

@@ -134,6 +134,8 @@ void TypeTable::classify(clang::QualType type, ExpressionType& result)
         result.length = result.element->size == 0 ? 0 : result.size / result.element->size;
     } else if (type->isRecordType()) {
         result.kind = TypeKind::Struct;
+        result.isAssignable =
+            result.size > 0 && !type->getAs<clang::RecordType>()->hasConstFields();
     } else if (type->isImageType()) {
         const std::string name = type.getCanonicalType().getAsString();
         result.kind = TypeKind::Image;
@@ -142,6 +144,7 @@ void TypeTable::classify(clang::QualType type, ExpressionType& result)
     } else if (type->isSamplerT()) {
         result.kind = TypeKind::Sampler;
     }
+    result.isEvent = type->isEventT();
 }
 
 std::string TypeTable::tagOf(const clang::RecordDecl& record)
@@ -165,9 +168,13 @@ std::string TypeTable::tagOf(const clang::RecordDecl& record)
 void TypeTable::spell(clang::QualType type, ExpressionType& result)
 {
     const auto* alias = type->getAs<clang::TypedefType>();
+    // Not every driver takes an integer for a `memory_order`.
+    const bool isVendorsEnum =
+        alias != nullptr && type->isEnumeralType() &&
+        !context_.getSourceManager().isInMainFile(alias->getDecl()->getLocation());
     const bool needsAlias =
         alias != nullptr && result.size != 0 && !result.isPointer() &&
-        (result.kind == TypeKind::Other ||
+        (result.kind == TypeKind::Other || isVendorsEnum ||
          result.alignment * 8 != context_.getTypeAlign(type.getCanonicalType()));
     if (needsAlias) {
         result.prefix = alias->getDecl()->getName().str() + " ";
@@ -261,6 +268,7 @@ Parameter TypeTable::parameterFor(const clang::ParmVarDecl& declaration)
         parameter.type = Type::of(Scalar::Float);
         parameter.imageDimensions = known.imageDimensions;
         parameter.mayBeWritten = contains(name, "write");
+        parameter.mayBeRead = contains(name, "read");
     } else if (known.kind == TypeKind::Sampler) {
         parameter.kind = Parameter::Kind::Sampler;
     } else {

@@ -32,7 +32,8 @@ std::string deviceMacro(const protocol::Analyse& request, const std::string& nam
     return found == request.deviceMacros.end() ? "" : found->second.value_or("");
 }
 
-std::vector<std::string> languageArguments(const protocol::Analyse& request)
+std::vector<std::string> languageArguments(const protocol::Analyse& request,
+                                           const std::string& text)
 {
     const auto has = [&](const std::string& name) { return !deviceMacro(request, name).empty(); };
     std::string extensions = "-cl-ext=-all";
@@ -47,14 +48,17 @@ std::vector<std::string> languageArguments(const protocol::Analyse& request)
             extensions += ",+" + name;
     }
     std::string version = deviceMacro(request, "__OPENCL_C_VERSION__");
-    if (version != "110" && version != "200" && version != "300")
+    // Clang 16 knows no later version, and those only add to 3.0.
+    if (version.size() == 3 && version >= "300")
+        version = "300";
+    else if (version != "110" && version != "200")
         version = "120";
     std::vector<std::string> arguments{fmt::format("-cl-std=CL{}.{}", version[0], version[1]),
-                                       extensions,
-                                       "-finclude-default-header",
-                                       "-fdeclare-opencl-builtins",
-                                       "-internal-isystem",
+                                       extensions, "-finclude-default-header", "-internal-isystem",
                                        CLYDE_CLANG_HEADERS};
+    // Clang's table of built-ins is much faster than its header, but lacks Intel's.
+    if (!contains(text, "intel_sub_group_"))
+        arguments.emplace_back("-fdeclare-opencl-builtins");
     if (version == "200")
         arguments.emplace_back("-fblocks");
     return arguments;
@@ -109,7 +113,7 @@ void addDiagnostic(Program& program, DiagnosticLevel level, const std::string& m
 std::shared_ptr<clang::CompilerInstance>
 compilerFor(const std::string& text, const protocol::Analyse& request, DiagnosticHandler handler)
 {
-    std::vector<std::string> arguments = languageArguments(request);
+    std::vector<std::string> arguments = languageArguments(request, text);
     arguments.emplace_back("preprocessed.cl");
     auto compiler =
         makeCompiler(arguments, request.options, request.addressBits, std::move(handler));
@@ -133,6 +137,10 @@ std::vector<std::string> languageMacros()
 {
     std::vector<std::string> names = languageExtensions();
     names.insert(names.end(), {"__OPENCL_C_VERSION__", "__OPENCL_VERSION__", "__IMAGE_SUPPORT__"});
+    for (const char* part :
+         {"ballot", "clustered_reduce", "extended_types", "non_uniform_arithmetic",
+          "non_uniform_vote", "rotate", "shuffle", "shuffle_relative"})
+        names.push_back(fmt::format("cl_khr_subgroup_{}", part));
     return names;
 }
 

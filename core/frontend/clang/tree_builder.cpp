@@ -7,6 +7,7 @@
 #include <clang/AST/Expr.h>
 #include <clang/AST/TypeLoc.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Basic/TargetInfo.h>
 #include <clang/Lex/Lexer.h>
 #include <set>
 
@@ -108,6 +109,8 @@ private:
 
     Variable& variableFor(const clang::VarDecl& declaration)
     {
+        if (const auto copy = captured_.find({function_, &declaration}); copy != captured_.end())
+            return *copy->second;
         Variable*& variable = variables_[declaration.getCanonicalDecl()];
         if (variable != nullptr)
             return *variable;
@@ -255,6 +258,10 @@ private:
         } else {
             node = &convertExpression(*expression);
         }
+        // On a device with no doubles, `0.5` is a float.
+        if (isa<clang::FloatingLiteral>(expression) && expression->getType() == context_.DoubleTy &&
+            !context_.getTargetInfo().getSupportedOpenCLOpts().lookup("cl_khr_fp64"))
+            node->type = types_.of(context_.FloatTy);
         if (node->type == nullptr)
             node->type = types_.of(expression->getType());
         foldConstant(*node, *expression);
@@ -404,7 +411,16 @@ private:
     Node& convertCall(const clang::CallExpr& call)
     {
         Node& node = add(Kind::Call, call);
-        if (const clang::FunctionDecl* callee = call.getDirectCallee()) {
+        const auto* named = dyn_cast<clang::DeclRefExpr>(call.getCallee()->IgnoreParenImpCasts());
+        if (const auto block = blocks_.find(named != nullptr ? named->getDecl() : nullptr);
+            block != blocks_.end()) {
+            node.callee = block->second;
+            node.name = node.callee->name;
+            function_->calls.push_back(&node);
+        } else if (call.getCallee()->getType()->isBlockPointerType()) {
+            node.kind = Kind::Unfollowed;
+            node.name = "a block";
+        } else if (const clang::FunctionDecl* callee = call.getDirectCallee()) {
             node.name = callee->getNameAsString();
             // Clang loses the name's place when it fits `__builtin_memcpy` to an address space.
             if (call.getCallee()->getBeginLoc().isInvalid())
@@ -416,7 +432,7 @@ private:
                 function_->calls.push_back(&node);
             }
         }
-        if (node.callee == nullptr)
+        if (node.isBuiltinCall())
             node.builtin = builtinNamed(node.name);
         for (const clang::Expr* argument : call.arguments())
             adopt(node, convertValue(*argument));
@@ -465,6 +481,61 @@ private:
         return loadOf(node);
     }
 
+    /// OpenCL fixes a block variable at its declaration, so one that is only called is a function.
+    static const clang::BlockExpr* calledBlockOf(const clang::VarDecl& variable)
+    {
+        const auto* literal =
+            variable.hasInit()
+                ? dyn_cast<clang::BlockExpr>(variable.getInit()->IgnoreParenImpCasts())
+                : nullptr;
+        const Stmt* scope =
+            literal != nullptr
+                ? clang::Decl::castFromDeclContext(variable.getDeclContext())->getBody()
+                : nullptr;
+        return scope != nullptr && isOnlyCalledIn(*scope, variable) ? literal : nullptr;
+    }
+
+    static bool isOnlyCalledIn(const Stmt& statement, const clang::VarDecl& variable)
+    {
+        if (const auto* reference = dyn_cast<clang::DeclRefExpr>(&statement))
+            return reference->getDecl() != &variable;
+        const auto* call = dyn_cast<clang::CallExpr>(&statement);
+        return llvm::all_of(statement.children(), [&](const Stmt* child) {
+            return child == nullptr || (call != nullptr && child == call->getCallee()) ||
+                   isOnlyCalledIn(*child, variable);
+        });
+    }
+
+    Node& convertBlock(const clang::VarDecl& variable, const clang::BlockExpr& literal)
+    {
+        Function& block = program_.functions.emplace_back(
+            Function{.name = variable.getName().str(),
+                     .index = static_cast<unsigned>(program_.functions.size()),
+                     .nameOffset = beginOf(variable.getLocation()),
+                     .returnType = types_.of(literal.getFunctionType()->getReturnType()),
+                     .enclosing = function_});
+        std::vector<std::pair<const clang::VarDecl*, const Variable*>> originals;
+        for (const clang::BlockDecl::Capture& capture : literal.getBlockDecl()->captures())
+            originals.emplace_back(capture.getVariable(), &variableFor(*capture.getVariable()));
+        Function* outer = std::exchange(function_, &block);
+        for (const clang::ParmVarDecl* parameter : literal.getBlockDecl()->parameters())
+            block.parameters.push_back(&variableFor(*parameter));
+        for (const auto& [declaration, original] : originals)
+            block.captures.push_back(
+                captured_[{&block, declaration}] =
+                    &program_.variables.emplace_back(Variable{.name = original->name,
+                                                              .type = original->type,
+                                                              .function = &block,
+                                                              .index = block.variableCount++,
+                                                              .original = original}));
+        block.body = &convert(*literal.getBody());
+        function_ = outer;
+        Node& node = add(Kind::OtherExpression, literal);
+        node.type = types_.of(literal.getType());
+        node.block = blocks_[&variable] = &block;
+        return node;
+    }
+
     Node& convertDeclaration(const clang::DeclStmt& statement)
     {
         Node& node = add(Kind::Declaration, statement);
@@ -477,8 +548,11 @@ private:
                                    endOf(declared->getLocation()));
             declarator.variable = &variable;
             variable.declarator = &declarator;
-            adopt(node,
-                  withChildren(declarator, {isStatic(*declared) ? nullptr : declared->getInit()}));
+            if (const clang::BlockExpr* literal = calledBlockOf(*declared))
+                adopt(declarator, convertBlock(*declared, *literal));
+            else
+                withChildren(declarator, {isStatic(*declared) ? nullptr : declared->getInit()});
+            adopt(node, declarator);
         }
         return node;
     }
@@ -545,6 +619,8 @@ private:
     TypeTable types_;
     std::map<const clang::FunctionDecl*, Function*> functions_;
     std::map<const clang::VarDecl*, Variable*> variables_;
+    std::map<const clang::Decl*, Function*> blocks_;
+    std::map<std::pair<const Function*, const clang::VarDecl*>, Variable*> captured_;
     std::set<const Stmt*> adopted_;
     Function* function_ = nullptr;
 };

@@ -35,6 +35,8 @@ public:
         add(prelude, 0);
         Offset position = 0;
         for (const Function& function : edits_.program_.functions) {
+            if (function.enclosing != nullptr)
+                break;
             copy(position, function.body->begin);
             renderInPlace(*function.body);
             position = function.body->end;
@@ -115,7 +117,8 @@ private:
     void renderText(const Node& node, const std::string& addedArguments)
     {
         Offset position = node.begin;
-        for (const Node* child : inTextOrder(node)) {
+        for (const Node* child :
+             node.block != nullptr ? std::vector{node.block->body} : inTextOrder(node)) {
             if (child->begin < position)
                 continue;
             copy(position, child->begin);
@@ -144,6 +147,8 @@ void Edits::replace(const Node& node, std::vector<Piece> pieces)
 
 void Edits::addArguments(const Node& call, const std::string& arguments)
 {
+    if (call.callee != nullptr && call.callee->enclosing != nullptr)
+        return;
     std::string& added = edits_[&call].addedArguments;
     added += (added.empty() && call.children.empty() ? "" : ", ") + arguments;
 }

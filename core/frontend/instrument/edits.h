@@ -39,7 +39,7 @@ public:
     /// Outside all earlier wraps of this node.
     void wrap(const Node& node, std::string before, std::string after);
     void replace(const Node& node, std::vector<Piece> pieces);
-    /// Adds arguments, without their leading comma, at the end of a call.
+    /// Adds arguments, without their leading comma, at the end of a call; but not of a block's.
     void addArguments(const Node& call, const std::string& arguments);
     void insert(Offset offset, const std::string& text);
     void erase(Offset begin, Offset end);

@@ -10,7 +10,8 @@ using Kind = Node::Kind;
 void addFrame(Rewriting& rewriting, const Function& kernel, const std::string& type,
               const std::string& name, const KernelFrame& frame)
 {
-    // A kernel takes no private pointer, so one that is called gets the state as an integer.
+    // A kernel takes no private pointer, so one that is called gets the state as an integer. That
+    // is one more than its address, which can be 0.
     const bool isCalled = rewriting.isCalled(kernel);
     if (isCalled)
         rewriting.addParameter(kernel, fmt::format("ulong {}_of_caller", name),
@@ -20,8 +21,9 @@ void addFrame(Rewriting& rewriting, const Function& kernel, const std::string& t
     const std::string start =
         !isCalled
             ? frame.atStart
-            : fmt::format("if ({0}_of_caller) {0} = (__private {1}*){0}_of_caller; else {{ {2} }} ",
-                          name, type, frame.atStart);
+            : fmt::format(
+                  "if ({0}_of_caller) {0} = (__private {1}*)({0}_of_caller - 1); else {{ {2} }} ",
+                  name, type, frame.atStart);
     rewriting.edits.beforeStatement(
         *kernel.body,
         fmt::format("{1} {0}_own = {{0}}; __private {1}* {0} = (__private {1}*)&{0}_own; {2}", name,
@@ -30,11 +32,7 @@ void addFrame(Rewriting& rewriting, const Function& kernel, const std::string& t
         return;
     const std::string end =
         isCalled ? fmt::format("{}_of_caller ? (void)0 : {}", name, frame.atEnd) : frame.atEnd;
-    forEachNode(*kernel.body, [&](const Node& node) {
-        if (node.kind == Kind::Return)
-            rewriting.edits.wrap(node, fmt::format("if ({}, 0) {{}} else ", end), "");
-    });
-    rewriting.edits.insert(kernel.body->end - 1, end + "; ");
+    atEnd(rewriting.edits, kernel, end);
 }
 
 } // namespace
@@ -49,7 +47,7 @@ void passItemState(Rewriting& rewriting, const std::string& type, const std::str
             rewriting.addParameter(function, fmt::format("__private {}* {}", type, name));
         for (const Node* call : function.calls) {
             const bool callsKernel = call->callee->kernel.has_value();
-            rewriting.edits.addArguments(*call, callsKernel ? "(ulong)" + name : name);
+            rewriting.edits.addArguments(*call, callsKernel ? "(ulong)" + name + " + 1" : name);
             for (std::size_t left = callsKernel ? frameOf(*call->callee).parameters.size() : 0;
                  left > 0; --left)
                 rewriting.edits.addArguments(*call, "0");
@@ -59,10 +57,17 @@ void passItemState(Rewriting& rewriting, const std::string& type, const std::str
 
 std::string fenceFlagsOf(Edits& edits, const Node& barrier)
 {
-    if (barrier.calls(Role::Wait))
-        return "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
     const Node& flags = barrier.child(0);
     return flags.isConstant ? edits.stableText(flags) : edits.hoist(flags, barrier);
+}
+
+void atEnd(Edits& edits, const Function& kernel, const std::string& expression)
+{
+    forEachNode(*kernel.body, [&](const Node& node) {
+        if (node.kind == Kind::Return)
+            edits.wrap(node, fmt::format("if ({}, 0) {{}} else ", expression), "");
+    });
+    edits.insert(kernel.body->end - 1, expression + "; ");
 }
 
 void atStatement(Edits& edits, const Node& statement, const std::string& expression)

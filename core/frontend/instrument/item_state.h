@@ -22,6 +22,9 @@ void passItemState(Rewriting& rewriting, const std::string& type, const std::str
 /// Evaluates `expression` each time that control arrives at the statement.
 void atStatement(Edits& edits, const Node& statement, const std::string& expression);
 
+/// Evaluates `expression` wherever the kernel ends.
+void atEnd(Edits& edits, const Function& kernel, const std::string& expression);
+
 /// An expression for the flags of a barrier, which can be used after it.
 std::string fenceFlagsOf(Edits& edits, const Node& barrier);
 

@@ -84,7 +84,7 @@ Rewriting::Rewriting(const Program& program, const SourceMap& map, const protoco
             launched_.push_back(&function);
         result_.table.functions.push_back({function.name});
         for (const Node* call : function.calls)
-            called_[call->callee].emplace_back(call, &function);
+            called_[call->callee].emplace_back(call, &outermostOf(function));
     }
     checked_ = reachableFrom(launched_);
 
@@ -146,7 +146,7 @@ std::string Rewriting::report(Site site, Offset focus, const Node& user, const F
     site.pass = pass_;
     site.where = map.locate(focus);
     site.related = map.macrosAt(focus);
-    site.function = function.index;
+    site.function = outermostOf(function).index;
     site.firstWord = ownWords_;
     site.recordWords = failure_log::Record::Size + static_cast<std::uint32_t>(words.size());
     ownWords_ += site.recordWords * failure_log::ownRecords;
@@ -181,6 +181,29 @@ void Rewriting::addParameter(const Function& function, const std::string& declar
         result_.hiddenArguments[function.name].push_back(fromHost);
 }
 
+/// At most, with padding.
+std::uint64_t Rewriting::parameterBytesOf(const Function& kernel) const
+{
+    std::uint64_t bytes = 8 * parameters_.at(&kernel).size();
+    for (const Variable* parameter : kernel.parameters)
+        bytes += (parameter->type->size + 7) / 8 * 8;
+    return bytes;
+}
+
+void Rewriting::packParameters(const Function& kernel)
+{
+    std::string unpacking;
+    unsigned word = 0;
+    std::erase_if(parameters_[&kernel], [&](const std::string& declaration) {
+        const bool isNumber = !contains(declaration, "*");
+        unpacking += isNumber ? fmt::format("{} = __clyde_numbers[{}]; ", declaration, word++) : "";
+        return isNumber;
+    });
+    parameters_[&kernel].emplace_back("__global const ulong* __clyde_numbers");
+    edits.beforeStatement(*kernel.body, unpacking);
+    result_.packedKernels.insert(kernel.name);
+}
+
 void Rewriting::defineOnDevice(std::string_view name, std::uint64_t value)
 {
     deviceCode_ += fmt::format("#define __CLYDE_{} {}u\n", name, value);
@@ -197,6 +220,9 @@ std::pair<protocol::Rewritten, EditedSource> Rewriting::finish()
     if (afterLastPass)
         afterLastPass();
     for (const Function& function : program.functions) {
+        if (function.kernel && !isCalled(function) &&
+            parameterBytesOf(function) > request.target.parameterBytes)
+            packParameters(function);
         for (const ParameterList& list : function.declarations) {
             const std::string_view written =
                 trim(std::string_view(program.text).substr(list.begin, list.end - list.begin));
@@ -214,9 +240,11 @@ std::pair<protocol::Rewritten, EditedSource> Rewriting::finish()
         (failure_log::Counter::Size + static_cast<std::uint32_t>(table.sites.size()) + 1) / 2;
     table.poolStart = table.headerWords + ownWords_;
 
-    const std::string lateConstants =
-        fmt::format("#define __CLYDE_FIRST_EVENT 2u\n#define __CLYDE_SCREENED_KERNELS {}\n",
-                    result_.screenedKernels.size());
+    const std::string lateConstants = fmt::format(
+        "#define __CLYDE_SCREENED_KERNELS {}\n#define __CLYDE_UNEVEN_GROUPS {:d}\n#define "
+        "__CLYDE_RECORDS_OUT_OF_LINE {:d}\n",
+        result_.screenedKernels.size(),
+        std::ranges::any_of(request.steps, &protocol::StepFacts::mayBeUneven), recordsOutOfLine);
     EditedSource source = edits.render(
         logLayout(table) + lateConstants +
         withLayouts<failure_log::Counter, failure_log::Record>(embedded::recordSource) +

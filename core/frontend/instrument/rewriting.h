@@ -69,11 +69,15 @@ public:
     std::function<void()> afterLastPass;
     /// An expression that is true in a work-item whose loops go on when another's is found endless.
     std::string ignoresStop = "0";
+    /// For a program whose code the driver will copy many times.
+    bool recordsOutOfLine = false;
 
 private:
     std::uint64_t numberPaths(const Function& function,
                               std::map<const Function*, std::uint64_t>& counts);
     void passContext();
+    std::uint64_t parameterBytesOf(const Function& kernel) const;
+    void packParameters(const Function& kernel);
 
     std::vector<const Function*> launched_;
     std::vector<const Function*> checked_;

@@ -136,6 +136,11 @@ public:
         return extents;
     }
 
+    protocol::LogFindings answer(const protocol::FindDivergence& request) const
+    {
+        return {findDivergentBarriers(program(), *preprocessed_.map, request.steps)};
+    }
+
     protocol::LogFindings answer(const protocol::LocateLog& request) const
     {
         protocol::LogFindings located;
@@ -276,6 +281,9 @@ private:
                 node.isBuiltinCall() && !node.name.empty() &&
                 (contains(log, fmt::format("symbol {} ", node.name)) ||
                  contains(log, fmt::format("extern function '{}'", node.name)) ||
+                 (contains(log, "Symbols not found") &&
+                  (contains(log, fmt::format(" {} ]", node.name)) ||
+                   contains(log, fmt::format(" {},", node.name)))) ||
                  contains(log, fmt::format("symbol _Z{}{}", node.name.size(), node.name)) ||
                  contains(log,
                           fmt::format("extern function '_Z{}{}", node.name.size(), node.name)));

@@ -22,7 +22,9 @@ constexpr BuiltinTraits workItem(Operation operation, bool isAlikeInAllGroups)
 constexpr BuiltinTraits atomic(Operation operation, unsigned orderOperand = 0,
                                AccessKind access = AccessKind::Update)
 {
-    return {Role::Atomic, operation, access, Party::Item, orderOperand};
+    const unsigned orders = operation == Operation::TryExchange ? 2 : 1;
+    return {Role::Atomic, operation,    access,
+            Party::Item,  orderOperand, orderOperand > 0 ? orderOperand + orders : 0};
 }
 
 constexpr BuiltinTraits exact(Operation operation, bool choosesOperand, int flopsPerLane = 1)
@@ -42,7 +44,8 @@ const std::initializer_list<Row> rows{
     {"get_local_id", workItem(Operation::LocalId, true)},
     {"get_local_linear_id", workItem(Operation::LocalLinearId, true)},
     {"get_global_size", workItem(Operation::GlobalSize, true)},
-    {"get_local_size get_enqueued_local_size", workItem(Operation::LocalSize, true)},
+    {"get_local_size", workItem(Operation::LocalSize, true)},
+    {"get_enqueued_local_size", workItem(Operation::FullLocalSize, true)},
     {"get_num_groups", workItem(Operation::GroupCount, true)},
     {"get_global_offset", workItem(Operation::GlobalOffset, true)},
     {"get_work_dim", workItem(Operation::Other, true)},
@@ -69,9 +72,10 @@ const std::initializer_list<Row> rows{
     {"*sub_group_*", {.role = Role::Collective, .party = Party::SubGroup}},
     {"*work_group_*", {.role = Role::Collective, .party = Party::Group}},
 
-    {"atomic_init", atomic(Operation::Other, 0, AccessKind::Write)},
+    {"atomic_init", atomic(Operation::Initialise, 0, AccessKind::Write)},
     {"atomic_store*", atomic(Operation::Other, 2, AccessKind::Write)},
     {"atomic_load*", atomic(Operation::Other, 1, AccessKind::Read)},
+    {"atomic_flag_clear*", atomic(Operation::Other, 1, AccessKind::Write)},
     {"atomic_flag_*", atomic(Operation::Other, 1)},
     {"atomic_exchange*", atomic(Operation::Exchange, 2)},
     {"atomic_compare_exchange_*", atomic(Operation::TryExchange, 3)},

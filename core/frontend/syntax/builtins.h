@@ -49,6 +49,8 @@ enum class Operation {
     LocalLinearId,
     GlobalSize,
     LocalSize,
+    /// That of all groups but the last, where groups are uneven.
+    FullLocalSize,
     GroupCount,
     GlobalOffset,
     Add,
@@ -64,6 +66,8 @@ enum class Operation {
     Mul24,
     Mad24,
     AnyOrAll,
+    /// `atomic_init`, which is a plain store.
+    Initialise,
     Exchange,
     /// Returns the old value.
     CompareExchange,
@@ -86,6 +90,8 @@ struct BuiltinTraits {
     Party party = Party::Item;
     /// The operand of an atomic that gives its memory order; 0 if it orders nothing.
     unsigned orderOperand = 0;
+    /// The operand that gives its memory scope, if it is there.
+    unsigned scopeOperand = 0;
     /// Its result is one of its operands, perhaps with another sign.
     bool choosesOperand = false;
     /// A lane of its result depends on other lanes of its operands.

@@ -68,6 +68,11 @@ bool isInside(const Node& node, const Node& ancestor)
     return &node == &ancestor || (node.parent != nullptr && isInside(*node.parent, ancestor));
 }
 
+const Function& outermostOf(const Function& function)
+{
+    return function.enclosing != nullptr ? outermostOf(*function.enclosing) : function;
+}
+
 bool isStatement(const Node& node)
 {
     const Node* parent = node.parent;

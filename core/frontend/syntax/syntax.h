@@ -40,6 +40,10 @@ struct ExpressionType {
     bool isVolatile = false;
     /// Some of its bytes belong to no number.
     bool hasPadding = false;
+    /// Not so a struct with a `const` member.
+    bool isAssignable = true;
+    /// The `event_t` of an asynchronous copy.
+    bool isEvent = false;
     /// Where an object of this type lives.
     Space space = Space::Private;
     std::uint64_t size = 0;
@@ -81,6 +85,8 @@ struct Variable {
     /// The value of a constant sampler.
     std::optional<Integer> constant;
     const Node* declarator = nullptr;
+    /// If this is a block's copy of a variable around it.
+    const Variable* original = nullptr;
 };
 
 struct Node {
@@ -140,6 +146,8 @@ struct Node {
     const Node* parent = nullptr;
     const Variable* variable = nullptr;
     const Function* callee = nullptr;
+    /// The function that a block literal defines.
+    const Function* block = nullptr;
     BuiltinTraits builtin;
     /// Of a member: its offset in its struct.
     std::uint64_t fieldOffset = 0;
@@ -186,6 +194,9 @@ struct Function {
     std::optional<Signature> kernel;
     std::vector<Offset> parameterOffsets;
     std::vector<const Node*> calls;
+    /// Set for a block. It gets no hidden parameters, since it captures those of this function.
+    const Function* enclosing = nullptr;
+    std::vector<const Variable*> captures;
 };
 
 struct Diagnostic {
@@ -204,7 +215,7 @@ struct Program {
     std::deque<ExpressionType> types;
     std::deque<Variable> variables;
     std::deque<Node> nodes;
-    /// Those with a body, in the order of the text.
+    /// Those with a body, in the order of the text; and then the blocks.
     std::deque<Function> functions;
     std::vector<Diagnostic> diagnostics;
     /// Tags for the structs that have none, so that a temporary can be declared; by offset.
@@ -229,6 +240,8 @@ const Node* parentBeyondParens(const Node& node);
 /// The variable that `node` names or reads, if it does no more than that.
 const Variable* variableOf(const Node& node);
 bool isInside(const Node& node, const Node& ancestor);
+/// The function itself, or the one that a block is written in.
+const Function& outermostOf(const Function& function);
 
 /// Whether control arrives at `node` as at a statement of its own. Not so for a block, a label, or
 /// a loop under a pragma, where the pragma's node is the statement.

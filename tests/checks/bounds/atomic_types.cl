@@ -1,5 +1,5 @@
-// device: cpu
-// run: -g 4 -l 4 -a 'counts=zeros[3]' -a 'tallies=zeros[1]' --check bounds,races
+// needs: atomics
+// run: -g 4 -l 4 -a 'counts=zeros[3]' -a 'tallies=zeros[1]' --check bounds,races --options=-cl-std=CL3.0
 // result: counts = [1, 1, 1]
 typedef struct {
     atomic_uint hits;

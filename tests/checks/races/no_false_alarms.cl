@@ -6,7 +6,6 @@ __kernel void apart(__global float4* v, __global pair* pairs, __global uint* byt
                     __global int* out)
 {
     __local pair shared;
-    __local float4 lanes;
     __local float3 three;
     __local int tile[4], count;
     int i = get_global_id(0), l = get_local_id(0);
@@ -21,7 +20,6 @@ __kernel void apart(__global float4* v, __global pair* pairs, __global uint* byt
     else
         pairs[i / 2].value = i;
     ((__global uchar*)bytes)[i] = i;
-    lanes[l] = l;
     tile[l] = i;
     atomic_inc(n);
     atomic_max(n + 1, i);
@@ -29,5 +27,5 @@ __kernel void apart(__global float4* v, __global pair* pairs, __global uint* byt
     atomic_inc(&count);
     pair copy = shared;
     float3 way = three;
-    out[i] = tile[0] + tile[3 - l] + copy.value + lanes.w + way.z + v[i / 4].x;
+    out[i] = tile[0] + tile[3 - l] + copy.value + way.z + v[i / 4].x;
 }

@@ -236,6 +236,22 @@ private slots:
         QCOMPARE(ui_->run().status(), Status::Error);
         ui_->photograph("no_driver");
     }
+
+    void aDriverThatDoesNotLoad()
+    {
+        const QString file = ui_->write("gone.icd", "/no/such/libdriver.so\n");
+        qputenv("OCL_ICD_VENDORS", file.toUtf8());
+        const auto restore = qScopeGuard([] { qunsetenv("OCL_ICD_VENDORS"); });
+        ui_->start();
+        const QString reason = "libdriver.so: cannot open shared object file";
+        QTRY_VERIFY_WITH_TIMEOUT(ui_->find<QLabel>("deviceProblems")->text().contains(reason),
+                                 60'000);
+        ui_->photograph("broken_driver");
+        ui_->find<QPushButton>("testDrivers")->click();
+        auto* diagnosis = ui_->find<QPlainTextEdit>("diagnosis");
+        QTRY_VERIFY_WITH_TIMEOUT(diagnosis->toPlainText().contains(reason), 60'000);
+        ui_->photograph("doctor", diagnosis->window());
+    }
 };
 
 QTEST_MAIN(WindowTest)

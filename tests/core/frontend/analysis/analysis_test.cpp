@@ -58,13 +58,22 @@ class AnalysisTest : public QObject {
 private slots:
     void aStoreIsProvedOnlyIfItCannotFail_data()
     {
-        addRows(true, {"a[y * 64 + x] = 0;", "if (x < n) b[x] = 0;", "b[min(x, n - 1)] = 0;",
-                       "if (x >= n) return; b[x] = 0;", "a[twice(x) + 129] = 0;",
-                       "for (int i = l; i < n; i += 8) b[i] = 0;", "a[(uchar)b[0]] = 0;"});
+        addRows(true,
+                {"a[y * 64 + x] = 0;", "if (x < n) b[x] = 0;", "b[min(x, n - 1)] = 0;",
+                 "if (x >= n) return; b[x] = 0;", "a[twice(x) + 129] = 0;",
+                 "for (int i = l; i < n; i += 8) b[i] = 0;", "a[(uchar)b[0]] = 0;",
+                 "a[((uint)b[0] + 1) & 7] = 0;", "int i = b[0]; if (i >= 0 && i < 9) a[i] = 0;"});
         addRows(false, {"a[y * 64 + x + 1] = 0;", "if (x <= n) b[x] = 0;", "a[x - 1] = 0;",
                         "a[twice(x) + 130] = 0;", "a[(char)b[0]] = 0;", "(l ? a : b)[60] = 0;",
                         "int i = 0, *p = &i; *p = 256; a[i] = 0;",
                         "int i = 0; again: a[i] = 0; if (++i < 300) goto again;"});
+        // A compiler may drop a test or a mask of a signed sum that can overflow.
+        addRows(false,
+                {"int i = x + 2147483600; if (i >= 2147483600) a[(long)i - 2147483600] = 0;",
+                 "int i = b[0] * 3; if (i >= 0 && i < 9) a[i] = 0;", "a[(b[0] + 1) & 7] = 0;",
+                 "int kept[1] = {x + 2147483600}, i = kept[0]; if (i >= 0 && i < 9) a[i] = 0;",
+                 "int2 both = (int2)(b[0] + 1, 0); a[clamp(both.x, 0, 9)] = 0;",
+                 "struct S { int n, v[4]; }; *(global int4*)(((global struct S*)a)->v + 0) = 0;"});
     }
 
     void aStoreIsProvedOnlyIfItCannotFail()
@@ -110,6 +119,8 @@ private slots:
             {"(l ? a : &b[1])[0] = 0;", "a b"},
             {"global int* p = a; *p = 0; p = b;", "a b"},
             {"*pick(a, b) = 0;", "b"},
+            {"*(global int*)(((ulong)a + 15) & ~15) = 0;", "anywhere"},
+            {"*(global int*)4096 = 0;", "anywhere"},
             {"local int* p = t + 1; *p++ = 0;", "t"},
             {"global int* kept[1] = {a}; *kept[0] = 0;", "anywhere"}};
         for (const auto& [body, targets] : rows)

@@ -1,0 +1,1 @@
+clyde_pass(funnel_pass.cpp)

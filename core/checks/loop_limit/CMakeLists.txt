@@ -1,0 +1,1 @@
+clyde_pass(loop_limit_pass.cpp)

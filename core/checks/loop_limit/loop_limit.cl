@@ -1,0 +1,8 @@
+// Once the limit is used up, every loop ends after one turn. The compiler cannot know the bound.
+__CLYDE_INLINE bool __clyde_were_loops_cut(__global ulong* __clyde_log)
+{
+    uint turns = 0;
+    while (turns < 2 + (*__CLYDE_COUNTER(Counter_StopFlag) >> 16))
+        turns++;
+    return turns < 2;
+}

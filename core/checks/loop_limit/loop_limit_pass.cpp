@@ -1,0 +1,36 @@
+// llvmpipe gives each work-item a number of loop turns, and then cuts all its loops short without a
+// word. A loop of our own at the kernel's end tells whether that has happened.
+
+#include "embedded/loopLimitSource.h"
+#include "frontend/instrument/item_state.h"
+#include "frontend/instrument/pass.h"
+#include "log/layout.h"
+#include "model/text.h"
+
+#include <fmt/core.h>
+
+namespace clyde::frontend {
+
+template <>
+void instrument<Pass::LoopLimit>(Rewriting& rewriting)
+{
+    const std::uint64_t limit = rewriting.request.target.driver.loopLimit;
+    if (limit == 0)
+        return;
+    rewriting.addDeviceCode(withLayouts<failure_log::Counter>(embedded::loopLimitSource));
+    for (const Function* kernel : rewriting.launched()) {
+        const Site site{
+            .kind = FindingKind::Timeout,
+            .text = fmt::format("the driver cut a loop of `{}` short, so its results are wrong",
+                                kernel->name),
+            .advice = fmt::format(
+                "It allows a work-item {} turns of all loops together, and the checks add some. "
+                "If no loop is endless, use fewer checks or another device.",
+                groupedDigits(limit))};
+        atEnd(rewriting.edits, *kernel,
+              fmt::format("(__clyde_were_loops_cut(__clyde_log) ? {} : 0)",
+                          rewriting.report(site, kernel->nameOffset, *kernel->body, *kernel, {})));
+    }
+}
+
+} // namespace clyde::frontend

@@ -1,0 +1,6 @@
+// run: --check races -g 4 -l 4 -a out=zeros[1]
+// needs: gpu
+kernel void k(global int4* out)
+{
+    (*out)[get_local_id(0)] = 1; // finds: data-race: rewrites all lanes
+}
