@@ -203,6 +203,8 @@ class DataFiles(FolderTest):
             ("colour,n\n#ff0000,5\n#00ff00,6\n", ":n", [5, 6]),
             ("a,,b\n1,,2\n3,,4\n", "", table),
             ("Results\n1,2\n3,4\n", "", table),
+            ("Results, final\n5,2,0\n3,4,0\n", "", [[5, 2, 0], [3, 4, 0]]),
+            ("a,b\n1,1,2\n2,3,4\n", "", table),
         ]:
             with self.subTest(text):
                 self.write("a.csv", text)

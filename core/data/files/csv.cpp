@@ -115,6 +115,18 @@ private:
             firstRow_ = 0;
     }
 
+    bool startsWithRowNumbers() const
+    {
+        std::uint64_t last = 0;
+        return std::all_of(rows().begin() + static_cast<std::ptrdiff_t>(firstRow_), rows().end(),
+                           [&](const CsvRow& row) {
+                               const std::optional<Number> number = parseNumber(row.cells[0]);
+                               const auto* whole =
+                                   number ? std::get_if<std::uint64_t>(&*number) : nullptr;
+                               return whole != nullptr && std::exchange(last, *whole) < *whole;
+                           });
+    }
+
     /// R writes no heading at all above its row names.
     void alignHeader()
     {
@@ -122,11 +134,12 @@ private:
             return;
         CsvRow& header = layout_.rows[firstRow_ - 1];
         const CsvRow& first = rows()[firstRow_];
-        // One word above two columns of numbers is more often a title.
-        const bool mayBeNames =
-            header.width > 1 || first.startsWithQuote || !looksLikeNumber(first.cells[0]);
-        if (header.width + 1 == first.cells.size() && mayBeNames &&
-            (header.width > 1 || header.startsWithQuote || !first.startsWithQuote))
+        // A title, too, can have one cell fewer than the numbers below it.
+        const bool areNames =
+            (first.startsWithQuote && header.startsWithQuote) || !looksLikeNumber(first.cells[0]) ||
+            (header.width > 1 &&
+             ((!selected_.empty() && columnNamed(header, selected_)) || startsWithRowNumbers()));
+        if (header.width + 1 == first.cells.size() && areNames)
             header.cells.insert(header.cells.begin(), "");
     }
 
