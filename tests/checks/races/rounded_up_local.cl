@@ -2,8 +2,7 @@
 // result: out = [7, 6, 5, 4, 3, 2, 1, 0]
 kernel void k(global int* out, local int* room)
 {
-    size_t address = ((size_t)room + 15) & ~(size_t)15;
-    local int* aligned = (local int*)address;
+    local int* aligned = (local int*)(((size_t)room + 15) & ~(size_t)15);
     int l = get_local_id(0), skipped = aligned - room;
     aligned[l] = l;
     barrier(CLK_LOCAL_MEM_FENCE);
