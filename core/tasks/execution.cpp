@@ -70,7 +70,7 @@ bool Execution::runWithRetreats()
                 crash_.emplace(prepared_, launcher_, attempt_, step_, death.what());
             if (crash_->retreat(attempt_))
                 continue;
-            reportProgress();
+            report_.findings.insert(report_.findings.end(), failures_.begin(), failures_.end());
         } catch (const os::TimedOut&) {
             reportProgress();
             addTimeout(prepared_, launcher_, attempt_, step_);

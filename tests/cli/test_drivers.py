@@ -97,6 +97,12 @@ class Crashes(FolderTest):
         self.assertEqual((document["status"], finding["kind"]), ("findings", "crash"))
         self.assertIn("optimiser off", finding["message"])
 
+    def test_earlier_steps_print_once(self):
+        self.write("k.cl", 'kernel void k(int n) { if (n) __builtin_trap(); printf("once\\n"); }')
+        steps = "".join(f"[[step]]\nglobal = [1]\nargs = {{ n = {n} }}\n" for n in (0, 1))
+        self.write("k.toml", 'format = 1\nsource = "k.cl"\n' + steps)
+        self.assertEqual(self.report("run", "k.toml")["printed"], "once\n")
+
     def test_one_that_needs_the_checks_is_not_blamed_on_the_kernel(self):
         document = self.crash("assert(*a ? (__builtin_trap(), 1) : 1);")
         self.assert_refused(document, "and not without them", kind="launch")

@@ -250,6 +250,7 @@ std::string RaceSearch::pinpoint(Builder& builder, const protocol::Rewrite& requ
 double RaceSearch::finish(Builder& builder, protocol::Rewrite request, const RunOptions& options)
 {
     std::string failure;
+    bool hasCrashed = false;
     try {
         sweepAll(first_, sweeps_, options,
                  [this](std::size_t step, const auto& result) { takeSuspicions(step, result); });
@@ -263,6 +264,9 @@ double RaceSearch::finish(Builder& builder, protocol::Rewrite request, const Run
             failure = pinpoint(builder, request, options);
     } catch (const os::Stopped&) {
         throw;
+    } catch (const WorkerDied& death) {
+        failure = death.what();
+        hasCrashed = true;
     } catch (const std::exception& error) {
         failure = error.what();
     }
@@ -274,6 +278,13 @@ double RaceSearch::finish(Builder& builder, protocol::Rewrite request, const Run
                              failure)});
         addFindings(step, failure);
     }
+    if (hasCrashed && report_.status() == Status::Ok)
+        report_.findings.push_back(
+            {.kind = FindingKind::Launch,
+             .message =
+                 fmt::format("The driver crashed in a further run of the race check ({})", failure),
+             .advice = "The first run came to its end, so this may be a fault of Clyde's or of the "
+                       "driver's compiler."});
     return extraMs_;
 }
 
