@@ -16,6 +16,9 @@ DRIVER = os.environ.get("CLYDE_TEST_DRIVER", "pocl3" if DEVICE == "cpu" else "gp
 # What makes PoCL take the race check's path for a GPU. It would miscompile the GPU's split body.
 AS_A_GPU = {"CLYDE_DRIVER_TRAITS": "runsGroupsSerially=0"}
 WITH_NARROW_ATOMICS = {"CLYDE_DRIVER_TRAITS": "runsGroupsSerially=0,lacksWideAtomics=1"}
+needs_debians_pocl = unittest.skipIf(
+    "CLYDE_TEST_DRIVER" in os.environ, "it counts on a habit of Debian's PoCL"
+)
 STATUSES = ["ok", "findings", "error"]
 
 

@@ -5,7 +5,7 @@ import subprocess
 import unittest
 
 import pyopencl as cl
-from support import clyde, report
+from support import clyde, needs_debians_pocl, report
 
 OCLGRIND = {"OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so"}
 OF_EXTENSIONS = re.compile(r"_(KHR|EXT|NV|AMD|INTEL|ARM)$|SPIR_VERSIONS")
@@ -30,6 +30,7 @@ def words(text):
 
 
 class Properties(unittest.TestCase):
+    @needs_debians_pocl
     def test_every_core_property_is_clinfos(self):
         raw = subprocess.check_output(["clinfo", "--raw", "-d", "0:0"], text=True)
         theirs = dict(re.findall(r"^\S*\s+(CL_(?:DEVICE|PLATFORM|DRIVER)_\w+) *(.*)$", raw, re.M))

@@ -8,7 +8,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from support import BUILD, DEVICE, ROOT, FolderTest, clyde, report
+from support import BUILD, DEVICE, ROOT, FolderTest, clyde, needs_debians_pocl, report
 
 POCL = "/etc/OpenCL/vendors/pocl.icd"
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
@@ -37,6 +37,7 @@ class Devices(FolderTest):
         self.assertEqual([device["id"] for device in document["devices"]], ["0:0"])
         self.assertEqual(self.report("run", "k.cl", "-DVALUE", env=env)["status"], "ok")
 
+    @needs_debians_pocl
     def test_two_devices_are_compared_and_all_are_tested(self):
         env = {"POCL_DEVICES": "pthread basic"}
         self.write("k.cl", STORE)
@@ -73,6 +74,7 @@ class Building(FolderTest):
         expected = "k.cl:2:16: error: use of undeclared identifier 'nope'\n\tint größe = nope;\n"
         self.assertEqual(done.stderr, expected + "\t" + " " * 12 + "^\n")
 
+    @needs_debians_pocl
     def test_an_error_that_only_the_driver_sees_is_at_the_users_line(self):
         # Clang 16 has this built-in, and the drivers' compilers do not.
         self.write("h.h", "\n\nfloat f(float x) { return __builtin_elementwise_canonicalize(x); }")
@@ -81,6 +83,7 @@ class Building(FolderTest):
             finding = self.assert_refused(self.report("run", "k.cl", mode), kind="build")
             self.assertEqual((finding["file"], finding["line"], finding["column"]), ("h.h", 3, 27))
 
+    @needs_debians_pocl
     def test_what_clang_refuses_runs_unchecked_and_says_so(self):
         self.write("k.cl", "// One of PoCL's own names.\n" + STORE.replace("VALUE", "_cl_abs(-4)"))
         document = self.report("run", "k.cl", "-g", "1", "--print", "out", "-d", "cpu")
