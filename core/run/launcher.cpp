@@ -117,7 +117,10 @@ WorkerClient::KernelResult Launcher::launch(const BuiltProgram& program, std::si
         request.logPoolStart = program.rewritten->table.poolStart;
         request.resultsTellLength = program.rewritten->resultsTellLength;
     }
-    return worker_->runKernel(std::move(request), timeLimit);
+    // llvmpipe compiles within the launch, and no kernel can be endless on it.
+    constexpr double compilingSeconds = 300;
+    return worker_->runKernel(std::move(request),
+                              timeLimit + (device.driver.loopLimit > 0 ? compilingSeconds : 0));
 }
 
 Array Launcher::fetch(std::size_t buffer)

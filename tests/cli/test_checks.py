@@ -22,8 +22,6 @@ CANNOT = {
         r"hang/|timeout_wrapping_loop\.cl|many_barriers": "the driver cut a loop",
         r"assert/values|nan/first": "requires cl_khr_fp64",
         r"assembly|awkward_syntax|bounds/images|later_fence": "compiler crashed",
-        # It takes seconds to compile this one at its launch, and then crashes.
-        r"moving_pointers": "`moving`",
         # Its compiler drops the store that reads a 2-D array flat, which Clyde cannot see.
         r"addresses_are_not_accesses": "",
     }

@@ -6,3 +6,14 @@ __CLYDE_INLINE bool __clyde_were_loops_cut(__global ulong* __clyde_log)
         turns++;
     return turns < 2;
 }
+
+__CLYDE_INLINE bool __clyde_is_first_item(void)
+{
+    return __clyde_is_first_group() && __clyde_item() == 0;
+}
+
+__CLYDE_INLINE void __clyde_take_back(__global ulong* __clyde_log, uint site)
+{
+    if (__clyde_is_first_item())
+        *__CLYDE_COUNTER(__CLYDE_FIRST_SITE_COUNTER + site) = 0;
+}

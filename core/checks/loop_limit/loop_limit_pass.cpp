@@ -1,5 +1,7 @@
 // llvmpipe gives each work-item a number of loop turns, and then cuts all its loops short without a
-// word. A loop of our own at the kernel's end tells whether that has happened.
+// word. A loop of our own at the kernel's end tells whether that has happened. The compiler drops
+// it after a loop that it knows to be endless, so the first work-item also fails at its start, and
+// takes that back at its end.
 
 #include "embedded/loopLimitSource.h"
 #include "frontend/instrument/item_state.h"
@@ -27,9 +29,19 @@ void instrument<Pass::LoopLimit>(Rewriting& rewriting)
                 "It allows a work-item {} turns of all loops together, and the checks add some. "
                 "If no loop is endless, use fewer checks or another device.",
                 groupedDigits(limit))};
+        const auto report = [&] {
+            return rewriting.report(site, kernel->nameOffset, *kernel->body, *kernel, {});
+        };
+        const std::size_t atStart = rewriting.result().table.sites.size();
+        if (kernel->body->children.empty())
+            continue;
+        const std::string failAtStart = report();
+        rewriting.edits.beforeStatement(
+            kernel->body->child(0), fmt::format("__clyde_is_first_item() ? {} : 0; ", failAtStart));
         atEnd(rewriting.edits, *kernel,
-              fmt::format("(__clyde_were_loops_cut(__clyde_log) ? {} : 0)",
-                          rewriting.report(site, kernel->nameOffset, *kernel->body, *kernel, {})));
+              fmt::format("(__clyde_take_back(__clyde_log, {}), "
+                          "__clyde_were_loops_cut(__clyde_log) ? {} : 0)",
+                          atStart, report()));
     }
 }
 

@@ -281,6 +281,7 @@ private:
                 node.isBuiltinCall() && !node.name.empty() &&
                 (contains(log, fmt::format("symbol {} ", node.name)) ||
                  contains(log, fmt::format("extern function '{}'", node.name)) ||
+                 contains(log, fmt::format("reference to \"{}\"", node.name)) ||
                  (contains(log, "Symbols not found") &&
                   (contains(log, fmt::format(" {} ]", node.name)) ||
                    contains(log, fmt::format(" {},", node.name)))) ||

@@ -2,7 +2,7 @@
 __kernel void near(float x)
 {
     assert_near(x, 1.5001f, 0.001f);
-    assert_near(x, 2, 0.25); // finds: assertion: x is within 0.25 of 2
+    assert_near(x, 2, 0.25f); // finds: assertion: x is within 0.25f of 2
     // values: {"x": 1.5}
     float nothing = NAN, endless = INFINITY;
     assert_near(nothing, x, 1e30f); // finds: assertion: nothing
