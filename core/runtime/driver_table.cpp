@@ -23,7 +23,7 @@ DriverTraits knownTraitsOf(std::string_view platform, bool isCpu)
                 .unsoundOptimisation = "POCL_PREGION_VALUE_REMAT",
                 .renamingPrefix = "_cl_"};
     if (platform == "rusticl" && isCpu)
-        return {.understatesGroupLimit = true, .loopLimit = 65535};
+        return {.understatesGroupLimit = true, .storesWholeVectors = true, .loopLimit = 65535};
     if (platform.starts_with("NVIDIA"))
         return {.understatesGroupLimit = true,
                 .storesWholeVectors = true,

@@ -12,7 +12,12 @@ from support import DEVICE, DRIVER, ROOT, WITH_NARROW_ATOMICS, argument_flags, r
 CHECKS = ROOT / "tests/checks"
 CASES = ROOT / "tests/cases"
 # What a kernel's `needs` may name, besides one driver.
-DRIVERS_WITH = {"atomics": ["pocl3", "pocl7", "intel", "gpu"], "sub-groups": ["pocl7", "intel"]}
+DRIVERS_WITH = {
+    "atomics": ["pocl3", "pocl7", "intel", "gpu"],
+    "sub-groups": ["pocl7", "intel"],
+    "lane stores": ["pocl3", "pocl7", "intel"],
+    "whole stores": ["rusticl", "gpu"],
+}
 
 
 # The kernels that a driver cannot run, with or without checks, and what the report then says.

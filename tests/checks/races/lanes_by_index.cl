@@ -1,5 +1,5 @@
 // run: --check all -g 4 -l 4 -a out=zeros[4]
-// device: cpu
+// needs: lane stores
 // result: out = [3, 3, 3, 3]
 kernel void k(global int* out)
 {
