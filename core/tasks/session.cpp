@@ -45,6 +45,15 @@ void reportFailures(Report& report, const std::function<void()>& work)
     }
 }
 
+DeviceList listReportingFailures(const std::function<DeviceList()>& listDevices)
+{
+    Report report;
+    DeviceList list;
+    reportFailures(report, [&] { list = listDevices(); });
+    list.problems.insert(list.problems.end(), report.findings.begin(), report.findings.end());
+    return list;
+}
+
 } // namespace
 
 struct Session::State {
@@ -139,11 +148,7 @@ Session::~Session() = default;
 
 DeviceList Session::devices(const std::string& device)
 {
-    Report report;
-    DeviceList list;
-    reportFailures(report, [&] { list = state_->pool.list(device); });
-    list.problems.insert(list.problems.end(), report.findings.begin(), report.findings.end());
-    return list;
+    return listReportingFailures([&] { return state_->pool.list(device); });
 }
 
 DeviceList Session::devicesInFull(const std::string& device)
@@ -162,11 +167,7 @@ DeviceList Session::devicesInFull(const std::string& device)
 
 DeviceList Session::devicesOfDriver(const std::string& file)
 {
-    Report report;
-    DeviceList list;
-    reportFailures(report, [&] { list = state_->pool.listAlone(file); });
-    list.problems.insert(list.problems.end(), report.findings.begin(), report.findings.end());
-    return list;
+    return listReportingFailures([&] { return state_->pool.listAlone(file); });
 }
 
 Report Session::analyse(const Launch& launch)
