@@ -7,6 +7,7 @@
 // another page of the output's table. typing.h has the other two.
 
 #include "typing.h"
+#include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/workbench.h"
@@ -16,7 +17,6 @@
 #include <QDateTime>
 #include <QElapsedTimer>
 #include <QScrollBar>
-#include <QTabWidget>
 #include <QTest>
 #include <algorithm>
 #include <fmt/core.h>
@@ -80,10 +80,6 @@ double medianTimeToScroll(clyde::ui::MainWindow& window)
 {
     auto* viewer = window.findChild<QWidget*>("rightViewer");
     auto* bar = viewer->findChild<QScrollBar*>("elementScrollBar");
-    for (QTabWidget* tabs : window.findChildren<QTabWidget*>())
-        for (int page = 0; page < tabs->count(); ++page)
-            if (tabs->widget(page)->isAncestorOf(bar))
-                tabs->setCurrentIndex(page);
     QTest::qWait(3000);
     if (!bar->isVisible() || bar->maximum() == 0)
         qFatal("The table is not on the screen");
@@ -127,7 +123,7 @@ int main(int argc, char** argv)
     const QStringList arguments = QApplication::arguments();
     clyde::ui::MainWindow window(arguments.value(1).toStdString());
     const int rounds = std::max(arguments.value(2).toInt(), 1);
-    auto* editor = window.findChild<clyde::ui::SourceEditor*>();
+    auto* editor = window.findChild<clyde::ui::EditorTabs*>()->current();
     if (arguments.value(2) == "start" || arguments.value(2) == "keys")
         return measureTyping(window, *editor, arguments.value(2));
     window.show();

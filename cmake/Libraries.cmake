@@ -31,7 +31,9 @@ find_file(CLANG_OPENCL_HEADER opencl-c-base.h PATHS ${clang_header_dirs} NO_DEFA
 cmake_path(GET CLANG_OPENCL_HEADER PARENT_PATH CLANG_OPENCL_HEADER_DIR)
 
 if(CLYDE_GUI)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts DBus)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts DBus Svg)
+    find_path(CLYDE_ICON_DIR play-fill.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED
+              DOC "The SVG files of Bootstrap Icons")
     find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 endif()
 if(CLYDE_TESTS)

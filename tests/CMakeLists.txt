@@ -15,7 +15,7 @@ if(CLYDE_SANITIZE)
          LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 endif()
 
-# clyde_qt_test(FOLDER NAME LIBRARY [LAUNCHER...]): the Qt Test in FOLDER/NAME_test.cpp.
+# clyde_qt_test(FOLDER NAME LIBRARY): the Qt Test in FOLDER/NAME_test.cpp.
 function(clyde_qt_test folder name library)
     set(target test-${name})
     add_executable(${target} ${folder}/${name}_test.cpp)
@@ -26,7 +26,7 @@ function(clyde_qt_test folder name library)
     # Tests are not timed, and optimising them would double the time that they take to build.
     target_compile_options(${target} PRIVATE -O0)
     add_dependencies(${target} clyde-worker clyde-frontend)
-    add_test(NAME ${name} COMMAND ${ARGN} $<TARGET_FILE:${target}>)
+    add_test(NAME ${name} COMMAND ${target})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
 endfunction()
 
@@ -41,20 +41,24 @@ add_subdirectory(fuzz)
 clyde_qt_test(fuzz parsers clyde_parsers)
 
 if(CLYDE_GUI)
-    add_library(clyde_window_driver STATIC ui/window_driver.cpp)
-    target_link_libraries(clyde_window_driver PUBLIC clyde_ui_shell Qt6::Test Qt6::DBus)
-    target_include_directories(clyde_window_driver PUBLIC ui core)
-    target_compile_options(clyde_window_driver PRIVATE -O0)
-    foreach(path shell/window shell/workbench shell/reach shell/soak buffers/window_data
-                 editor/editor profile/profile trace/trace)
-        cmake_path(GET path PARENT_PATH folder)
-        cmake_path(GET path FILENAME name)
-        clyde_qt_test(ui/${folder} ${name} clyde_window_driver
-                      xvfb-run -a -s "-screen 0 2560x1600x24 -dpi 96" dbus-run-session --config-file
-                      ${CMAKE_CURRENT_SOURCE_DIR}/ui/bus.conf env QT_QPA_PLATFORM=xcb)
-        add_dependencies(test-${name} clyde clyde-gui)
+    # One program for them all, which reads Qt's headers once.
+    file(GLOB_RECURSE window_sources CONFIGURE_DEPENDS ui/*.cpp)
+    add_executable(test-ui ${window_sources})
+    set_target_properties(test-ui PROPERTIES AUTOMOC ON)
+    target_compile_definitions(test-ui PRIVATE CLYDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(test-ui PRIVATE clyde_ui_shell Qt6::Test Qt6::DBus)
+    target_include_directories(test-ui PRIVATE ui core)
+    target_compile_options(test-ui PRIVATE -O0)
+    add_dependencies(test-ui clyde clyde-gui clyde-worker clyde-frontend)
+    list(FILTER window_sources INCLUDE REGEX "_test.cpp$")
+    foreach(file ${window_sources})
+        string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" name ${file})
+        add_test(NAME ${name} COMMAND xvfb-run -a -s "-screen 0 2560x1600x24 -dpi 96"
+                 dbus-run-session --config-file ${CMAKE_CURRENT_SOURCE_DIR}/ui/bus.conf
+                 env QT_QPA_PLATFORM=xcb $<TARGET_FILE:test-ui> ${name})
         # Two at once could choose the same display.
-        set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900
+                             RESOURCE_LOCK display)
     endforeach()
 endif()
 

@@ -95,6 +95,20 @@ bool matches(const ExpectedFinding& pattern, const Finding& finding, const Launc
            std::ranges::any_of(placesOf(finding), isThere);
 }
 
+std::string withSilencingComment(const std::string& line, FindingKind kind)
+{
+    const std::string name(nameOf(kind));
+    if (const std::vector<std::string> names = namesIgnoredBy(line); !names.empty()) {
+        const std::size_t first =
+            line.find(names[0], line.find("ignore", line.rfind("clyde:")) + 6);
+        return std::string(line).insert(first, name + ", ");
+    }
+    const std::string code = line.substr(0, line.find_last_not_of(" \t") + 1);
+    if (code.ends_with('\\'))
+        return fmt::format("{}/* clyde: ignore {} */ \\", code.substr(0, code.size() - 1), name);
+    return fmt::format("{} // clyde: ignore {}", code, name);
+}
+
 void settleFindings(Report& report, const Launch& launch)
 {
     std::vector<ExpectedFinding> patterns = readComments(report);

@@ -14,4 +14,7 @@ bool matches(const ExpectedFinding& pattern, const Finding& finding, const Launc
 /// merges the races that are left.
 void settleFindings(Report& report, const Launch& launch);
 
+/// The line of source, with a comment that ignores this kind of finding on it.
+std::string withSilencingComment(const std::string& line, FindingKind kind);
+
 } // namespace clyde

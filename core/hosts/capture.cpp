@@ -2,6 +2,7 @@
 
 #include "data/stores/capture_index.h"
 #include "hosts/captured_launch.h"
+#include "model/hints.h"
 #include "model/text.h"
 #include "os/files.h"
 #include "os/launch_tally.h"
@@ -143,9 +144,9 @@ Capture captureProgram(Session& session, const CaptureRequest& request)
             fmt::format("Recording stopped early. {}", tally->failure.data()));
     else if (tally->isClosed)
         capture.remarks.push_back(
-            fmt::format("Recording stopped at the size limit of {}. Raise --max-size, or choose "
-                        "launches with --kernel and --launches",
-                        sizeInWords(request.filter.sizeLimit)));
+            fmt::format("Recording stopped at the size limit of {}. {}, or choose launches {}",
+                        sizeInWords(request.filter.sizeLimit), hints::captureSize.inTerminal,
+                        hints::capturedLaunches.inTerminal));
     const std::vector<std::string> names =
         mapped(capture.launchCounts, [](const auto& entry) { return entry.first; });
     for (const std::string& pattern : request.filter.kernels)

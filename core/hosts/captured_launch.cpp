@@ -3,6 +3,7 @@
 #include "data/arguments/buffer_spec.h"
 #include "data/arguments/value_spec.h"
 #include "data/launches/launch_file.h"
+#include "model/hints.h"
 #include "model/text.h"
 #include "os/files.h"
 
@@ -207,8 +208,10 @@ void addEarlierSteps(const protocol::RecordedLaunch& recorded,
             LaunchMaker(other, *kernel, launch, folder).makeEarlierStep();
     }
     if (missing > 0)
-        throw Refusal("its program-scope variables were left by launches that are not in the "
-                      "capture. Take them in with --launches and --kernel");
+        throw Refusal(
+            fmt::format("its program-scope variables were left by launches that are not in the "
+                        "capture. Take them in {}",
+                        hints::capturedLaunches.inTerminal));
 }
 
 } // namespace

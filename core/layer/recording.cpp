@@ -11,6 +11,7 @@
 #include "recording.h"
 
 #include "memory_copy.h"
+#include "model/hints.h"
 #include "os/files.h"
 #include "protocol/codec.h"
 
@@ -150,7 +151,8 @@ std::optional<std::vector<std::string>> Recording::store(const std::vector<Memor
     }
     if (layer().tally->storedBytes.fetch_add(size) + size > layer().filter.sizeLimit) {
         layer().tally->isClosed = true;
-        storeProblem = "its data would pass the size limit. Raise --max-size";
+        storeProblem =
+            "its data would pass the size limit. " + std::string(hints::captureSize.inTerminal);
         return std::nullopt;
     }
     for (const auto& [hash, bytes] : fresh)

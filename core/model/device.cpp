@@ -42,11 +42,6 @@ KernelLimits Device::limits(std::string_view options) const
             .allowsEmptyRange = version >= 210};
 }
 
-bool Device::hasExtension(std::string_view extension) const
-{
-    return std::ranges::find(extensions, extension) != extensions.end();
-}
-
 const Device& chooseDevice(const DeviceList& list, std::string_view wanted)
 {
     if (list.devices.empty())

@@ -68,7 +68,6 @@ struct Device {
     std::string id() const;
     /// For a program that is built with these options.
     KernelLimits limits(std::string_view options = {}) const;
-    bool hasExtension(std::string_view extension) const;
 };
 
 struct DeviceList {

@@ -71,6 +71,8 @@ struct Sample {
     bool hasIds = true;
     /// In the finding's `buffer`: for a race, a read of unset local memory, and a writer.
     std::optional<Touch> touch;
+    /// The global id of the other work-item of a race.
+    std::optional<Size3> partner;
 };
 
 constexpr std::size_t mostSamples = 16;

@@ -31,6 +31,14 @@ const BufferReport* Report::buffer(std::string_view name) const
     return nullptr;
 }
 
+std::string Match::text() const
+{
+    if (largestError == 0)
+        return buffer + " matches exactly";
+    return fmt::format("{} matches, largest error {}", buffer,
+                       replaceAll(fmt::format("{:.2g}", largestError), "e-0", "e-"));
+}
+
 std::string_view nameOf(Status status)
 {
     if (status == Status::Ok)

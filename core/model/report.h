@@ -100,12 +100,23 @@ struct Excused {
     std::vector<Finding> silenced;
 };
 
+/// A buffer that agrees with its expected values.
+struct Match {
+    std::string buffer;
+    double largestError = 0;
+
+    /// "C matches, largest error 2e-6".
+    std::string text() const;
+};
+
 /// What extra runs were asked to find out.
 struct Answers {
     /// Two, if two work-items are compared.
     std::vector<std::shared_ptr<const Trace>> traces;
     /// The step of the first trace that was asked for.
     std::size_t traceStart = 0;
+    /// That of the second, if it is the other side of a race.
+    std::optional<std::size_t> partnerStart;
     std::vector<std::shared_ptr<const ProbedValues>> probes;
     std::optional<Counts> coverage;
     /// One for each place that wrote the element asked about, with its work-items as samples.
@@ -127,6 +138,7 @@ struct Report {
     Checking checking;
     std::vector<Finding> findings;
     Excused excused;
+    std::vector<Match> matches;
     std::string printed;
     /// Set once every step has run to its end.
     std::optional<Timings> timings;

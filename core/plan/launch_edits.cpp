@@ -1,5 +1,8 @@
 #include "plan/launch_edits.h"
 
+#include "model/text.h"
+#include "plan/guess.h"
+
 #include <algorithm>
 #include <fmt/core.h>
 #include <utility>
@@ -67,6 +70,39 @@ Launch fittedToSource(Launch launch, const std::vector<Signature>& kernels)
         launch.expectedFindings.clear();
     }
     return launch;
+}
+
+void setGlobalSize(Launch& launch, std::size_t step, std::vector<std::string> sizes,
+                   const Report& plan)
+{
+    Step& changed = launch.steps.at(step);
+    const bool wasGuess = std::exchange(changed.global, std::move(sizes)).empty();
+    const Signature* kernel = kernelNamed(plan.program.kernels, changed.kernel);
+    if (wasGuess && changed.local.empty() && kernel != nullptr && kernel->usesLocalMemory &&
+        !kernel->requiredLocal && plan.device)
+        changed.local = splitSizes(sizeText(
+            guessLocal(*kernel, kernel->dimensions, plan.device->limits()), kernel->dimensions));
+}
+
+void applyFix(Step& step, const NDRange& was, const NDRange& fix)
+{
+    if (fix.local != was.local)
+        step.local = splitSizes(fix.local ? sizeText(*fix.local, fix.dimensions) : "");
+    if (fix.global == was.global && fix.dimensions == was.dimensions)
+        return;
+    step.global.resize(fix.dimensions);
+    for (std::size_t axis = 0; axis < fix.dimensions; ++axis) {
+        std::string& size = step.global[axis];
+        if (size.empty() || parseNumber(size) || !fix.local) {
+            size = std::to_string(fix.global.at(axis));
+        } else if (fix.global.at(axis) != was.global.at(axis)) {
+            // A local size that follows the global one would make a circle.
+            const bool keepsName = axis < step.local.size() && isIdentifier(step.local[axis]) &&
+                                   !contains(" gx gy gz ", " " + step.local[axis] + " ");
+            size = fmt::format("round_up({}, {})", size,
+                               keepsName ? step.local[axis] : std::to_string(fix.local->at(axis)));
+        }
+    }
 }
 
 std::string shareBuffer(Launch& launch, std::size_t step, const ArgumentReport& argument)

@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "model/hints.h"
 #include "model/text.h"
 #include "plan/step_planner.h"
 
@@ -23,8 +24,8 @@ const Signature& kernelFor(const Step& step, const PlanInputs& inputs)
         throw Refusal(
             fmt::format("{} has no kernel: a kernel is a function marked __kernel", source), where);
     if (step.kernel.empty())
-        throw Refusal(fmt::format("{} has several kernels. Choose {} with --kernel", source,
-                                  listInWords(names, "or")),
+        throw Refusal(fmt::format("{} has several kernels. Choose {} {}", source,
+                                  listInWords(names, "or"), hints::kernel.inTerminal),
                       where);
     throw Refusal(fmt::format("{} has no kernel `{}`. {}", source, step.kernel,
                               suggestName(step.kernel, names)),

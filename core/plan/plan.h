@@ -52,6 +52,7 @@ struct Plan {
 struct PlanInputs {
     const Launch& launch;
     const std::vector<Signature>& kernels;
+    const Bindings& macros;
     const Device& device;
     ArrayCache& arrays;
     /// For each parameter, how many bytes of it the kernel reaches, where that is known.

@@ -121,9 +121,11 @@ Number StepPlanner::lookUp(const std::string& name)
                           parameter->type.scalar);
     if (isSizeName)
         return sizeNamed(name);
-    if (const Binding* define = findBinding(launch_.defines, name)) {
-        const InProgress guard(*this, {Unknown::Kind::Define, name});
-        return evaluate(define->text, scope_);
+    for (const Bindings* defines : {&launch_.defines, &inputs_.macros}) {
+        if (const Binding* define = findBinding(*defines, name)) {
+            const InProgress guard(*this, {Unknown::Kind::Define, name});
+            return evaluate(define->text, scope_);
+        }
     }
     if (contains(name, "."))
         return bufferProperty(name);

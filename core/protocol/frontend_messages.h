@@ -32,6 +32,8 @@ struct Analysis {
     std::map<std::string, std::string> sources;
     /// Where `__LINE__` was expanded, to tell which file a bare line number belongs to.
     std::vector<Location> lineMacroUses;
+    /// The source's own `#define`s, which a size or an argument may name.
+    Bindings macros;
 };
 
 struct Analyse {
@@ -118,6 +120,8 @@ enum class Count { Work, Coverage };
 struct Trace {
     /// The watched element may be that of a race, or of a read of unset local memory.
     bool followsRaces = false;
+    /// Local memory is copied into the trace after each barrier.
+    bool showsLocalMemory = false;
 };
 
 struct Writers {};

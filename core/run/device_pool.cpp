@@ -1,5 +1,6 @@
 #include "run/device_pool.h"
 
+#include "model/hints.h"
 #include "model/remote.h"
 #include "os/drivers.h"
 
@@ -47,7 +48,7 @@ Finding noDeviceProblem(const DeviceList& list, const std::string& host)
         Finding problem =
             loadingProblem(list.unloaded.begin()->first, list.unloaded.begin()->second);
         return {.message = fmt::format("No driver works{}. {}", where, problem.message),
-                .advice = problem.advice + " `clyde doctor` looks at each driver."};
+                .advice = fmt::format("{} {}.", problem.advice, hints::doctor.inTerminal)};
     }
     return {.message = fmt::format("No OpenCL device was found{}. Install a driver: `sudo apt "
                                    "install pocl-opencl-icd` runs kernels on any CPU",
@@ -80,25 +81,27 @@ DeviceList DevicePool::listAnew(const std::string& host)
 {
     auto worker = startWorker(host);
     auto listing = tryListing(*worker);
-    const auto* failure = std::get_if<std::string>(&listing);
-    if (failure != nullptr && !host.empty())
-        throw Refusal(fmt::format(
-            "An OpenCL driver on {} {}. `clyde devices` on that host says which", host, *failure));
-    if (failure == nullptr)
-        spares_[host] = std::move(worker);
-    DeviceList list = failure != nullptr ? DeviceList() : std::get<DeviceList>(std::move(listing));
-    // One broken driver takes the loader down, and two may need different versions of one library.
-    for (const std::string& file :
-         failure != nullptr ? os::installedDriverFiles() : std::vector<std::string>())
-        addAlone(file, list);
-    if (failure != nullptr && list.problems.empty())
-        list.problems.push_back(driverProblem("An OpenCL driver", *failure));
-    for (const auto& [file, reason] :
-         failure != nullptr ? decltype(list.unloaded)() : list.unloaded) {
-        if (host.empty())
+    DeviceList list;
+    if (const auto* failure = std::get_if<std::string>(&listing)) {
+        if (!host.empty())
+            throw Refusal(
+                fmt::format("An OpenCL driver on {} {}. `clyde devices` on that host says which",
+                            host, *failure));
+        // One broken driver takes the loader down.
+        for (const std::string& file : os::installedDriverFiles())
             addAlone(file, list);
-        else
-            list.problems.push_back(loadingProblem(file, reason));
+        if (list.problems.empty())
+            list.problems.push_back(driverProblem("An OpenCL driver", *failure));
+    } else {
+        spares_[host] = std::move(worker);
+        list = std::get<DeviceList>(std::move(listing));
+        // Two drivers may need different versions of one library.
+        for (const auto& [file, reason] : decltype(list.unloaded)(list.unloaded)) {
+            if (host.empty())
+                addAlone(file, list);
+            else
+                list.problems.push_back(loadingProblem(file, reason));
+        }
     }
     for (Device& device : list.devices)
         device.host = host;

@@ -9,6 +9,22 @@
 
 namespace clyde {
 
+namespace {
+
+void addPartner(Looker& looker, const TraceQuestion& question)
+{
+    Answers& answers = looker.report.answers;
+    Answers first = std::exchange(answers, {});
+    addTraces(looker, question, false);
+    if (!answers.traces.empty()) {
+        first.traces.push_back(answers.traces[0]);
+        first.partnerStart = answers.traceStart;
+    }
+    answers = std::move(first);
+}
+
+} // namespace
+
 std::optional<unsigned> hangingStepOf(const Report& report)
 {
     for (const Finding& finding : report.findings)
@@ -32,6 +48,8 @@ Report lookInto(Session& session, const Launch& launch, RunOptions options, Ques
         }
         if (questions.trace)
             addTraces(looker, *questions.trace, questions.runsFirst);
+        if (questions.partner && prepared.report.answers.traces.size() == 1)
+            addPartner(looker, *questions.partner);
         for (const Probe& probe : questions.probes)
             addProbe(looker, probe);
         if (questions.writers)

@@ -13,6 +13,8 @@ struct Questions {
     /// last in which a work-item reaches its line.
     std::optional<unsigned> step;
     std::optional<TraceQuestion> trace;
+    /// A second trace, which opens at a place of its own.
+    std::optional<TraceQuestion> partner;
     std::vector<Probe> probes;
     std::optional<WritersQuestion> writers;
     /// For all the work-items that fail: of one finding, or of each that the run has on a line.

@@ -68,6 +68,7 @@ void fetchResults(PreparedLaunch& prepared, Launcher& launcher, const std::vecto
                                ? std::make_shared<Array>(launcher.fetch(index))
                                : buffer.before;
     }
+    prepared.report.matches.clear();
     for (const PlannedExpectation& expectation : prepared.plan.expectations) {
         const BufferReport& buffer =
             *prepared.report.buffer(prepared.plan.buffers[expectation.buffer].name);
@@ -75,6 +76,9 @@ void fetchResults(PreparedLaunch& prepared, Launcher& launcher, const std::vecto
                                           expectation.tolerance)) {
             mismatch->where = expectation.where;
             prepared.report.findings.push_back(std::move(*mismatch));
+        } else {
+            prepared.report.matches.push_back(
+                {buffer.name, largestError(*buffer.after, *expectation.values)});
         }
     }
     excuseExpectedNans(prepared.plan, prepared.report);

@@ -1,6 +1,7 @@
 #include "tasks/session.h"
 
 #include "checks/deep/deep_check.h"
+#include "decode/local_size_advice.h"
 #include "decode/silence.h"
 #include "plan/launch_edits.h"
 #include "run/crash_retreat.h"
@@ -77,6 +78,7 @@ struct Session::State {
         });
         pool.endRun();
         settleFindings(report, launch);
+        pointToDriversLocalSize(report);
         return report;
     }
 
@@ -110,9 +112,12 @@ struct Session::State {
         }
 
         const Launch fitted = fittedToSource(launch, analysis.kernels);
-        const PlanInputs inputs{
-            fitted, analysis.kernels, device, arrays,
-            [&](protocol::StepFacts step) { return builder.measureExtents(std::move(step)); }};
+        const PlanInputs inputs{fitted,
+                                analysis.kernels,
+                                analysis.macros,
+                                device,
+                                arrays,
+                                [&](protocol::StepFacts step) { return builder.measureExtents(std::move(step)); }};
         const Plan plan = makePlan(inputs, report);
         if (report.status() != Status::Ok)
             return;

@@ -1,19 +1,26 @@
 #include "window_driver.h"
 
+#include "clipping.h"
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
+#include "ui/gallery/examples.h"
 #include "ui/shell/workbench.h"
 
 #include <QAbstractButton>
 #include <QAction>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QSettings>
 #include <QTableView>
 #include <QTest>
+#include <QTextDocumentFragment>
+#include <QTextEdit>
 #include <QTimer>
+#include <QToolTip>
 #include <QTreeWidget>
 
 namespace clyde::ui {
@@ -43,8 +50,20 @@ void WindowDriver::start(const QString& file)
                      [this](const SharedReport& report) { report_ = report; });
     QObject::connect(&window_->workbench(), &Workbench::looked,
                      [this](const SharedReport& report) { report_ = report; });
+    window_->resize(1280, 720);
     window_->show();
     activate();
+}
+
+void WindowDriver::startOnExample(const QString& name)
+{
+    start(QString::fromStdString(unpackExample(name)));
+    await(
+        [this] {
+            return !window_->workbench().document().plan().program.kernels.empty() ||
+                   !window_->workbench().document().plan().findings.empty();
+        },
+        "a plan");
 }
 
 QString WindowDriver::write(const QString& name, const QByteArray& text) const
@@ -97,6 +116,86 @@ void WindowDriver::typeSource(const QString& text) const
         QTest::keyClicks(&editor(), line);
         QTest::keyClick(&editor(), Qt::Key_Return);
     }
+    bool isPlanned = !text.contains("kernel ");
+    const QObject waiter;
+    QObject::connect(&window_->workbench().document(), &LaunchDocument::planned, &waiter,
+                     [&] { isPlanned = true; });
+    await([&] { return isPlanned; }, "a plan");
+}
+
+void WindowDriver::pick(const QString& typed, Qt::Key key) const
+{
+    activate();
+    press(key, Qt::ControlModifier);
+    auto* field = find<QLineEdit>("pickerField", QApplication::activePopupWidget());
+    QTest::keyClicks(field, typed);
+    QTest::keyClick(field, Qt::Key_Return);
+}
+
+void WindowDriver::clickButton(const QString& name) const
+{
+    QAbstractButton* button = nullptr;
+    await(
+        [&] {
+            for (QAbstractButton* each : window_->findChildren<QAbstractButton*>())
+                if (button == nullptr && each->isVisible() &&
+                    (each->objectName() == name || each->text().startsWith(name)))
+                    button = each;
+            return button != nullptr;
+        },
+        qPrintable(name));
+    QTest::mouseClick(button, Qt::LeftButton);
+}
+
+QTreeWidgetItem* WindowDriver::row(const QString& tree, const QString& start) const
+{
+    const auto rows = [&] {
+        return find<QTreeWidget>(tree)->findItems(start, Qt::MatchStartsWith | Qt::MatchRecursive);
+    };
+    await([&] { return !rows().isEmpty(); }, qPrintable(start));
+    return rows().at(0);
+}
+
+QString WindowDriver::text(const QString& name) const
+{
+    const QWidget* widget = find<QWidget>(name);
+    for (const char* property : {"currentText", "plainText", "text"})
+        if (widget->property(property).isValid())
+            return widget->property(property).toString();
+    return {};
+}
+
+QString WindowDriver::argument(const QString& name) const
+{
+    return awaitArgument(name).data().toString();
+}
+
+void WindowDriver::chooseForm(const QString& name, const QString& start) const
+{
+    auto* table = find<QTableView>("arguments");
+    QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
+                      table->visualRect(awaitArgument(name).siblingAtColumn(3)).center());
+    auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+    for (QAction* action : menu->actions())
+        if (action->text().startsWith(start))
+            return QTest::mouseClick(menu, Qt::LeftButton, {},
+                                     menu->actionGeometry(action).center());
+    qFatal("%s is not offered", qPrintable(start));
+}
+
+void WindowDriver::clickMargin(int line, bool isOnSign) const
+{
+    int x = 8;
+    for (int margin = 0; isOnSign && margin < CodeView::Signs; ++margin)
+        x += editor().marginWidth(margin);
+    QTest::mouseClick(editor().viewport(), Qt::LeftButton, {}, {x, pointAt(line, 1).y()});
+}
+
+QString WindowDriver::hover(int line, int column) const
+{
+    QHelpEvent event(QEvent::ToolTip, pointAt(line, column), {});
+    QApplication::sendEvent(editor().viewport(), &event);
+    return QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText();
 }
 
 void WindowDriver::typeInto(const QString& field, const QString& text, const QObject* within) const
@@ -158,6 +257,21 @@ void WindowDriver::click(QTreeWidgetItem* item)
     QTreeWidget* tree = item->treeWidget();
     tree->scrollToItem(item);
     QTest::mouseClick(tree->viewport(), Qt::LeftButton, {}, tree->visualItemRect(item).center());
+    QTest::qWait(10);
+}
+
+void WindowDriver::answerNextFileDialog(const QString& path) const
+{
+    auto* poll = new QTimer(window_.get());
+    QObject::connect(poll, &QTimer::timeout, [poll, path] {
+        if (const auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
+            poll->stop();
+            auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+            name->setText(path);
+            QTest::keyClick(name, Qt::Key_Return);
+        }
+    });
+    poll->start(10);
 }
 
 void WindowDriver::answerNextQuestion(const QString& button) const
@@ -211,19 +325,26 @@ const Report& WindowDriver::run(Qt::Key key)
 
 void WindowDriver::photograph(const QString& name, QWidget* subject) const
 {
+    QTest::qWait(100);
+    QCOMPARE(window_->size(), QSize(1280, 720));
+    if (const QStringList parts = clippedParts(subject != nullptr ? *subject : *window_);
+        !parts.isEmpty())
+        QTest::qFail(qPrintable(name + " has clipped text: " + parts.join("; ")), __FILE__,
+                     __LINE__);
     const QString folder = qEnvironmentVariable("CLYDE_SCREENSHOTS");
     if (folder.isEmpty())
         return;
-    if (subject == nullptr)
-        subject =
-            QApplication::activeWindow() != nullptr ? QApplication::activeWindow() : window_.get();
-    QTest::qWait(300);
-    for (const char* theme : {"light", "dark", "system"}) {
-        find<QAction>(QString("theme_") + theme)->trigger();
-        QTest::qWait(150);
-        if (theme != std::string_view("system"))
-            subject->grab().save(QString("%1/%2_%3.png").arg(folder, name, theme));
+    for (const QSize size : {QSize(1920, 1080), QSize(1280, 720)}) {
+        window_->resize(size);
+        for (const char* theme : {"dark", "light"}) {
+            find<QAction>(QString("theme_") + theme)->trigger();
+            QTest::qWait(250);
+            (subject != nullptr ? subject : window_.get())
+                ->grab()
+                .save(QString("%1/%2_%3_%4.png").arg(folder, name, theme).arg(size.height()));
+        }
     }
+    find<QAction>("theme_system")->trigger();
 }
 
 } // namespace clyde::ui

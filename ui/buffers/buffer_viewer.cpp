@@ -2,9 +2,11 @@
 
 #include "model/text.h"
 #include "ui/buffers/element_table.h"
+#include "ui/buffers/picture_canvas.h"
 #include "ui/buffers/picture_view.h"
 #include "ui/buffers/plot_view.h"
-#include "ui/style/theme.h"
+#include "ui/style/flow_layout.h"
+#include "ui/style/widgets.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -39,51 +41,56 @@ std::optional<Series> seriesOf(const ViewedBuffer& buffer, Version version)
 /// A whole number in full, and any other as short as a float needs.
 std::string extremeText(double value)
 {
-    return value == std::floor(value) ? toText(value) : fmt::format("{:.7g}", value);
+    return value == std::floor(value) ? toText(value) : fmt::format("{:.5g}", value);
 }
 
-QComboBox* makeChooser(const char* name, const QString& title)
+/// Width by height, as pictures are spoken of.
+std::string sizeAndType(const Array& array)
 {
-    auto* chooser = new QComboBox;
-    chooser->setObjectName(name);
-    chooser->setAccessibleName(title);
-    chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    chooser->setMinimumContentsLength(7);
-    return chooser;
+    std::vector<std::string> sizes =
+        mapped(array.shape, [](std::uint64_t size) { return std::to_string(size); });
+    const std::optional<PictureLayout> layout = pictureLayoutOf(array);
+    const bool endsInChannels = layout && sizes.size() == 3 && layout->width != array.shape.back();
+    std::reverse(sizes.begin(), sizes.end() - (endsInChannels ? 1 : 0));
+    return join(sizes, " × ") + " " + (array.format ? array.format->name() : array.element.name);
 }
 
 } // namespace
 
 BufferViewer::BufferViewer()
-    : buffer_(makeChooser("buffer", tr("Buffer"))), version_(makeChooser("version", tr("Version"))),
-      view_(makeChooser("view", tr("View"))), leaf_(makeChooser("leaf", tr("Lane or field"))),
-      table_(new ElementTable), picture_(new PictureView), pages_(new QStackedWidget),
-      controls_(new QStackedWidget), summary_(makePlainLabel({}))
+    : buffer_(makeChooser("buffer", tr("Buffer"), 3)),
+      version_(makeChooser("version", tr("Version"), 5)), view_(makeChooser("view", tr("View"), 5)),
+      leaf_(makeChooser("leaf", tr("Lane or field"), 10)), table_(new ElementTable),
+      picture_(new PictureView), pages_(new QStackedWidget),
+      showsControls_(makeIconButton("viewSettings", Symbol::Settings, tr("Settings of this view"),
+                                    [this] { showControls(); })),
+      summary_(new ElidedLabel("summary"))
 {
-    view_->addItems({tr("Table"), tr("Picture"), tr("Plot"), tr("Histogram")});
+    setChoices(*view_, {tr("Table"), tr("Picture"), tr("Plot"), tr("Histogram")}, 0);
     pages_->addWidget(table_);
     pages_->addWidget(picture_);
-    controls_->addWidget(table_->controls());
-    controls_->addWidget(picture_->controls());
-    controls_->addWidget(leaf_);
-    controls_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Maximum);
-    leaf_->setMaximumWidth(200);
-    summary_->setObjectName("summary");
-    summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    summary_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    showsControls_->setCheckable(true);
+    QFont small = codeFont();
+    small.setPointSizeF(small.pointSizeF() - 1);
+    summary_->setFont(small);
 
-    auto* bar = new QHBoxLayout;
-    bar->addWidget(buffer_, 3);
-    bar->addWidget(version_, 2);
-    bar->addWidget(view_, 1);
-    bar->addWidget(makeMoreButton());
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 4, 4, 0);
-    layout->setSpacing(3);
-    layout->addLayout(bar);
-    layout->addWidget(controls_);
-    layout->addWidget(pages_, 1);
-    layout->addWidget(summary_);
+    auto* bar = new FlowLayout;
+    for (QWidget* control : std::initializer_list<QWidget*>{buffer_, version_, view_,
+                                                            showsControls_, makeMoreButton()})
+        bar->addWidget(control);
+    for (QComboBox* chooser : {buffer_, version_, view_}) {
+        chooser->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        chooser->setMaximumWidth(140);
+    }
+    QBoxLayout* column = makeColumn(*this);
+    column->setSpacing(4);
+    column->addLayout(bar);
+    for (QWidget* controls :
+         std::initializer_list<QWidget*>{table_->controls(), picture_->controls(), leaf_})
+        column->addWidget(controls);
+    column->addWidget(pages_, 1);
+    column->addWidget(summary_);
+    showControls();
 
     connect(buffer_, &QComboBox::activated, this, [this] {
         listVersions(Version::After);
@@ -95,20 +102,42 @@ BufferViewer::BufferViewer()
             refresh();
         });
     }
-    const auto askForWriters = [this](std::uint64_t element, std::uint64_t count) {
+    const auto passOn = [this](const Choice& choice) {
         if (const ViewedBuffer* buffer = chosenBuffer())
-            emit writersRequested(buffer->now.name, element, count);
+            emit chosen(buffer->now.name, choice);
     };
-    connect(table_, &ElementTable::writersRequested, this, askForWriters);
-    connect(picture_, &PictureView::writersRequested, this, askForWriters);
-    connect(picture_, &PictureView::pointedAt, this, [this](const QString& text) {
+    connect(table_, &ElementTable::chosen, this, passOn);
+    connect(&picture_->canvas(), &PictureCanvas::chosen, this, passOn);
+    connect(&picture_->canvas(), &PictureCanvas::pointedAt, this, [this](const QString& text) {
         summary_->setText(text.isEmpty() ? summaryText_ : text);
     });
 }
 
+void BufferViewer::zoomWith(BufferViewer& other)
+{
+    for (const auto& [from, to] : {std::pair(this, &other), {&other, this}}) {
+        connect(&from->picture_->canvas(), &PictureCanvas::zoomed, &to->picture_->canvas(),
+                &PictureCanvas::setZoom);
+        connect(from, &BufferViewer::plotZoomed, to, [to = to](double first, double last) {
+            if (to->plot_ != nullptr)
+                to->plot_->zoomTo(first, last);
+        });
+    }
+    picture_->canvas().setZoom(other.picture_->canvas().zoom());
+}
+
+void BufferViewer::showControls()
+{
+    int page = 0;
+    for (QWidget* controls :
+         std::initializer_list<QWidget*>{table_->controls(), picture_->controls(), leaf_})
+        controls->setVisible(page++ == pages_->currentIndex() && showsControls_->isChecked());
+}
+
 QWidget* BufferViewer::makeMoreButton()
 {
-    QToolButton* button = makeMenuButton(tr("More"));
+    QToolButton* button =
+        makeMenuButton("bufferCommands", Symbol::More, tr("Save or compare this buffer"));
     QMenu* menu = button->menu();
     menu->addAction(tr("Save to a file…"), this, [this] {
         if (const ViewedBuffer* buffer = chosenBuffer())
@@ -123,6 +152,10 @@ QWidget* BufferViewer::makeMoreButton()
             emit keepRequested(buffer->now.name, buffer->now.after);
     });
     keep->setObjectName("keepAsExpected");
+    menu->addAction(tr("Compare with a reference…"), this, [this] {
+        if (const ViewedBuffer* buffer = chosenBuffer())
+            emit referenceRequested(buffer->now.name);
+    });
     connect(menu, &QMenu::aboutToShow, this, [this, keep] {
         keep->setEnabled(chosenBuffer() != nullptr && chosenBuffer()->now.after);
     });
@@ -146,18 +179,14 @@ std::optional<Series> BufferViewer::chosenSeries() const
 void BufferViewer::showBuffers(std::vector<ViewedBuffer> buffers, const std::string& name,
                                Version version)
 {
-    const QString chosen = buffer_->currentData().toString();
+    const QString old = buffer_->currentText();
     buffers_ = std::move(buffers);
-    buffer_->clear();
-    for (const ViewedBuffer& buffer : buffers_) {
-        const Array& array = *buffer.now.before;
-        buffer_->addItem(
-            toQt(fmt::format("{}: {} {}", buffer.now.name, shapeText(array.shape),
-                             array.format ? array.format->name() : array.element.name)),
-            toQt(buffer.now.name));
-    }
-    isChosenByUser_ = isChosenByUser_ && buffer_->findData(chosen) >= 0;
-    buffer_->setCurrentIndex(buffer_->findData(isChosenByUser_ ? chosen : toQt(name)));
+    QStringList names;
+    for (const ViewedBuffer& buffer : buffers_)
+        names << toQt(buffer.now.name);
+    isChosenByUser_ = isChosenByUser_ && names.contains(old);
+    setChoices(*buffer_, names,
+               static_cast<int>(names.indexOf(isChosenByUser_ ? old : toQt(name))));
     listVersions(isChosenByUser_ ? static_cast<Version>(version_->currentData().toInt()) : version);
     if (!isChosenByUser_)
         chooseUsualView();
@@ -166,15 +195,20 @@ void BufferViewer::showBuffers(std::vector<ViewedBuffer> buffers, const std::str
 
 void BufferViewer::listVersions(Version wanted)
 {
-    const QStringList titles{tr("Before the run"), tr("After the run"), tr("Expected"),
-                             tr("Change since the last run"), tr("Difference from expected")};
+    const QStringList titles{tr("Before"), tr("After"), tr("Expected"), tr("Change"), tr("Error")};
+    const QStringList meanings{tr("Before the run"), tr("After the run"), tr("The reference"),
+                               tr("The difference from the last run"),
+                               tr("The difference from the reference")};
     version_->clear();
     const ViewedBuffer* buffer = chosenBuffer();
     if (buffer == nullptr)
         return;
-    for (int i = 0; i < titles.size(); ++i)
-        if (seriesOf(*buffer, static_cast<Version>(i)))
+    for (int i = 0; i < titles.size(); ++i) {
+        if (seriesOf(*buffer, static_cast<Version>(i))) {
             version_->addItem(titles[i], i);
+            version_->setItemData(version_->count() - 1, meanings[i], Qt::ToolTipRole);
+        }
+    }
     version_->setCurrentIndex(std::max(version_->findData(static_cast<int>(wanted)), 0));
 
     const QString leaf = leaf_->currentText();
@@ -198,7 +232,7 @@ void BufferViewer::chooseUsualView()
 void BufferViewer::showElement(const std::string& name, std::int64_t element)
 {
     isChosenByUser_ = true;
-    buffer_->setCurrentIndex(buffer_->findData(toQt(name)));
+    buffer_->setCurrentIndex(buffer_->findText(toQt(name)));
     listVersions(Version::After);
     view_->setCurrentIndex(static_cast<int>(View::Table));
     refresh();
@@ -218,10 +252,12 @@ void BufferViewer::refresh()
         return;
     const auto view = static_cast<View>(view_->currentIndex());
     const bool isChart = view == View::Plot || view == View::Histogram;
-    if (isChart && plot_ == nullptr)
+    if (isChart && plot_ == nullptr) {
         pages_->addWidget(plot_ = new PlotView);
+        connect(plot_, &PlotView::zoomed, this, &BufferViewer::plotZoomed);
+    }
     pages_->setCurrentIndex(std::min(view_->currentIndex(), static_cast<int>(View::Plot)));
-    controls_->setCurrentIndex(pages_->currentIndex());
+    showControls();
 
     std::optional<std::size_t> leaf;
     if (isChart && leaf_->currentIndex() > 0)
@@ -241,15 +277,19 @@ void BufferViewer::refresh()
 void BufferViewer::showSummary(const Series& series, std::optional<std::size_t> leaf,
                                const Summary& summary)
 {
-    std::string text =
-        summary.finite == 0
-            ? "no finite value"
-            : fmt::format("min {}   max {}   mean {:.7g}", extremeText(summary.minimum),
-                          extremeText(summary.maximum), summary.mean);
-    text += fmt::format("   NaN {}   infinite {}", summary.nans, summary.infinities);
+    std::vector<std::string> parts{sizeAndType(series.array())};
+    // What is wrong comes first, since a narrow viewer cuts the end off.
+    for (const auto& [count, what] :
+         {std::pair(summary.nans, "NaN"), {summary.infinities, "infinite"}})
+        if (count > 0)
+            parts.push_back(fmt::format("{} {}", what, count));
     if (series.isDifference())
-        text = fmt::format("{} differ   {}", summary.nonZero, text);
-    summary_->setText(summaryText_ = toQt(text));
+        parts.push_back(fmt::format("{} differ", summary.nonZero));
+    parts.push_back(summary.finite == 0
+                        ? "no finite value"
+                        : fmt::format("min {}  max {}  mean {:.5g}", extremeText(summary.minimum),
+                                      extremeText(summary.maximum), summary.mean));
+    summary_->setText(summaryText_ = toQt(join(parts, "  ")));
     setTone(*summary_, summary.nans + summary.infinities > 0 ? Tone::Error : Tone::Dim);
 
     const auto view = static_cast<View>(view_->currentIndex());

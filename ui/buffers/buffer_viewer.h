@@ -2,13 +2,15 @@
 
 #include "data/compare/series.h"
 #include "model/report.h"
-#include "ui/buffers/latest_job.h"
+#include "ui/buffers/choice.h"
+#include "ui/jobs/latest_job.h"
 
 #include <QWidget>
 
 class QComboBox;
 class QLabel;
 class QStackedWidget;
+class QToolButton;
 
 namespace clyde::ui {
 
@@ -35,8 +37,15 @@ public:
     void showBuffers(std::vector<ViewedBuffer> buffers, const std::string& name, Version version);
     void showElement(const std::string& name, std::int64_t element);
 
+    /// Each follows the other's zoom from now on.
+    void zoomWith(BufferViewer& other);
+    /// Goes back to showing what the panel chooses.
+    void forgetChoice() { isChosenByUser_ = false; }
+
 signals:
-    void writersRequested(const std::string& name, std::uint64_t element, std::uint64_t count);
+    void chosen(const std::string& name, const clyde::ui::Choice& choice);
+    void plotZoomed(double first, double last);
+    void referenceRequested(const std::string& name);
     void saveRequested(const std::string& name, const clyde::SharedArray& array);
     void keepRequested(const std::string& name, const clyde::SharedArray& array);
 
@@ -47,6 +56,7 @@ private:
     const ViewedBuffer* chosenBuffer() const;
     std::optional<Series> chosenSeries() const;
     QWidget* makeMoreButton();
+    void showControls();
     void listVersions(Version wanted);
     void chooseUsualView();
     void refresh();
@@ -62,7 +72,7 @@ private:
     PictureView* picture_;
     PlotView* plot_ = nullptr;
     QStackedWidget* pages_;
-    QStackedWidget* controls_;
+    QToolButton* showsControls_;
     QLabel* summary_;
     QString summaryText_;
     LatestJob job_;

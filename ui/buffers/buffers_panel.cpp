@@ -1,71 +1,153 @@
 #include "ui/buffers/buffers_panel.h"
 
+#include "model/text.h"
 #include "ui/buffers/buffer_viewer.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
-#include <QLabel>
+#include <QBoxLayout>
 #include <QSplitter>
 
 namespace clyde::ui {
+namespace {
 
-BuffersPanel::BuffersPanel() : left_(new BufferViewer), right_(new BufferViewer)
+bool isPhotograph(const BufferReport* buffer)
 {
-    addWidget(makeHint(tr("The launch's buffers appear here, before and after the run.")));
+    const auto layout = buffer != nullptr ? pictureLayoutOf(*buffer->before) : std::nullopt;
+    return layout && layout->channels >= 3 && std::min(layout->width, layout->height) >= 16;
+}
 
-    left_->setObjectName("leftViewer");
-    right_->setObjectName("rightViewer");
-    auto* splitter = new QSplitter;
-    for (BufferViewer* viewer : {left_, right_}) {
-        splitter->addWidget(viewer);
-        connect(viewer, &BufferViewer::writersRequested, this, &BuffersPanel::writersRequested);
-        connect(viewer, &BufferViewer::saveRequested, this, &BuffersPanel::saveRequested);
-        connect(viewer, &BufferViewer::keepRequested, this, &BuffersPanel::keepRequested);
-    }
-    splitter->setSizes({1000, 1000});
-    addWidget(splitter);
+} // namespace
+
+BuffersPanel::BuffersPanel()
+    : viewers_(new QSplitter), right_(new BufferViewer),
+      compare_(new QAction(iconFor(Symbol::Compare), tr("T&wo buffers side by side"), this)),
+      note_(new ElidedLabel("bufferNote")),
+      writer_(makeToolButton("stepThroughWriter", Symbol::Debug, tr("Step through its writer"),
+                             tr("Step through the work-item that wrote it (Enter)"), [this] {
+                                 emit writersRequested(chosen_.first, chosen_.second.element,
+                                                       chosen_.second.count);
+                             }))
+{
+    adopt(*right_, "rightViewer");
+    viewers_->setChildrenCollapsible(false);
+    compare_->setObjectName("compareBuffers");
+    compare_->setIconText(tr("Compare"));
+    compare_->setToolTip(tr("Two buffers side by side"));
+    compare_->setCheckable(true);
+    connect(compare_, &QAction::triggered, this, [this] {
+        isComparedByUser_ = true;
+        showBuffers();
+    });
+    QToolButton* compare = makeIconButton("compare", Symbol::Compare, compare_->toolTip());
+    compare->setDefaultAction(compare_);
+    compare->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    writer_->hide();
+    QBoxLayout* foot = makeRow({note_, writer_, compare}, 0);
+    foot->setContentsMargins(panelMargin, 0, panelMargin, 2);
+    auto* page = new QWidget;
+    QBoxLayout* column = makeColumn(*page, 0);
+    column->addWidget(viewers_, 1);
+    column->addLayout(foot);
+    addWidget(makeHint(tr("The launch's buffers appear here, before and after the run.")));
+    addWidget(page);
+}
+
+void BuffersPanel::adopt(BufferViewer& viewer, const char* name)
+{
+    viewer.setObjectName(name);
+    viewers_->insertWidget(0, &viewer);
+    viewers_->setSizes({1000, 1000});
+    connect(&viewer, &BufferViewer::chosen, this, &BuffersPanel::takeChoice);
+    connect(&viewer, &BufferViewer::saveRequested, this, &BuffersPanel::saveRequested);
+    connect(&viewer, &BufferViewer::keepRequested, this, &BuffersPanel::keepRequested);
+    connect(&viewer, &BufferViewer::referenceRequested, this, &BuffersPanel::referenceRequested);
+}
+
+void BuffersPanel::resizeEvent(QResizeEvent* /*event*/)
+{
+    viewers_->setOrientation(height() > width() * 5 / 4 ? Qt::Vertical : Qt::Horizontal);
+}
+
+void BuffersPanel::say(const QString& text, bool isGood)
+{
+    note_->setText(text);
+    note_->setFont({});
+    setTone(*note_, isGood ? Tone::Plain : Tone::Dim);
+    writer_->hide();
+}
+
+void BuffersPanel::takeChoice(const std::string& name, const Choice& choice)
+{
+    chosen_ = {name, choice};
+    say(toQt(name) + (choice.text.startsWith('[') ? "" : " ") + choice.text, true);
+    note_->setFont(codeFont());
+    writer_->show();
+    if (choice.by == Choice::By::Command || (choice.by == Choice::By::Click && isDebugging_))
+        writer_->click();
 }
 
 void BuffersPanel::showPlan(const Report& plan)
 {
-    if (lastResults_.empty())
-        showBuffers(plan);
+    if (!lastResults_.empty())
+        return;
+    buffers_ = plan.buffers;
+    say(tr("Not run yet: press Run (Ctrl+R)."), false);
+    showBuffers();
 }
 
 void BuffersPanel::showReport(const SharedReport& report)
 {
-    // A typing mistake need not take away the last results, which the panel marks as stale.
-    if (report->buffers.empty() && !report->timings)
+    // A typing mistake need not take away the last results, which are marked as stale.
+    if (report->buffers.empty())
         return;
-    showBuffers(*report);
+    buffers_ = report->buffers;
+    earlierResults_ = lastResults_;
     if (report->timings)
         lastResults_.clear();
     for (const BufferReport& buffer : report->buffers)
         if (buffer.after)
             lastResults_[buffer.name] = buffer.after;
+    if (report->matches.empty())
+        say(tr("Click a value to see who wrote it."), false);
+    else
+        say("✓ " + toQt(join(mapped(report->matches, &Match::text), "; ")), true);
+    showBuffers();
 }
 
 void BuffersPanel::forgetResults()
 {
     lastResults_.clear();
+    earlierResults_.clear();
+    isComparedByUser_ = false;
+    for (BufferViewer* viewer : findChildren<BufferViewer*>())
+        viewer->forgetChoice();
 }
 
-void BuffersPanel::showBuffers(const Report& report)
+void BuffersPanel::showBuffers()
 {
     std::vector<ViewedBuffer> buffers;
     const BufferReport* input = nullptr;
     const BufferReport* output = nullptr;
-    for (const BufferReport& buffer : report.buffers) {
-        const auto last = lastResults_.find(buffer.name);
-        buffers.push_back({buffer, last != lastResults_.end() ? last->second : nullptr});
+    for (const BufferReport& buffer : buffers_) {
+        buffers.push_back({buffer, earlierResults_[buffer.name]});
         if (input == nullptr && !buffer.before->isZero)
             input = &buffer;
         if (output == nullptr || buffer.isOutput || !output->isOutput)
             output = &buffer;
     }
     setCurrentIndex(output != nullptr ? 1 : 0);
+    if (!isComparedByUser_)
+        compare_->setChecked(isPhotograph(input) && isPhotograph(output));
+    if (compare_->isChecked() && left_ == nullptr) {
+        adopt(*(left_ = new BufferViewer), "leftViewer");
+        left_->zoomWith(*right_);
+    }
     const std::string result = output != nullptr ? output->name : "";
-    left_->showBuffers(buffers, input != nullptr ? input->name : result,
-                       BufferViewer::Version::Before);
+    if (left_ != nullptr) {
+        left_->setVisible(compare_->isChecked());
+        left_->showBuffers(buffers, input != nullptr ? input->name : result,
+                           BufferViewer::Version::Before);
+    }
     right_->showBuffers(buffers, result, BufferViewer::Version::After);
 }
 

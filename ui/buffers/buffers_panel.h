@@ -1,14 +1,19 @@
 #pragma once
 
+#include "ui/buffers/choice.h"
 #include "ui/jobs/session_thread.h"
 
 #include <QStackedWidget>
+
+class QLabel;
+class QSplitter;
+class QToolButton;
 
 namespace clyde::ui {
 
 class BufferViewer;
 
-/// Two viewers side by side: at first, the launch's input and its result.
+/// The launch's result, and on request a second viewer beside it: at first, of its input.
 class BuffersPanel : public QStackedWidget {
     Q_OBJECT
 public:
@@ -19,19 +24,40 @@ public:
     void showReport(const SharedReport& report);
     void forgetResults();
     void showElement(const std::string& buffer, std::int64_t element);
+    /// A click on a pixel or a cell then asks for its writer, with no second click.
+    void setDebugging(bool isDebugging) { isDebugging_ = isDebugging; }
+    /// Shows or hides the second viewer.
+    QAction* compareAction() const { return compare_; }
 
 signals:
     void writersRequested(const std::string& name, std::uint64_t element, std::uint64_t count);
     void saveRequested(const std::string& name, const clyde::SharedArray& array);
     void keepRequested(const std::string& name, const clyde::SharedArray& array);
+    void referenceRequested(const std::string& name);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void showBuffers(const Report& report);
+    void adopt(BufferViewer& viewer, const char* name);
+    void showBuffers();
+    void takeChoice(const std::string& name, const Choice& choice);
+    void say(const QString& text, bool isGood);
 
-    BufferViewer* left_;
+    QSplitter* viewers_;
+    /// Made when it is first shown.
+    BufferViewer* left_ = nullptr;
     BufferViewer* right_;
-    /// Each buffer's result in the last run that had one.
+    QAction* compare_;
+    QLabel* note_;
+    QToolButton* writer_;
+    std::vector<BufferReport> buffers_;
+    /// Each buffer's result in the last run that had one, and in the run before that.
     std::map<std::string, SharedArray> lastResults_;
+    std::map<std::string, SharedArray> earlierResults_;
+    std::pair<std::string, Choice> chosen_;
+    bool isComparedByUser_ = false;
+    bool isDebugging_ = false;
 };
 
 } // namespace clyde::ui

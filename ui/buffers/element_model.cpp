@@ -1,6 +1,6 @@
 #include "ui/buffers/element_model.h"
 
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QColor>
 #include <cmath>

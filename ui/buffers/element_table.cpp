@@ -1,7 +1,7 @@
 #include "ui/buffers/element_table.h"
 
 #include "ui/buffers/element_model.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QAction>
 #include <QApplication>
@@ -23,6 +23,8 @@ ElementTable::ElementTable()
     view_->setObjectName("elements");
     view_->setAccessibleName(tr("Elements"));
     view_->setTabKeyNavigation(false);
+    view_->setFrameShape(QFrame::NoFrame);
+    view_->setMinimumSize(60, 40);
     view_->setModel(model_);
     view_->setFont(codeFont());
     view_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -42,10 +44,7 @@ ElementTable::ElementTable()
 
     auto* hexadecimal = new QCheckBox(tr("Hex"));
     hexadecimal->setObjectName("hexadecimal");
-    auto* index = new QLineEdit;
-    index->setObjectName("goToIndex");
-    index->setAccessibleName(tr("Go to index"));
-    index->setPlaceholderText(tr("Go to index"));
+    QLineEdit* index = makeField("goToIndex", tr("Go to index"), tr("Go to index"));
     index->setMaximumWidth(120);
     auto* bar = new QHBoxLayout(controls_);
     bar->setContentsMargins(0, 0, 0, 0);
@@ -57,12 +56,13 @@ ElementTable::ElementTable()
     copy->setShortcut(QKeySequence::Copy);
     copy->setShortcutContext(Qt::WidgetShortcut);
     view_->addAction(copy);
-    QAction* whoWrote = view_->addAction(tr("Who wrote this?"), this, [this] {
-        if (view_->currentIndex().isValid())
-            emit writersRequested(
-                model_->first() + static_cast<std::uint64_t>(view_->currentIndex().row()), 1);
-    });
+    QAction* whoWrote = view_->addAction(tr("Who wrote this?"), Qt::Key_Return, this,
+                                         [this] { choose(Choice::By::Command); });
+    whoWrote->setShortcutContext(Qt::WidgetShortcut);
     whoWrote->setObjectName("whoWrote");
+    connect(view_, &QTableView::clicked, this, [this] { choose(Choice::By::Click); });
+    connect(view_->selectionModel(), &QItemSelectionModel::currentChanged, this,
+            [this] { choose(Choice::By::Key); });
     view_->setContextMenuPolicy(Qt::ActionsContextMenu);
 
     connect(copy, &QAction::triggered, this, &ElementTable::copySelection);
@@ -81,6 +81,15 @@ ElementTable::ElementTable()
             &ElementTable::fitScrollBar);
 }
 
+void ElementTable::choose(Choice::By by)
+{
+    if (const QModelIndex cell = view_->currentIndex(); cell.isValid()) {
+        const std::uint64_t element = model_->first() + static_cast<std::uint64_t>(cell.row());
+        emit chosen(
+            {element, 1, QString("[%1] = %2").arg(element).arg(cell.data().toString()), by});
+    }
+}
+
 void ElementTable::showSeries(const Series& series)
 {
     model_->setSeries(series);
@@ -93,9 +102,24 @@ void ElementTable::showSeries(const Series& series)
         16);
     const bool isWide = std::ranges::any_of(
         series.leaves(), [](const Leaf& leaf) { return infoOf(leaf.scalar).size == 8; });
-    view_->horizontalHeader()->setDefaultSectionSize(metrics.horizontalAdvance('0') *
-                                                     (isWide ? 25 : 16));
+    wantedWidth_ = metrics.horizontalAdvance('0') * (isWide ? 25 : 16);
+    fitColumns();
     fitScrollBar();
+}
+
+void ElementTable::resizeEvent(QResizeEvent* /*event*/)
+{
+    fitColumns();
+}
+
+/// A few lanes share the width, at the price of their last digits.
+void ElementTable::fitColumns()
+{
+    const int room =
+        width() - scrollBar_->sizeHint().width() - view_->verticalHeader()->maximumWidth();
+    const int columns = std::max(model_->columnCount(), 1);
+    view_->horizontalHeader()->setDefaultSectionSize(
+        columns <= 4 ? std::clamp(room / columns, 30, wantedWidth_) : wantedWidth_);
 }
 
 void ElementTable::fitScrollBar()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/compare/series.h"
+#include "ui/buffers/choice.h"
 
 #include <QWidget>
 
@@ -26,9 +27,14 @@ public:
     void goTo(std::int64_t element);
 
 signals:
-    void writersRequested(std::uint64_t element, std::uint64_t count);
+    void chosen(const clyde::ui::Choice& choice);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
+    void fitColumns();
+    void choose(Choice::By by);
     void scrollToElement(std::uint64_t top);
     void followView();
     void fitScrollBar();
@@ -40,6 +46,7 @@ private:
     QWidget* controls_;
     /// A scroll bar counts in an int.
     std::uint64_t elementsPerStep_ = 1;
+    int wantedWidth_ = 100;
     bool isScrolling_ = false;
 };
 

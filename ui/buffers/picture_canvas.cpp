@@ -1,6 +1,6 @@
 #include "ui/buffers/picture_canvas.h"
 
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QMenu>
 #include <QMouseEvent>
@@ -46,42 +46,50 @@ QSizeF sizeOf(const Picture& picture)
 PictureCanvas::PictureCanvas()
 {
     setObjectName("picture");
+    setAccessibleName(tr("Picture"));
+    setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setMinimumSize(60, 60);
 }
 
 void PictureCanvas::showPicture(Picture picture)
 {
-    if (!picture_ || sizeOf(*picture_) != sizeOf(picture))
-        zoomed_.reset();
+    if (picture_ && sizeOf(*picture_) != sizeOf(picture)) {
+        chosen_.reset();
+        fit();
+    }
     picture_ = std::move(picture);
+    update();
+}
+
+void PictureCanvas::setZoom(const Zoom& zoom)
+{
+    zoom_ = zoom;
     update();
 }
 
 void PictureCanvas::fit()
 {
-    zoomed_.reset();
-    update();
+    setZoom({});
+    emit zoomed(zoom_);
 }
 
 QTransform PictureCanvas::placement() const
 {
-    if (zoomed_ || !picture_)
-        return zoomed_.value_or(QTransform());
-    const QSizeF size = sizeOf(*picture_);
-    const double scale = std::min(width() / size.width(), height() / size.height());
+    const QSizeF size = picture_ ? sizeOf(*picture_) : QSizeF(1, 1);
+    const double scale = std::min(width() / size.width(), height() / size.height()) * zoom_.factor;
     return {scale,
             0,
             0,
             scale,
-            (width() - size.width() * scale) / 2,
-            (height() - size.height() * scale) / 2};
+            width() / 2.0 - zoom_.centre.x() * size.width() * scale,
+            height() / 2.0 - zoom_.centre.y() * size.height() * scale};
 }
 
 void PictureCanvas::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
-    painter.fillRect(rect(), QColor(0x3A, 0x3D, 0x41));
+    painter.fillRect(rect(), colorOf(Fill::Margin));
     if (!picture_)
         return;
     const QTransform toWidget = placement();
@@ -103,6 +111,15 @@ void PictureCanvas::paintEvent(QPaintEvent* /*event*/)
         }
     }
     painter.drawImage(toWidget.mapRect(whole), image);
+    if (!chosen_)
+        return;
+    const double margin = std::max((9 - toWidget.m11()) / 2, 0.0);
+    // Black beside white shows on any colour.
+    for (const auto& [color, more] : {std::pair(Qt::white, margin), {Qt::black, margin + 1}}) {
+        painter.setPen(color);
+        painter.drawRect(
+            toWidget.mapRect(QRectF(*chosen_, QSizeF(1, 1))).adjusted(-more, -more, more, more));
+    }
 }
 
 void PictureCanvas::zoomBy(double factor)
@@ -115,9 +132,20 @@ void PictureCanvas::zoomAround(const QPointF& fixed, double factor)
     const double scale = placement().m11() * factor;
     if ((scale > 512 && factor > 1) || (scale < 1e-6 && factor < 1))
         return;
-    zoomed_ = placement() *
-              QTransform(factor, 0, 0, factor, fixed.x() * (1 - factor), fixed.y() * (1 - factor));
-    update();
+    const QPointF seen = placement().inverted().map(fixed);
+    zoom_.factor *= factor;
+    pan(seen, fixed);
+}
+
+void PictureCanvas::pan(const QPointF& seen, const QPointF& at)
+{
+    if (!picture_)
+        return;
+    const QPointF centre = seen + (QRectF(rect()).center() - at) / placement().m11();
+    setZoom({zoom_.factor,
+             {std::clamp(centre.x() / sizeOf(*picture_).width(), 0.0, 1.0),
+              std::clamp(centre.y() / sizeOf(*picture_).height(), 0.0, 1.0)}});
+    emit zoomed(zoom_);
 }
 
 void PictureCanvas::wheelEvent(QWheelEvent* event)
@@ -127,22 +155,84 @@ void PictureCanvas::wheelEvent(QWheelEvent* event)
 
 void PictureCanvas::mousePressEvent(QMouseEvent* event)
 {
-    lastMouse_ = event->position();
+    pressedAt_ = event->position();
+    held_ = placement().inverted().map(pressedAt_);
+    isDragging_ = false;
 }
 
 void PictureCanvas::mouseMoveEvent(QMouseEvent* event)
 {
-    if ((event->buttons() & Qt::LeftButton) != 0) {
-        const QPointF moved = event->position() - std::exchange(lastMouse_, event->position());
-        zoomed_ = placement() * QTransform::fromTranslate(moved.x(), moved.y());
-        update();
+    if ((event->buttons() & Qt::LeftButton) != 0 &&
+        (isDragging_ || (event->position() - pressedAt_).manhattanLength() > 4)) {
+        isDragging_ = true;
+        pan(held_, event->position());
     }
-    const QPointF at = placement().inverted().map(event->position());
-    if (!picture_ || at.x() < 0 || at.y() < 0 || at.x() >= sizeOf(*picture_).width() ||
-        at.y() >= sizeOf(*picture_).height())
-        return emit pointedAt({});
-    const auto x = static_cast<std::uint64_t>(at.x());
-    const auto y = static_cast<std::uint64_t>(at.y());
+    const std::optional<QPoint> pixel = pixelAt(event->position());
+    emit pointedAt(pixel ? describe(*pixel) : QString());
+}
+
+void PictureCanvas::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (const auto pixel = pixelAt(event->position());
+        pixel && !isDragging_ && event->button() == Qt::LeftButton)
+        choose(*pixel, Choice::By::Click);
+}
+
+void PictureCanvas::keyPressEvent(QKeyEvent* event)
+{
+    const std::map<int, QPoint> moves{{Qt::Key_Left, {-1, 0}},
+                                      {Qt::Key_Right, {1, 0}},
+                                      {Qt::Key_Up, {0, -1}},
+                                      {Qt::Key_Down, {0, 1}}};
+    const int key = event->key();
+    const QPoint from = chosen_.value_or(pixelAt(QRectF(rect()).center()).value_or(QPoint()));
+    if (moves.contains(key) && picture_) {
+        const QPoint to =
+            from + moves.at(key) * ((event->modifiers() & Qt::ShiftModifier) != 0 ? 16 : 1);
+        const QSize size = sizeOf(*picture_).toSize();
+        choose({std::clamp(to.x(), 0, size.width() - 1), std::clamp(to.y(), 0, size.height() - 1)},
+               Choice::By::Key);
+        if (const QPointF middle = QPointF(chosen_.value()) + QPointF(0.5, 0.5);
+            !QRectF(rect()).contains(placement().map(middle)))
+            pan(middle, QRectF(rect()).center());
+    } else if ((key == Qt::Key_Return || key == Qt::Key_Enter) && picture_) {
+        choose(from, Choice::By::Command);
+    } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
+        zoomBy(key == Qt::Key_Minus ? 0.5 : 2);
+    } else if (key == Qt::Key_Home) {
+        fit();
+    } else {
+        event->ignore();
+    }
+}
+
+std::optional<QPoint> PictureCanvas::pixelAt(const QPointF& point) const
+{
+    const QPointF at = placement().inverted().map(point);
+    if (!picture_ ||
+        !QRectF({}, sizeOf(*picture_).boundedTo({INT_MAX, INT_MAX}) - QSizeF(1e-6, 1e-6))
+             .contains(at))
+        return std::nullopt;
+    return QPoint(static_cast<int>(at.x()), static_cast<int>(at.y()));
+}
+
+void PictureCanvas::choose(const QPoint& pixel, Choice::By by)
+{
+    const Picture& picture = picture_.value();
+    const std::uint64_t leaves = picture.series.leaves().size();
+    const std::uint64_t number = static_cast<std::uint64_t>(pixel.y()) * picture.layout.width +
+                                 static_cast<std::uint64_t>(pixel.x());
+    chosen_ = pixel;
+    update();
+    emit chosen({number * picture.numbersPerPixel / leaves,
+                 std::max<std::uint64_t>(picture.numbersPerPixel / leaves, 1), describe(pixel),
+                 by});
+}
+
+QString PictureCanvas::describe(const QPoint& pixel) const
+{
+    const auto x = static_cast<std::uint64_t>(pixel.x());
+    const auto y = static_cast<std::uint64_t>(pixel.y());
     const Series& series = picture_->series;
     const std::size_t leaves = series.leaves().size();
     QStringList values;
@@ -152,7 +242,7 @@ void PictureCanvas::mouseMoveEvent(QMouseEvent* event)
         if (number / leaves < series.array().count())
             values << toQt(toText(series.number(number / leaves, number % leaves)));
     }
-    emit pointedAt(tr("x %1, y %2:  %3").arg(x).arg(y).arg(values.join(",  ")));
+    return tr("x %1, y %2: %3").arg(x).arg(y).arg(values.join(", "));
 }
 
 void PictureCanvas::mouseDoubleClickEvent(QMouseEvent* /*event*/)
@@ -162,19 +252,13 @@ void PictureCanvas::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 
 void PictureCanvas::contextMenuEvent(QContextMenuEvent* event)
 {
-    const QPointF at = placement().inverted().map(QPointF(event->pos()));
-    if (!picture_ || !QRectF({}, sizeOf(*picture_) - QSizeF(1e-6, 1e-6)).contains(at))
-        return;
-    const std::uint64_t leaves = picture_->series.leaves().size();
-    const std::uint64_t pixel = static_cast<std::uint64_t>(at.y()) * picture_->layout.width +
-                                static_cast<std::uint64_t>(at.x());
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addAction(tr("Who wrote this?"), this,
-                    [this, first = pixel * picture_->numbersPerPixel / leaves,
-                     count = std::max<std::uint64_t>(picture_->numbersPerPixel / leaves, 1)] {
-                        emit writersRequested(first, count);
-                    });
+    if (const std::optional<QPoint> pixel =
+            event->reason() == QContextMenuEvent::Keyboard ? chosen_ : pixelAt(event->pos()))
+        menu->addAction(tr("Who wrote this?\tEnter"), this,
+                        [this, pixel] { choose(*pixel, Choice::By::Command); });
+    menu->addAction(tr("Show the whole picture\tHome"), this, &PictureCanvas::fit);
     menu->popup(event->globalPos());
 }
 

@@ -1,7 +1,8 @@
 #include "ui/buffers/picture_view.h"
 
 #include "ui/buffers/picture_canvas.h"
-#include "ui/style/theme.h"
+#include "ui/style/flow_layout.h"
+#include "ui/style/widgets.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -16,18 +17,16 @@ namespace {
 
 QLineEdit* makeNumberField(const char* name, const QString& tip)
 {
-    auto* field = new QLineEdit;
-    field->setObjectName(name);
+    QLineEdit* field = makeField(name, tip);
     field->setToolTip(tip);
-    field->setAccessibleName(tip);
-    field->setMaximumWidth(70);
+    field->setFixedWidth(field->fontMetrics().horizontalAdvance("-0.00000") + 12);
     return field;
 }
 
 /// What the user typed, else `fallback`, which the field then shows in grey.
 double numberIn(QLineEdit& field, double fallback)
 {
-    field.setPlaceholderText(QString::number(fallback, 'g', 5));
+    field.setPlaceholderText(QString::number(fallback, 'g', 3));
     const double typed = toDouble(
         parseNumber(field.text().trimmed().replace(',', '.').toStdString()).value_or(fallback));
     return std::isfinite(typed) ? typed : fallback;
@@ -64,28 +63,22 @@ PictureView::PictureView()
     channel_->setAccessibleName(tr("Channel"));
     channel_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     heatMap_->setObjectName("heatMap");
-    auto* bar = new QHBoxLayout(controls_);
-    bar->setContentsMargins(0, 0, 0, 0);
-    bar->setSpacing(3);
-    for (QWidget* control : std::initializer_list<QWidget*>{channel_, new QLabel(tr(" Range")),
-                                                            low_, high_, heatMap_, width_})
+    auto* bar = new FlowLayout;
+    controls_->setLayout(bar);
+    for (QWidget* control : std::initializer_list<QWidget*>{
+             channel_, low_, high_, heatMap_, width_,
+             makeIconButton("zoomOut", Symbol::ZoomOut, tr("Zoom out (the wheel, or -)"),
+                            [this] { canvas_->zoomBy(0.5); }),
+             makeIconButton("zoomIn", Symbol::ZoomIn, tr("Zoom in (the wheel, or +)"),
+                            [this] { canvas_->zoomBy(2); }),
+             makeIconButton("fit", Symbol::Fit, tr("Show the whole picture (Home)"),
+                            [this] { canvas_->fit(); })})
         bar->addWidget(control);
-    bar->addStretch();
-    for (const auto& [text, factor] : {std::pair("−", 0.5), {"+", 2.0}, {"Fit", 0.0}}) {
-        auto* button = new QToolButton;
-        button->setText(tr(text));
-        button->setToolTip(tr("The wheel zooms too, and a drag moves the picture"));
-        bar->addWidget(button);
-        connect(button, &QToolButton::clicked, this,
-                [this, factor = factor] { factor > 0 ? canvas_->zoomBy(factor) : canvas_->fit(); });
-    }
 
     connect(channel_, &QComboBox::activated, this, &PictureView::redraw);
     connect(heatMap_, &QCheckBox::toggled, this, &PictureView::redraw);
     for (const QLineEdit* field : {low_, high_, width_})
         connect(field, &QLineEdit::textEdited, this, &PictureView::redraw);
-    connect(canvas_, &PictureCanvas::pointedAt, this, &PictureView::pointedAt);
-    connect(canvas_, &PictureCanvas::writersRequested, this, &PictureView::writersRequested);
 }
 
 void PictureView::showSeries(const Series& series, const Summary& summary)

@@ -20,12 +20,9 @@ public:
 
     /// This view's own controls, for the viewer's bar.
     QWidget* controls() const { return controls_; }
+    PictureCanvas& canvas() const { return *canvas_; }
     /// `summary` gives the range, unless the user has.
     void showSeries(const Series& series, const Summary& summary);
-
-signals:
-    void pointedAt(const QString& text);
-    void writersRequested(std::uint64_t element, std::uint64_t count);
 
 private:
     void redraw();

@@ -1,7 +1,7 @@
 #include "ui/buffers/plot_view.h"
 
 #include "ui/style/chart_view.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QAreaSeries>
 #include <QBoxLayout>
@@ -34,6 +34,16 @@ PlotView::PlotView() : chart_(new QChart), horizontal_(new QValueAxis), vertical
     layout->addWidget(view);
     connect(horizontal_, &QValueAxis::rangeChanged, this, &PlotView::plotRange,
             Qt::QueuedConnection);
+    connect(horizontal_, &QValueAxis::rangeChanged, this, [this, view](double first, double last) {
+        if (plotted_ && (view->underMouse() || view->hasFocus()))
+            emit zoomed(first, last);
+    });
+}
+
+void PlotView::zoomTo(double first, double last)
+{
+    if (plotted_)
+        horizontal_->setRange(first, last);
 }
 
 void PlotView::showLines(const Series& series, std::optional<std::size_t> leaf)

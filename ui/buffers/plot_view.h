@@ -1,7 +1,7 @@
 #pragma once
 
 #include "data/compare/series.h"
-#include "ui/buffers/latest_job.h"
+#include "ui/jobs/latest_job.h"
 
 #include <QWidget>
 
@@ -21,6 +21,12 @@ public:
     void showLines(const Series& series, std::optional<std::size_t> leaf);
     void showHistogram(const Series& series, std::optional<std::size_t> leaf,
                        const Summary& summary);
+
+    /// Of the lines, if they are shown.
+    void zoomTo(double first, double last);
+
+signals:
+    void zoomed(double first, double last);
 
 private:
     struct Line {

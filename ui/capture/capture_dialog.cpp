@@ -2,9 +2,10 @@
 
 #include "data/stores/capture_index.h"
 #include "model/finding.h"
+#include "model/hints.h"
 #include "model/text.h"
 #include "ui/style/settings.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QDateTime>
 #include <QFileDialog>
@@ -37,6 +38,7 @@ CaptureDialog::CaptureDialog(QWidget* parent)
       folder_(makeCaptureField("folder", tr("A new folder in %1").arg(dataFolder("captures")))),
       kernels_(makeCaptureField("kernels", tr("All; or names such as blur, scan*"))),
       launches_(makeCaptureField("launches", tr("1-3 of each kernel; or such as 100, 10-, all"))),
+      sizeLimit_(makeCaptureField("sizeLimit", tr("1G; or such as 200M"))),
       start_(new QPushButton(tr("&Capture"))), status_(makePlainLabel({})), list_(new QTreeWidget),
       output_(new QPlainTextEdit), process_(new QProcess(this))
 {
@@ -136,6 +138,7 @@ QLayout* CaptureDialog::makeForm()
     add(tr("&Save in"), folder_, chooseFolder);
     add(tr("&Kernels"), kernels_, {});
     add(tr("&Launches"), launches_, {});
+    add(tr("Si&ze limit"), sizeLimit_, {});
     return form;
 }
 
@@ -145,7 +148,7 @@ void CaptureDialog::startOrStop()
         start_->setText(tr("&Kill"));
         return process_->terminate();
     }
-    for (const QLineEdit* field : {command_, workingFolder_, kernels_, launches_})
+    for (const QLineEdit* field : {command_, workingFolder_, kernels_, launches_, sizeLimit_})
         openSettings().setValue("capture/" + field->objectName(), field->text());
     const QString folder = folder_->text().isEmpty()
                                ? dataFolder("captures") + QDateTime::currentDateTime().toString(
@@ -157,6 +160,8 @@ void CaptureDialog::startOrStop()
         words << "--kernel=" + kernels_->text();
     if (!launches_->text().isEmpty())
         words << "--launches=" + launches_->text();
+    if (!sizeLimit_->text().isEmpty())
+        words << "--max-size=" + sizeLimit_->text();
     words << "--";
     for (const std::string& word : splitWords(command_->text().toStdString()))
         words << toQt(word);
@@ -187,8 +192,8 @@ void CaptureDialog::showCapture(const QString& folder)
             auto* item = new QTreeWidgetItem(
                 list_, {toQt(launch.kernel), QString::number(launch.number),
                         launch.file.empty() ? tr("Cannot be replayed") : toQt(launch.file),
-                        toQt(launch.remark)});
-            item->setToolTip(3, plainToolTip(toQt(launch.remark)));
+                        toQt(hints::forWindow(launch.remark))});
+            item->setToolTip(3, plainToolTip(item->text(3)));
             if (!launch.file.empty())
                 item->setData(0, Qt::UserRole, QDir(folder).filePath(toQt(launch.file)));
         }
@@ -197,7 +202,7 @@ void CaptureDialog::showCapture(const QString& folder)
         status_->setText(tr("Launches captured: %1 of %2. The program ended with %3. %4")
                              .arg(QString::number(capture.writtenCount()),
                                   QString::number(capture.madeCount()), toQt(capture.ending),
-                                  toQt(join(capture.remarks, ". "))));
+                                  toQt(hints::forWindow(join(capture.remarks, ". ")))));
     } catch (const Refusal& refusal) {
         status_->setText(refusal.what());
     }

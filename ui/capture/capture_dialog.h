@@ -34,6 +34,7 @@ private:
     QLineEdit* folder_;
     QLineEdit* kernels_;
     QLineEdit* launches_;
+    QLineEdit* sizeLimit_;
     QPushButton* start_;
     QLabel* status_;
     QTreeWidget* list_;

@@ -4,10 +4,9 @@
 #include "model/text.h"
 #include "ui/devices/property_view.h"
 #include "ui/style/settings.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QBoxLayout>
-#include <QDialog>
 #include <QInputDialog>
 #include <QLabel>
 #include <QPlainTextEdit>
@@ -17,36 +16,26 @@
 namespace clyde::ui {
 
 DevicePanel::DevicePanel()
-    : tree_(new QTreeWidget), properties_(new PropertyView),
-      problems_(makePlainLabel(tr("Looking for devices…")))
+    : tree_(makeList("deviceTree", tr("Devices"))),
+      problems_(makeParagraph("deviceProblems", Tone::Dim, tr("Looking for devices…")))
 {
-    tree_->setObjectName("deviceTree");
-    tree_->setAccessibleName(tr("Devices"));
-    tree_->setHeaderHidden(true);
-    tree_->setIndentation(14);
-    tree_->setFixedHeight(44);
-    auto* compareButton = new QPushButton(tr("Compare all…"));
-    connect(compareButton, &QPushButton::clicked, this, &DevicePanel::compare);
-    auto* remoteButton = new QPushButton(tr("Add remote…"));
-    remoteButton->setObjectName("addRemote");
-    connect(remoteButton, &QPushButton::clicked, this, &DevicePanel::askForRemote);
-    auto* doctorButton = new QPushButton(tr("Test the drivers…"));
-    doctorButton->setObjectName("testDrivers");
-    connect(doctorButton, &QPushButton::clicked, this, &DevicePanel::diagnose);
-    problems_->setObjectName("deviceProblems");
-    problems_->setWordWrap(true);
-    problems_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 0, 0, 0);
-    layout->addWidget(problems_);
-    layout->addWidget(tree_);
-    layout->addWidget(properties_, 1);
-    auto* buttons = new QHBoxLayout;
-    buttons->addWidget(remoteButton);
-    buttons->addWidget(compareButton);
-    layout->addLayout(buttons);
-    layout->addWidget(doctorButton);
+    setFocusProxy(tree_);
+    wrapRows(*tree_);
+    tree_->setIndentation(6);
+    QBoxLayout* column = makeColumn(*this);
+    column->addWidget(problems_);
+    column->addWidget(tree_, 1);
+    for (const auto& [name, title, command] :
+         {std::tuple("describeDevice", tr("&Properties of the device"), &DevicePanel::describe),
+          {"compareDevices", tr("&Compare all devices"), &DevicePanel::compare},
+          {"addRemote", tr("&Add a remote machine…"), &DevicePanel::askForRemote},
+          {"testDrivers", tr("&Test the drivers"), &DevicePanel::diagnose}}) {
+        auto* action = commands_.emplace_back(new QAction(title, this));
+        connect(action, &QAction::triggered, this, command);
+        column->addWidget(
+            makeButton(name, QString(title).remove('&'), [action] { action->trigger(); }));
+    }
+    connect(tree_, &QTreeWidget::itemActivated, this, &DevicePanel::describe);
     connect(tree_, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
         if (item != nullptr && item->parent() != nullptr)
             emit deviceChosen(item->data(0, Qt::UserRole).toString().toStdString());
@@ -66,14 +55,11 @@ void DevicePanel::showDevices(const DeviceList& list)
         }
         auto* item = new QTreeWidgetItem(
             platform, {toQt(device.id().substr(device.id().rfind('/') + 1) + "  " + device.name)});
+        item->setIcon(0, iconFor(Symbol::Device));
         item->setData(0, Qt::UserRole, toQt(device.id()));
         item->setToolTip(0, plainToolTip(toQt(device.name)));
     }
     tree_->expandAll();
-    tree_->setFixedHeight(
-        std::clamp(tree_->topLevelItemCount() + static_cast<int>(list.devices.size()), 2, 6) *
-            std::max(tree_->sizeHintForRow(0), 16) +
-        6);
 
     std::vector<std::string> problems;
     problems.reserve(list.problems.size());
@@ -124,7 +110,7 @@ void DevicePanel::showChosen(const std::string& id)
 
     chosen_ = id;
     if (const auto device = std::ranges::find(list_.devices, id, &Device::id);
-        device != list_.devices.end())
+        device != list_.devices.end() && properties_ != nullptr)
         properties_->showDevices({*device});
 }
 
@@ -138,18 +124,10 @@ void DevicePanel::showDevicesInFull(const DeviceList& list)
 
 void DevicePanel::diagnose()
 {
-    if (diagnosis_ == nullptr) {
-        auto* window = new QDialog(this);
-        window->setWindowTitle(tr("Drivers"));
-        window->resize(760, 420);
-        (new QVBoxLayout(window))->addWidget(diagnosis_ = new QPlainTextEdit);
-        diagnosis_->setObjectName("diagnosis");
-        diagnosis_->setAccessibleName(tr("What the drivers can do"));
-        diagnosis_->setReadOnly(true);
-    }
+    if (diagnosis_ == nullptr)
+        diagnosis_ = makeTextPage("diagnosis", tr("What the drivers can do"));
     showDiagnosis(tr("Trying a kernel on each device…"));
-    diagnosis_->window()->show();
-    diagnosis_->window()->raise();
+    emit pageOpened(diagnosis_, tr("Drivers"));
     emit diagnosisWanted();
 }
 
@@ -161,16 +139,20 @@ void DevicePanel::showDiagnosis(const QString& text)
 void DevicePanel::compare()
 {
     if (comparison_ == nullptr) {
-        auto* window = new QDialog(this);
-        window->setObjectName("deviceComparison");
-        window->setWindowTitle(tr("Devices"));
-        window->resize(1000, 680);
-        (new QVBoxLayout(window))->addWidget(comparison_ = new PropertyView);
+        comparison_ = new PropertyView;
+        comparison_->setObjectName("deviceComparison");
         emit fullListWanted();
     }
     comparison_->showDevices(list_.devices);
-    comparison_->window()->show();
-    comparison_->window()->raise();
+    emit pageOpened(comparison_, tr("All devices"));
+}
+
+void DevicePanel::describe()
+{
+    if (properties_ == nullptr)
+        properties_ = new PropertyView;
+    showChosen(chosen_);
+    emit pageOpened(properties_, tr("Device"));
 }
 
 } // namespace clyde::ui

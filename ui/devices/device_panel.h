@@ -12,7 +12,8 @@ namespace clyde::ui {
 
 class PropertyView;
 
-/// The platforms with their devices, and the properties of the chosen one.
+/// The platforms with their devices. Properties, the comparison and the test of the drivers are
+/// pages, made when they are first asked for.
 class DevicePanel : public QWidget {
     Q_OBJECT
 public:
@@ -23,24 +24,28 @@ public:
     void showDevicesInFull(const DeviceList& list);
     void showDiagnosis(const QString& text);
     void showChosen(const std::string& id);
-    /// Shows all devices side by side.
-    void compare();
+    /// Those of its buttons.
+    QList<QAction*> commands() const { return commands_; }
 
 signals:
     void deviceChosen(const std::string& id);
     void fullListWanted();
     void diagnosisWanted();
     void remoteAdded(const std::string& host);
+    /// Whoever shows it owns it.
+    void pageOpened(QWidget* page, const QString& title);
 
 private:
     void askForRemote();
+    void describe();
+    void compare();
     void diagnose();
     void say(const std::string& text, bool isProblem);
 
     DeviceList list_;
     QTreeWidget* tree_;
-    PropertyView* properties_;
-    /// In a window of its own, made when it is first asked for.
+    QList<QAction*> commands_;
+    PropertyView* properties_ = nullptr;
     PropertyView* comparison_ = nullptr;
     QPlainTextEdit* diagnosis_ = nullptr;
     std::string chosen_;

@@ -2,7 +2,7 @@
 
 #include "data/stores/device_json.h"
 #include "model/text.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -41,7 +41,8 @@ PropertyView::PropertyView()
     bar->addWidget(onlyDifferences_);
     bar->addWidget(makeCopyButton());
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setContentsMargins(panelMargin, panelMargin, panelMargin, panelMargin);
+    setFocusProxy(search_);
     layout->addLayout(bar);
     layout->addWidget(tree_);
     connect(search_, &QLineEdit::textChanged, this, &PropertyView::refresh);
@@ -50,7 +51,7 @@ PropertyView::PropertyView()
 
 QWidget* PropertyView::makeCopyButton()
 {
-    QToolButton* button = makeMenuButton(tr("Copy"));
+    QToolButton* button = makeMenuButton("copyProperties", Symbol::Copy, tr("Copy"));
     const auto add = [&](const char* name, const QString& title, auto text) {
         button->menu()
             ->addAction(title, this, [text] { QApplication::clipboard()->setText(toQt(text())); })
@@ -103,10 +104,11 @@ void PropertyView::addRow(QTreeWidgetItem* parent, const DeviceRow& row) const
     for (const std::string& cell : row.cells) {
         item->setText(++column, toQt(cell));
         item->setToolTip(column, plainToolTip(toQt(cell)));
+        item->setFont(column, codeFont());
         if (cell == "unavailable" || cell == "no" || cell == "none")
             item->setForeground(column, colorOf(Tone::Dim));
         if (row.differs())
-            item->setBackground(column, themed(0xFFF4CE, 0x453D20));
+            item->setBackground(column, colorOf(Fill::WarningLine));
     }
     for (const DeviceRow& entry : row.entries)
         addRow(item, entry);

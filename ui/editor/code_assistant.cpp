@@ -4,7 +4,7 @@
 #include "ui/editor/language_service.h"
 #include "ui/editor/opencl_lexer.h"
 #include "ui/editor/source_editor.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QMouseEvent>
 #include <QToolTip>
@@ -25,7 +25,7 @@ CodeAssistant::CodeAssistant(SourceEditor& editor, const LanguageService& langua
 
 void CodeAssistant::colorBuiltins()
 {
-    std::string names = "assert assert_near PRINT";
+    std::string names;
     for (const auto& [name, builtin] : language_.builtins())
         names += " " + name;
     editor_.SendScintilla(Sci::SCI_SETKEYWORDS, OpenClLexer::builtinSet, names.c_str());
@@ -103,28 +103,32 @@ std::string CodeAssistant::descriptionAt(long position) const
             lines.push_back(messages_.at(static_cast<std::size_t>(value - 1)));
     const CodeView::Word word = editor_.wordAt(position);
     const auto builtin = language_.builtins().find(word.text);
-    if (const Declaration* declaration =
-            language_.index().find(locationOf(word.start), word.text)) {
+    // Clyde's own macros are declared in no file.
+    if (const Declaration* declaration = language_.index().find(locationOf(word.start), word.text);
+        declaration != nullptr &&
+        (declaration->where.line > 0 || builtin == language_.builtins().end())) {
+        if (const QString value = editor_.valueOf(*declaration); !value.isEmpty())
+            lines.push_back(word.text + " = " + value.toStdString());
         lines.push_back(declaration->text);
     } else if (builtin != language_.builtins().end()) {
         const std::vector<std::string>& signatures = builtin->second.signatures;
+        if (!builtin->second.description.empty())
+            lines.push_back(builtin->second.description);
         lines.insert(lines.end(), signatures.begin(),
                      signatures.begin() + std::min<std::ptrdiff_t>(std::ssize(signatures), 4));
         if (signatures.size() > 4)
             lines.push_back("and " + counted(signatures.size() - 4, "other form"));
-        lines.push_back(builtin->second.description);
     }
     return std::string(trim(join(lines, "\n")));
 }
 
-void CodeAssistant::describe(long position) const
+bool CodeAssistant::describe(long position) const
 {
-    const QPoint below(
-        static_cast<int>(editor_.SendScintilla(Sci::SCI_POINTXFROMPOSITION, 0UL, position)),
-        static_cast<int>(editor_.SendScintilla(Sci::SCI_POINTYFROMPOSITION, 0UL, position)));
-    QToolTip::showText(editor_.viewport()->mapToGlobal(below),
-                       plainToolTip(toQt(descriptionAt(position))), &editor_,
-                       QRect(below, QSize()).adjusted(-40, -4, 60, 24));
+    const QPoint at = editor_.pointOf(position);
+    const QString text = toQt(descriptionAt(position));
+    QToolTip::showText(editor_.viewport()->mapToGlobal(at), plainToolTip(text), &editor_,
+                       QRect(at, QSize()).adjusted(-40, -4, 60, 24));
+    return !text.isEmpty();
 }
 
 void CodeAssistant::followName(long position)

@@ -18,7 +18,8 @@ public:
     /// It belongs to the editor.
     CodeAssistant(SourceEditor& editor, const LanguageService& language);
 
-    void describe(long position) const;
+    /// False if there is nothing to say.
+    bool describe(long position) const;
     /// Opens the header of an `#include`, or goes to a name's declaration.
     void followName(long position);
 

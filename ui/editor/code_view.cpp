@@ -1,56 +1,45 @@
 #include "ui/editor/code_view.h"
 
 #include "model/text.h"
+#include "ui/editor/indenter.h"
+#include "ui/editor/launch_lexer.h"
 #include "ui/editor/opencl_lexer.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
-#include <QApplication>
 #include <Qsci/qscicommandset.h>
 #include <Qsci/qscistyle.h>
 
 namespace clyde::ui {
 
-CodeView::CodeView()
+CodeView::CodeView(Language language) : language_(language)
 {
     setUtf8(true);
-    setLexer(new OpenClLexer(this));
+    if (language == Language::OpenCl) {
+        setLexer(new OpenClLexer(this));
+        new Indenter(*this);
+    } else {
+        setLexer(new LaunchLexer(this));
+    }
     setFrameShape(QFrame::NoFrame);
-    setAutoIndent(true);
+    setWrapIndentMode(WrapIndentIndented);
     setIndentationsUseTabs(false);
     setBackspaceUnindents(true);
     setTabWidth(4);
     setBraceMatching(SloppyBraceMatch);
     setCaretLineVisible(true);
-    setCaretLineBackgroundColor(QColor(0x50, 0x88, 0xE0, 0x1A));
+    setCaretLineFrameWidth(1);
     setCallTipsStyle(CallTipsNone);
     setExtraDescent(2);
     setScrollWidth(1);
     setScrollWidthTracking(true);
-    setAnnotationDisplay(AnnotationBoxed);
+    setAnnotationDisplay(AnnotationIndented);
     // Dropped files are for the window to open, and these keys for its menus.
     setAcceptDrops(false);
     for (const Qt::Key key : {Qt::Key_Slash, Qt::Key_L, Qt::Key_T, Qt::Key_Plus, Qt::Key_Minus})
         if (QsciCommand* command = standardCommands()->boundTo((Qt::CTRL | key).toCombined()))
             command->setKey(0);
 
-    setMarginLineNumbers(Numbers, true);
-    setMarginsFont(codeFont());
-    setMarginType(Counts, TextMarginRightJustified);
-    setMarginWidth(Counts, 0);
-    setMarginMarkerMask(Counts, 0);
-    setMarginWidth(Signs, 18);
-    setMarginSensitivity(Signs, true);
-    setMarginMarkerMask(Signs,
-                        (1 << ErrorSign) | (1 << WarningSign) | (1 << Tracked) | (1 << Breakpoint));
-    setFolding(BoxedTreeFoldStyle, Folds);
-    markerDefine(Background, ErrorLine);
-    markerDefine(Background, CurrentLine);
-    markerDefine(Invisible, Tracked);
-    markerDefine(RightTriangle, Breakpoint);
-    const double scale = devicePixelRatioF();
-    SendScintilla(SCI_RGBAIMAGESETSCALE, static_cast<unsigned long>(100 * scale));
-    markerDefine(iconFor(Symbol::Error).pixmap(QSize(14, 14), scale).toImage(), ErrorSign);
-    markerDefine(iconFor(Symbol::Warning).pixmap(QSize(14, 14), scale).toImage(), WarningSign);
+    setUpMargins();
     indicatorDefine(SquigglePixmapIndicator, ErrorSquiggle);
     indicatorDefine(SquigglePixmapIndicator, WarningSquiggle);
     indicatorDefine(TextColorIndicator, Dimmed);
@@ -62,6 +51,37 @@ CodeView::CodeView()
     connect(this, &QsciScintillaBase::SCN_ZOOM, this, &CodeView::fitMargin);
 }
 
+void CodeView::setUpMargins()
+{
+    setMarginsFont(codeFont());
+    for (const auto& [margin, type, width, markers] :
+         {std::tuple(Breaks, SymbolMargin, 16, 1 << Breakpoint | 1 << CurrentSign | 1 << OtherSign),
+          {Numbers, NumberMargin, 0, 0},
+          {Counts, TextMarginRightJustified, 0, 0},
+          {Signs, SymbolMargin, 18,
+           1 << RunSign | 1 << WarningSign | 1 << ErrorSign | 1 << Tracked}}) {
+        setMarginType(margin, type);
+        setMarginWidth(margin, width);
+        setMarginMarkerMask(margin, markers);
+        setMarginSensitivity(margin, true);
+        SendScintilla(SCI_SETMARGINCURSORN, margin, SC_CURSORARROW);
+    }
+    setFolding(PlainFoldStyle, Folds);
+    setMarginWidth(Folds, 12);
+    for (const Marker marker : {ErrorLine, CurrentLine})
+        markerDefine(Background, marker);
+    for (const Marker marker : {Tracked, OtherLine, OtherSign})
+        markerDefine(Invisible, marker);
+}
+
+void CodeView::defineSign(Marker marker, Symbol symbol)
+{
+    const double scale = devicePixelRatioF();
+    const int side = symbol == Symbol::Run ? 16 : (symbol == Symbol::Breakpoint ? 10 : 12);
+    SendScintilla(SCI_RGBAIMAGESETSCALE, static_cast<unsigned long>(100 * scale));
+    markerDefine(iconFor(symbol).pixmap(QSize(side, side) * scale, 1).toImage(), marker);
+}
+
 void CodeView::changeEvent(QEvent* event)
 {
     QsciScintilla::changeEvent(event);
@@ -71,50 +91,57 @@ void CodeView::changeEvent(QEvent* event)
 
 void CodeView::takeTheme()
 {
-    const QPalette colors = QApplication::palette();
-    const QColor paper = colors.base().color();
-    const QColor margin = colors.alternateBase().color();
-    static_cast<OpenClLexer*>(lexer())->takeTheme();
+    const QColor paper = colorOf(Fill::Base);
+    if (language_ == Language::OpenCl)
+        static_cast<OpenClLexer*>(lexer())->takeTheme();
+    else
+        static_cast<LaunchLexer*>(lexer())->takeTheme();
     SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, paper);
     setCaretForegroundColor(colorOf(Tone::Plain));
-    setSelectionBackgroundColor(themed(0xC6DCFB, 0x2F4B75));
+    setCaretLineBackgroundColor(colorOf(Fill::Hover));
+    setSelectionBackgroundColor(colorOf(Fill::Selection));
     resetSelectionForegroundColor();
     setMatchedBraceForegroundColor(colorOf(Tone::Plain));
-    setMatchedBraceBackgroundColor(themed(0xD5E8FF, 0x3C5578));
+    setMatchedBraceBackgroundColor(colorOf(Fill::Selection));
     setUnmatchedBraceForegroundColor(colorOf(Tone::Error));
     setUnmatchedBraceBackgroundColor(paper);
     setMarginsForegroundColor(colorOf(Tone::Dim));
-    setMarginsBackgroundColor(margin);
-    setFoldMarginColors(margin, margin);
-    for (unsigned long marker = SC_MARKNUM_FOLDEREND; marker <= SC_MARKNUM_FOLDEROPEN; ++marker) {
-        SendScintilla(SCI_MARKERSETFORE, marker, margin);
-        SendScintilla(SCI_MARKERSETBACK, marker, themed(0xB4B9C0, 0x5A6069));
+    setMarginsBackgroundColor(paper);
+    setFoldMarginColors(paper, paper);
+    for (const auto& [marker, shape] : {std::pair(SC_MARKNUM_FOLDER, SC_MARK_ARROW),
+                                        {SC_MARKNUM_FOLDEROPEN, SC_MARK_ARROWDOWN}}) {
+        const QColor color = marker == SC_MARKNUM_FOLDER ? colorOf(Tone::Dim) : borderColor();
+        SendScintilla(SCI_MARKERDEFINE, marker, shape);
+        SendScintilla(SCI_MARKERSETFORE, marker, color);
+        SendScintilla(SCI_MARKERSETBACK, marker, color);
     }
-    setMarkerBackgroundColor(themed(0xFFF1B8, 0x4D4420), CurrentLine);
-    setMarkerBackgroundColor(colors.link().color(), Breakpoint);
-    setMarkerForegroundColor(colors.link().color(), Breakpoint);
-    setCallTipsBackgroundColor(colors.toolTipBase().color());
+    for (const auto& [marker, symbol] : {std::pair(RunSign, Symbol::Run),
+                                         {WarningSign, Symbol::Warning},
+                                         {ErrorSign, Symbol::Error},
+                                         {Breakpoint, Symbol::Breakpoint}})
+        defineSign(marker, symbol);
+    setCallTipsBackgroundColor(colorOf(Fill::Control));
     setCallTipsForegroundColor(colorOf(Tone::Plain));
-    setCallTipsHighlightColor(colors.link().color());
+    setCallTipsHighlightColor(colorOf(Tone::Link));
     setIndicatorForegroundColor(colorOf(Tone::Error), ErrorSquiggle);
-    setIndicatorForegroundColor(themed(0xD98E04, 0xE8B84F), WarningSquiggle);
-    setIndicatorForegroundColor(themed(0xA0A6AE, 0x686F79), Dimmed);
-    setIndicatorForegroundColor(QColor(0xF0, 0xB0, 0x20, 0x50), Match);
-    for (const auto& [style, tone, back] :
-         {std::tuple(ErrorNote, Tone::Error, themed(0xFFF5F5, 0x30211F)),
-          {WarningNote, Tone::Warning, themed(0xFFF9E5, 0x2E2A1C)},
-          {StaleNote, Tone::Dim, margin},
-          {ValueNote, Tone::Dim, paper},
-          {PlainCount, Tone::Dim, margin},
-          {NotableCount, Tone::Warning, margin}})
-        QsciStyle(style, "", colorOf(tone), back, codeFont()).apply(this);
+    setIndicatorForegroundColor(colorOf(Tone::Warning), WarningSquiggle);
+    setIndicatorForegroundColor(colorOf(Tone::Dim), Dimmed);
+    setIndicatorForegroundColor(colorOf(Fill::CurrentLine), Match);
+    setIndicatorOutlineColor(colorOf(Tone::Warning), Match);
+    setIndicatorDrawUnder(true, Match);
+    for (const auto& [style, tone, fill] : {std::tuple(ErrorNote, Tone::Error, Fill::ErrorLine),
+                                            {WarningNote, Tone::Warning, Fill::WarningLine},
+                                            {StaleNote, Tone::Dim, Fill::Window},
+                                            {PlainCount, Tone::Dim, Fill::Base},
+                                            {NotableCount, Tone::Warning, Fill::Base}})
+        QsciStyle(style, "", colorOf(tone), colorOf(fill), codeFont()).apply(this);
 }
 
 void CodeView::fitMargin()
 {
-    const QByteArray widest(QByteArray::number(std::max(lines(), 100)).size() + 1, '0');
+    const QByteArray widest(QByteArray::number(std::max(lines(), 10)).size(), '0');
     const auto width =
-        static_cast<int>(SendScintilla(SCI_TEXTWIDTH, STYLE_LINENUMBER, widest.constData()));
+        static_cast<int>(SendScintilla(SCI_TEXTWIDTH, STYLE_LINENUMBER, widest.constData())) + 6;
     if (width != marginWidth(Numbers))
         setMarginWidth(Numbers, width);
 }
@@ -139,8 +166,17 @@ void CodeView::replaceText(const std::string& text)
     setFirstVisibleLine(top);
 }
 
+void CodeView::replaceLines(const std::string& text)
+{
+    const std::string own = replaceAll(
+        text, "\n", eolMode() == EolUnix ? "\n" : (eolMode() == EolWindows ? "\r\n" : "\r"));
+    if (own != utf8())
+        replaceText(own);
+}
+
 void CodeView::toggleComment()
 {
+    const QByteArray mark = language_ == Language::OpenCl ? "//" : "#";
     const auto [first, firstColumn] = placeOf(SendScintilla(SCI_GETSELECTIONSTART));
     const auto [last, lastColumn] = placeOf(SendScintilla(SCI_GETSELECTIONEND));
     std::vector<int> chosen;
@@ -153,17 +189,20 @@ void CodeView::toggleComment()
             continue;
         chosen.push_back(line);
         indent = std::min(indent, static_cast<int>(whole.indexOf(whole.trimmed())));
-        areComments = areComments && whole.trimmed().startsWith("//");
+        areComments = areComments && whole.trimmed().startsWith(mark);
     }
     beginUndoAction();
     for (const int line : chosen) {
         const long start = SendScintilla(SCI_GETLINEINDENTPOSITION, line);
         const long from = areComments ? start : SendScintilla(SCI_POSITIONFROMLINE, line) + indent;
         // Through the target, since an insertion would drop the selection.
-        SendScintilla(
-            SCI_SETTARGETRANGE, static_cast<unsigned long>(from),
-            !areComments ? from : start + (SendScintilla(SCI_GETCHARAT, start + 2) == ' ' ? 3 : 2));
-        SendScintilla(SCI_REPLACETARGET, areComments ? 0UL : 3UL, "// ");
+        const long after = start + mark.size();
+        SendScintilla(SCI_SETTARGETRANGE, static_cast<unsigned long>(from),
+                      !areComments ? from
+                                   : after + (SendScintilla(SCI_GETCHARAT, after) == ' ' ? 1 : 0));
+        SendScintilla(SCI_REPLACETARGET,
+                      static_cast<std::uintptr_t>(areComments ? 0 : mark.size() + 1),
+                      (mark + ' ').constData());
     }
     endUndoAction();
 }
@@ -206,6 +245,19 @@ std::pair<unsigned, unsigned> CodeView::placeOf(long position) const
 {
     const long row = SendScintilla(SCI_LINEFROMPOSITION, position);
     return {row + 1, position - SendScintilla(SCI_POSITIONFROMLINE, row) + 1};
+}
+
+QPoint CodeView::pointOf(long position) const
+{
+    return {static_cast<int>(SendScintilla(SCI_POINTXFROMPOSITION, 0UL, position)),
+            static_cast<int>(SendScintilla(SCI_POINTYFROMPOSITION, 0UL, position))};
+}
+
+void CodeView::showPosition(long position)
+{
+    ensureLineVisible(static_cast<int>(placeOf(position).first) - 1);
+    SendScintilla(SCI_GOTOPOS, position);
+    SendScintilla(SCI_VERTICALCENTRECARET);
 }
 
 void CodeView::clearIndicator(Indicator indicator)

@@ -1,19 +1,35 @@
 #pragma once
 
+#include "ui/style/icons.h"
+
 #include <Qsci/qsciscintilla.h>
 #include <string>
 
 namespace clyde::ui {
 
-/// An editor for OpenCL C: its look in each theme, and its commands on text. It knows of no file.
+/// An editor for OpenCL C or a launch file: its look in each theme, and its commands on text. It
+/// knows of no file.
 class CodeView : public QsciScintilla {
     Q_OBJECT
 
 public:
-    enum Margin { Numbers, Counts, Signs, Folds };
-    enum Marker { ErrorLine, ErrorSign, WarningSign, Tracked, CurrentLine, Breakpoint };
+    enum class Language { OpenCl, Launch };
+    enum Margin { Breaks, Numbers, Counts, Signs, Folds };
+    /// A later one is drawn over an earlier one.
+    enum Marker {
+        ErrorLine,
+        RunSign,
+        WarningSign,
+        ErrorSign,
+        Tracked,
+        Breakpoint,
+        CurrentLine,
+        CurrentSign,
+        OtherLine,
+        OtherSign
+    };
     enum Indicator { ErrorSquiggle = INDIC_CONTAINER, WarningSquiggle, Dimmed, Match };
-    enum Style { ErrorNote = 200, WarningNote, StaleNote, ValueNote, PlainCount, NotableCount };
+    enum Style { ErrorNote = 200, WarningNote, StaleNote, PlainCount, NotableCount };
 
     /// Positions count bytes, as in Scintilla.
     struct Word {
@@ -21,11 +37,15 @@ public:
         long start = 0;
     };
 
-    CodeView();
+    explicit CodeView(Language language);
+
+    Language language() const { return language_; }
 
     std::string utf8() const;
     /// As one step that can be undone, with the view and the cursor left where they are.
     void replaceText(const std::string& text);
+    /// The same for text whose lines end in LF, whatever this one's do.
+    void replaceLines(const std::string& text);
     /// Comments the selected lines out, or in if all of them are comments.
     void toggleComment();
 
@@ -38,6 +58,10 @@ public:
     long positionOf(unsigned line, unsigned column) const;
     std::pair<unsigned, unsigned> placeOf(long position) const;
 
+    /// In the viewport.
+    QPoint pointOf(long position) const;
+    void showPosition(long position);
+
     void clearIndicator(Indicator indicator);
     void fillIndicator(Indicator indicator, long start, long end, unsigned long value = 1);
 
@@ -45,8 +69,13 @@ protected:
     void changeEvent(QEvent* event) override;
     virtual void takeTheme();
 
+    void defineSign(Marker marker, Symbol symbol);
+
 private:
+    void setUpMargins();
     void fitMargin();
+
+    Language language_;
 };
 
 } // namespace clyde::ui

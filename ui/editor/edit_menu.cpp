@@ -2,6 +2,7 @@
 
 #include "ui/editor/code_assistant.h"
 #include "ui/editor/completer.h"
+#include "ui/editor/editor_area.h"
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/find_bar.h"
 #include "ui/editor/source_editor.h"
@@ -40,61 +41,95 @@ void toggleFold(SourceEditor& editor)
     editor.foldLine(header);
 }
 
-} // namespace
-
-void addEditorCommands(QMenu& edit, QMenu& view, EditorTabs& tabs, FindBar& findBar)
+/// A function that adds a command on the active editor to the menu.
+auto commandAdder(QMenu& menu, EditorTabs& tabs)
 {
-    const auto add = [&tabs](QMenu& menu, const char* title, const char* keys,
-                             const std::function<void(SourceEditor&)>& command) {
+    return [&menu, &tabs](const char* title, const char* keys,
+                          const std::function<void(SourceEditor&)>& command) {
         menu.addAction(QMenu::tr(title), &tabs,
                        [&tabs, command] {
-                           if (SourceEditor* editor = tabs.current())
+                           if (SourceEditor* editor = tabs.active())
                                command(*editor);
                        })
             ->setShortcuts(QKeySequence::listFromString(keys));
     };
-    // These keys are left to whichever field has the focus, and are only shown here.
-    add(edit, "&Undo\tCtrl+Z", "", &SourceEditor::undo);
-    add(edit, "&Redo\tCtrl+Y", "", &SourceEditor::redo);
-    add(edit, "Cu&t\tCtrl+X", "", &SourceEditor::cut);
-    add(edit, "&Copy\tCtrl+C", "", &SourceEditor::copy);
-    add(edit, "&Paste\tCtrl+V", "", &SourceEditor::paste);
-    edit.addSeparator();
-    add(edit, "&Find…", "Ctrl+F", [&](SourceEditor&) { findBar.open(false); });
-    add(edit, "Find &next", "F3", [&](SourceEditor&) { findBar.findNext(1); });
-    add(edit, "Find pre&vious", "Shift+F3", [&](SourceEditor&) { findBar.findNext(-1); });
-    add(edit, "R&eplace…", "Ctrl+H", [&](SourceEditor&) { findBar.open(true); });
-    edit.addSeparator();
-    add(edit, "Go to &line…", "Ctrl+G; Ctrl+L", askForLine);
-    add(edit, "Go to &definition", "F12", [](SourceEditor& editor) {
-        editor.findChild<CodeAssistant*>()->followName(editor.cursor());
-    });
-    add(edit, "Go to matching &brace", "Ctrl+M", &SourceEditor::moveToMatchingBrace);
-    edit.addSeparator();
-    add(edit, "Toggle c&omment", "Ctrl+/", &SourceEditor::toggleComment);
-    add(edit, "Co&mplete", "Ctrl+Space",
-        [](SourceEditor& editor) { editor.findChild<Completer*>()->complete(true); });
-    add(edit, "Show &signatures", "Ctrl+Shift+Space",
-        [](SourceEditor& editor) { editor.findChild<Completer*>()->showCallTip(); });
-    add(edit, "Descr&ibe", "F1", [](SourceEditor& editor) {
-        editor.findChild<CodeAssistant*>()->describe(editor.cursor());
-    });
+}
 
-    add(view, "Zoom &in",
-        "Ctrl++; Ctrl+=", [&](SourceEditor&) { tabs.setZoom(std::min(tabs.zoom() + 1, 20)); });
-    add(view, "Zoom &out", "Ctrl+-",
-        [&](SourceEditor&) { tabs.setZoom(std::max(tabs.zoom() - 1, -5)); });
-    add(view, "&Usual size", "Ctrl+0", [&](SourceEditor&) { tabs.setZoom(0); });
-    add(view, "&Fold or unfold", "Ctrl+.", toggleFold);
-    add(view, "Fold or unfold &all", "Ctrl+Alt+.", [](SourceEditor& editor) { editor.foldAll(); });
-    const auto turn = [&tabs](int by) {
+} // namespace
+
+void addEditCommands(QMenu& edit, EditorArea& area)
+{
+    const auto add = commandAdder(edit, area.tabs());
+    FindBar& findBar = area.findBar();
+    // These keys are left to whichever field has the focus, and are only shown here.
+    add("&Undo\tCtrl+Z", "", &SourceEditor::undo);
+    add("&Redo\tCtrl+Y", "", &SourceEditor::redo);
+    add("Cu&t\tCtrl+X", "", &SourceEditor::cut);
+    add("&Copy\tCtrl+C", "", &SourceEditor::copy);
+    add("&Paste\tCtrl+V", "", &SourceEditor::paste);
+    edit.addSeparator();
+    add("&Find…", "Ctrl+F", [&](SourceEditor&) { findBar.open(false); });
+    add("Find &next", "F3", [&](SourceEditor&) { findBar.findNext(1); });
+    add("Find pre&vious", "Shift+F3", [&](SourceEditor&) { findBar.findNext(-1); });
+    add("R&eplace…", "Ctrl+H", [&](SourceEditor&) { findBar.open(true); });
+    edit.addSeparator();
+    add("Go to &line…", "Ctrl+G; Ctrl+L", askForLine);
+    add("Go to &definition", "F12", [](SourceEditor& editor) {
+        if (auto* assistant = editor.findChild<CodeAssistant*>())
+            assistant->followName(editor.cursor());
+    });
+    add("Go to matching &brace", "Ctrl+M", &SourceEditor::moveToMatchingBrace);
+    edit.addSeparator();
+    add("Toggle c&omment", "Ctrl+/", &SourceEditor::toggleComment);
+    add("Co&mplete", "Ctrl+Space", [](SourceEditor& editor) {
+        if (auto* completer = editor.findChild<Completer*>())
+            completer->complete(true);
+    });
+    add("Show &signatures", "Ctrl+Shift+Space", [](SourceEditor& editor) {
+        if (auto* completer = editor.findChild<Completer*>())
+            completer->showCallTip();
+    });
+}
+
+void addEditorViewCommands(QMenu& view, EditorArea& area)
+{
+    EditorTabs& tabs = area.tabs();
+    const auto add = commandAdder(view, tabs);
+    view.addAction(QMenu::tr("&Split or unsplit"), Qt::CTRL | Qt::Key_Backslash, &area,
+                   &EditorArea::toggleSplit);
+    add("Go to the ot&her view", "Ctrl+|", [&](const SourceEditor& editor) {
+        if (QWidget* other = &editor == area.secondView() ? tabs.current() : area.secondView())
+            other->setFocus();
+    });
+    for (const auto& [title, keys, by] : {std::tuple("&Next file", "Ctrl+Tab; Ctrl+PgDown", 1),
+                                          {"&Previous file", "Ctrl+Shift+Tab; Ctrl+PgUp", -1}})
+        view.addAction(QMenu::tr(title), &tabs,
+                       [&tabs, by = by] {
+                           tabs.setCurrentIndex((tabs.currentIndex() + tabs.count() + by) %
+                                                std::max(tabs.count(), 1));
+                       })
+            ->setShortcuts(QKeySequence::listFromString(keys));
+    view.addSeparator();
+    const auto zoom = [&tabs](int by) {
         return [&tabs, by](SourceEditor&) {
-            tabs.setCurrentIndex((tabs.currentIndex() + tabs.count() + by) % tabs.count());
+            EditorTabs::Look look = tabs.look();
+            look.zoom = by == 0 ? 0 : std::clamp(look.zoom + by, -5, 20);
+            tabs.setLook(look);
         };
     };
-    add(view, "&Next file", "Ctrl+Tab; Ctrl+PgDown", turn(1));
-    add(view, "&Previous file", "Ctrl+Shift+Tab; Ctrl+PgUp", turn(-1));
-    view.addSeparator();
+    add("Zoom &in", "Ctrl++; Ctrl+=", zoom(1));
+    add("Zoom &out", "Ctrl+-", zoom(-1));
+    add("&Usual size", "Ctrl+0", zoom(0));
+    add("&Fold or unfold", "Ctrl+.", toggleFold);
+    add("Fold or unfold &all", "Ctrl+Alt+.", [](SourceEditor& editor) { editor.foldAll(); });
+}
+
+bool describeAtCursor(EditorArea& area)
+{
+    const SourceEditor* editor = area.tabs().active();
+    const auto* assistant =
+        editor != nullptr && editor->hasFocus() ? editor->findChild<CodeAssistant*>() : nullptr;
+    return assistant != nullptr && assistant->describe(editor->cursor());
 }
 
 } // namespace clyde::ui

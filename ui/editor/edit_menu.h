@@ -4,10 +4,13 @@ class QMenu;
 
 namespace clyde::ui {
 
-class EditorTabs;
-class FindBar;
+class EditorArea;
 
-/// The commands on the current editor's text, and those that change how it is shown.
-void addEditorCommands(QMenu& edit, QMenu& view, EditorTabs& tabs, FindBar& findBar);
+/// The commands on the active editor's text, and those that change how it is shown.
+void addEditCommands(QMenu& edit, EditorArea& area);
+void addEditorViewCommands(QMenu& view, EditorArea& area);
+
+/// Shows what the name at the cursor is. False if the editor has no focus, or nothing is known.
+bool describeAtCursor(EditorArea& area);
 
 } // namespace clyde::ui

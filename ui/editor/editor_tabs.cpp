@@ -1,9 +1,9 @@
 #include "ui/editor/editor_tabs.h"
 
-#include "ui/editor/report_marks.h"
 #include "ui/editor/source_editor.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
+#include <QApplication>
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QPushButton>
@@ -30,6 +30,12 @@ EditorTabs::EditorTabs()
     setMovable(true);
     connect(this, &QTabWidget::tabCloseRequested, this, &EditorTabs::closeTab);
     tabBar()->setAccessibleName(tr("Open files"));
+    setElideMode(Qt::ElideNone);
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* now) {
+        if (qobject_cast<SourceEditor*>(now) != nullptr)
+            isSecondActive_ = now == secondView_;
+    });
+    connect(this, &QTabWidget::currentChanged, this, [this] { isSecondActive_ = false; });
     // Polled, which also sees a file that an editor replaces, or one on a network drive.
     auto* poll = new QTimer(this);
     connect(poll, &QTimer::timeout, this, &EditorTabs::followDisk);
@@ -41,50 +47,106 @@ SourceEditor* EditorTabs::current() const
     return qobject_cast<SourceEditor*>(currentWidget());
 }
 
+SourceEditor* EditorTabs::active() const
+{
+    return isSecondActive_ && !secondView_.isNull() ? qobject_cast<SourceEditor*>(secondView_)
+                                                    : current();
+}
+
 std::vector<SourceEditor*> EditorTabs::editors() const
 {
-    std::vector<SourceEditor*> all(static_cast<std::size_t>(count()));
-    for (int i = 0; i < count(); ++i)
-        all[static_cast<std::size_t>(i)] = qobject_cast<SourceEditor*>(widget(i));
+    std::vector<SourceEditor*> all = editors_;
+    std::ranges::stable_sort(all, {}, [this](const SourceEditor* editor) {
+        return static_cast<unsigned>(indexOf(editor));
+    });
     return all;
 }
 
 SourceEditor* EditorTabs::find(const std::string& path) const
 {
-    for (SourceEditor* editor : editors())
-        if (editor->path() == path)
-            return editor;
-    return nullptr;
+    const auto found = std::ranges::find(editors_, path, &SourceEditor::path);
+    return found != editors_.end() ? *found : nullptr;
+}
+
+void EditorTabs::applyLook(SourceEditor& view) const
+{
+    view.zoomTo(look_.zoom);
+    view.setTabWidth(look_.indent);
+    view.setWrapMode(look_.wraps ? QsciScintilla::WrapWord : QsciScintilla::WrapNone);
+}
+
+void EditorTabs::setLook(const Look& look)
+{
+    if (std::exchange(look_, look) == look)
+        return;
+    for (SourceEditor* editor : editors_)
+        applyLook(*editor);
+    if (auto* second = qobject_cast<SourceEditor*>(secondView_))
+        applyLook(*second);
+}
+
+void EditorTabs::setUpView(SourceEditor& view)
+{
+    applyLook(view);
+    connect(&view, &QsciScintillaBase::SCN_ZOOM, this, [this, &view] {
+        setLook({static_cast<int>(view.SendScintilla(QsciScintilla::SCI_GETZOOM)), look_.indent,
+                 look_.wraps});
+    });
+    emit viewAdded(view);
+}
+
+SourceEditor* EditorTabs::makeSecondView(SourceEditor& editor)
+{
+    auto* view = new SourceEditor(editor.path());
+    view->becomeSecondViewOf(editor);
+    secondView_ = view;
+    setUpView(*view);
+    return view;
 }
 
 SourceEditor& EditorTabs::add(std::unique_ptr<SourceEditor> owned)
 {
-    SourceEditor& editor = *owned;
-    showFindingsIn(editor);
-    connect(&editor, &QsciScintilla::textChanged, this, &EditorTabs::textEdited);
+    SourceEditor& editor = *editors_.emplace_back(owned.release());
+    editor.setParent(this);
+    editor.hide();
+    if (!editor.isLaunch())
+        connect(&editor, &QsciScintilla::textChanged, this, &EditorTabs::textEdited);
     connect(&editor, &SourceEditor::placeChosen, this, &EditorTabs::goTo);
     connect(&editor, &QsciScintilla::modificationChanged, this,
             [this, &editor] { updateTitle(editor); });
-    editor.zoomTo(zoom_);
-    connect(&editor, &QsciScintillaBase::SCN_ZOOM, this, [this, &editor] {
-        setZoom(static_cast<int>(editor.SendScintilla(QsciScintilla::SCI_GETZOOM)));
-    });
+    setUpView(editor);
     emit editorAdded(editor);
-    setCurrentIndex(addTab(owned.release(), ""));
-    updateTitle(editor);
-    editor.setFocus();
     return editor;
+}
+
+SourceEditor& EditorTabs::show(SourceEditor& editor)
+{
+    const bool isNew = indexOf(&editor) < 0;
+    setCurrentIndex(isNew ? addTab(&editor, "") : indexOf(&editor));
+    updateTitle(editor);
+    if (isNew)
+        editor.setFocus();
+    return editor;
+}
+
+void EditorTabs::showPage(QWidget* page, const QString& title)
+{
+    setCurrentIndex(indexOf(page) < 0 ? addTab(page, title) : indexOf(page));
+    page->setFocus();
+}
+
+SourceEditor& EditorTabs::hold(const std::string& path)
+{
+    if (SourceEditor* editor = find(canonicalPath(path)))
+        return *editor;
+    auto editor = std::make_unique<SourceEditor>(canonicalPath(path));
+    editor->load();
+    return add(std::move(editor));
 }
 
 SourceEditor& EditorTabs::open(const std::string& path)
 {
-    if (SourceEditor* editor = find(canonicalPath(path))) {
-        setCurrentWidget(editor);
-        return *editor;
-    }
-    auto editor = std::make_unique<SourceEditor>(canonicalPath(path));
-    editor->load();
-    return add(std::move(editor));
+    return show(hold(path));
 }
 
 SourceEditor& EditorTabs::openUnsaved(const std::string& name, std::string_view text)
@@ -97,12 +159,12 @@ SourceEditor& EditorTabs::openUnsaved(const std::string& name, std::string_view 
     editor->setText(toQt(text));
     editor->SendScintilla(QsciScintilla::SCI_EMPTYUNDOBUFFER);
     editor->setModified(false);
-    return add(std::move(editor));
+    return show(add(std::move(editor)));
 }
 
 void EditorTabs::updateTitle(SourceEditor& editor)
 {
-    const QString name = QFileInfo(toQt(editor.path())).fileName().replace("&", "&&");
+    const QString name = editor.fileName().replace("&", "&&");
     const QString title = editor.isUnsaved() ? name + " •" : name;
     if (tabText(indexOf(&editor)) != title)
         setTabText(indexOf(&editor), title);
@@ -118,43 +180,11 @@ std::map<std::string, std::string> EditorTabs::unsavedText() const
     return texts;
 }
 
-void EditorTabs::showReport(const SharedReport& report)
-{
-    report_ = report;
-    coverage_.reset();
-    for (SourceEditor* editor : editors())
-        showFindingsIn(*editor);
-}
-
-void EditorTabs::showCoverage(const SharedReport& report)
-{
-    if (!report->answers.coverage)
-        return;
-    coverage_ = report;
-    for (SourceEditor* editor : editors())
-        markCoverage(*editor, *report->answers.coverage);
-}
-
-void EditorTabs::markStale()
-{
-    coverage_.reset();
-    for (SourceEditor* editor : editors())
-        editor->markStale();
-}
-
-void EditorTabs::showFindingsIn(SourceEditor& editor) const
-{
-    if (report_)
-        markReport(editor, *report_);
-    if (coverage_)
-        markCoverage(editor, *coverage_->answers.coverage);
-}
-
 void EditorTabs::goTo(const Location& where)
 {
     try {
         SourceEditor& editor = open(where.file);
-        editor.goTo(where);
+        editor.showPosition(editor.positionOf(editor.lineNow(where.line), where.column));
         editor.setFocus();
     } catch (const Refusal& refusal) {
         showProblem(this, tr("Open"), refusal.what());
@@ -173,15 +203,8 @@ SourceEditor& EditorTabs::openEvenIfMissing(const std::string& path)
     try {
         return open(path);
     } catch (const Refusal&) {
-        return add(std::make_unique<SourceEditor>(path));
+        return show(add(std::make_unique<SourceEditor>(path)));
     }
-}
-
-void EditorTabs::setZoom(int zoom)
-{
-    if (std::exchange(zoom_, zoom) != zoom)
-        for (SourceEditor* editor : editors())
-            editor->zoomTo(zoom);
 }
 
 void EditorTabs::followDisk()
@@ -207,11 +230,11 @@ void EditorTabs::follow(SourceEditor& editor)
 bool EditorTabs::keepsOwnText(SourceEditor& editor)
 {
     const QScopedValueRollback guard(isAsking_, true);
-    setCurrentWidget(&editor);
+    show(editor);
     QMessageBox box(QMessageBox::Question, tr("Changed on disk"),
                     tr("Another program has changed %1, and you have unsaved changes too. If you "
                        "load its version, Undo brings yours back.")
-                        .arg(QFileInfo(toQt(editor.path())).fileName()),
+                        .arg(editor.fileName()),
                     {}, this);
     box.setTextFormat(Qt::PlainText);
     const QPushButton* load = box.addButton(tr("&Load its version"), QMessageBox::DestructiveRole);
@@ -231,7 +254,9 @@ bool EditorTabs::save(SourceEditor& editor, bool asksForName)
     std::string path = old;
     if (asksForName || !editor.isOnDisk()) {
         const QString chosen = QFileDialog::getSaveFileName(
-            this, tr("Save"), toQt(old), tr("OpenCL C (*.cl *.h);;All files (*)"));
+            this, tr("Save"), toQt(old),
+            editor.isLaunch() ? tr("Launch files (*.toml)")
+                              : tr("OpenCL C (*.cl *.h);;All files (*)"));
         if (chosen.isEmpty())
             return false;
         path = canonicalPath(chosen.toStdString());
@@ -255,17 +280,37 @@ bool EditorTabs::mayDiscard(SourceEditor& editor)
 {
     if (!editor.isUnsaved())
         return true;
-    setCurrentWidget(&editor);
+    show(editor);
     return askToSave(this, editor.path(), [&] { return save(editor); });
+}
+
+void EditorTabs::revert(SourceEditor& editor)
+{
+    try {
+        editor.load();
+    } catch (const Refusal&) {
+        // The file is gone, so the text is all that is left of it.
+        editor.setModified(false);
+    }
 }
 
 bool EditorTabs::closeTab(int index)
 {
     auto* editor = qobject_cast<SourceEditor*>(widget(index));
-    if (editor == nullptr || !mayDiscard(*editor))
+    if (editor == nullptr) {
+        removeTab(index);
+        return true;
+    }
+    if (!mayDiscard(*editor))
         return false;
     const bool dropsChanges = editor->isModified();
     removeTab(indexOf(editor));
+    if (editor->isLaunch()) {
+        if (dropsChanges)
+            revert(*editor);
+        return true;
+    }
+    std::erase(editors_, editor);
     emit editorClosed(*editor);
     editor->deleteLater();
     if (dropsChanges)

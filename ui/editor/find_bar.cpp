@@ -2,7 +2,7 @@
 
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QCheckBox>
 #include <QGridLayout>
@@ -27,6 +27,7 @@ FindBar::FindBar(EditorTabs& tabs)
         field->setObjectName(name);
         field->setAccessibleName(title);
         field->setPlaceholderText(title);
+        field->setFont(codeFont());
         grid->addWidget(field, row, 0);
     };
     const auto addButton = [&](const char* name, const QString& text, int row, int column,
@@ -61,7 +62,7 @@ FindBar::FindBar(EditorTabs& tabs)
 
 void FindBar::open(bool replaces)
 {
-    const SourceEditor* editor = tabs_.current();
+    const SourceEditor* editor = tabs_.active();
     if (editor == nullptr)
         return;
     if (editor->hasSelectedText() && !editor->selectedText().contains('\n'))
@@ -86,13 +87,13 @@ void FindBar::keyPressEvent(QKeyEvent* event)
     hide();
     for (SourceEditor* editor : tabs_.editors())
         editor->clearIndicator(CodeView::Match);
-    if (tabs_.current() != nullptr)
-        tabs_.current()->setFocus();
+    if (tabs_.active() != nullptr)
+        tabs_.active()->setFocus();
 }
 
 std::optional<std::pair<long, long>> FindBar::search(long start, long end) const
 {
-    const SourceEditor& editor = *tabs_.current();
+    const SourceEditor& editor = *tabs_.active();
     const QByteArray wanted = wanted_->text().toUtf8();
     editor.SendScintilla(
         Sci::SCI_SETSEARCHFLAGS,
@@ -111,7 +112,7 @@ std::optional<std::pair<long, long>> FindBar::search(long start, long end) const
 void FindBar::markMatches()
 {
     constexpr int mostMarked = 5000;
-    SourceEditor& editor = *tabs_.current();
+    SourceEditor& editor = *tabs_.active();
     editor.clearIndicator(CodeView::Match);
     int count = 0;
     for (auto match = search(0, editor.length()); match && count < mostMarked && isVisible();
@@ -125,7 +126,7 @@ void FindBar::markMatches()
 
 void FindBar::findNext(int direction)
 {
-    SourceEditor* editor = tabs_.current();
+    SourceEditor* editor = tabs_.active();
     if (editor == nullptr)
         return;
     markMatches();
@@ -144,15 +145,15 @@ void FindBar::findNext(int direction)
 long FindBar::replaceTarget() const
 {
     const QByteArray text = replacement_->text().toUtf8();
-    tabs_.current()->SendScintilla(isPattern_->isChecked() ? Sci::SCI_REPLACETARGETRE
-                                                           : Sci::SCI_REPLACETARGET,
-                                   static_cast<std::uintptr_t>(text.size()), text.constData());
-    return tabs_.current()->SendScintilla(Sci::SCI_GETTARGETEND);
+    tabs_.active()->SendScintilla(isPattern_->isChecked() ? Sci::SCI_REPLACETARGETRE
+                                                          : Sci::SCI_REPLACETARGET,
+                                  static_cast<std::uintptr_t>(text.size()), text.constData());
+    return tabs_.active()->SendScintilla(Sci::SCI_GETTARGETEND);
 }
 
 void FindBar::replaceOne()
 {
-    const SourceEditor* editor = tabs_.current();
+    const SourceEditor* editor = tabs_.active();
     if (editor == nullptr)
         return;
     const std::pair selected(editor->SendScintilla(Sci::SCI_GETSELECTIONSTART),
@@ -164,7 +165,7 @@ void FindBar::replaceOne()
 
 void FindBar::replaceAll()
 {
-    SourceEditor* editor = tabs_.current();
+    SourceEditor* editor = tabs_.active();
     if (editor == nullptr)
         return;
     int count = 0;

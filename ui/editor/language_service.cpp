@@ -1,5 +1,6 @@
 #include "ui/editor/language_service.h"
 
+#include "model/hints.h"
 #include "ui/editor/editor_tabs.h"
 
 namespace clyde::ui {
@@ -27,6 +28,7 @@ void LanguageService::inspect(Inspector::Question question)
 void LanguageService::takeDiagnosis(Inspector::Diagnosis diagnosis)
 {
     diagnosis_ = std::move(diagnosis);
+    hints::rewordForWindow(diagnosis_.findings);
     names_.clear();
     for (const std::string& file : diagnosis_.files)
         names_[canonicalPath(file)] = file;

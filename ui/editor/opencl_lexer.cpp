@@ -1,9 +1,7 @@
 #include "ui/editor/opencl_lexer.h"
 
 #include "model/type.h"
-#include "ui/style/theme.h"
-
-#include <QApplication>
+#include "ui/style/widgets.h"
 
 namespace clyde::ui {
 namespace {
@@ -38,24 +36,24 @@ void OpenClLexer::refreshProperties()
 
 void OpenClLexer::takeTheme()
 {
-    const QColor paper = QApplication::palette().base().color();
+    const QColor paper = colorOf(Fill::Base);
     setDefaultPaper(paper);
     setPaper(paper);
     setColor(colorOf(Tone::Plain));
-    const std::initializer_list<std::pair<QColor, std::vector<int>>> colors{
-        {themed(0x6A737D, 0x8E98A4),
+    const std::initializer_list<std::pair<Tone, std::vector<int>>> tones{
+        {Tone::Dim,
          {Comment, CommentLine, CommentDoc, CommentLineDoc, CommentDocKeyword,
           CommentDocKeywordError, PreProcessorComment, PreProcessorCommentLineDoc}},
-        {themed(0xA626A4, 0xD792EA), {Keyword}},
-        {themed(0x0B5CAD, 0x74B4F7), {KeywordSet2}},
-        {themed(0x007A7A, 0x5CCFC4), {GlobalClass}},
-        {themed(0xB35900, 0xEDA968), {Number}},
-        {themed(0x227832, 0x98CE87), {DoubleQuotedString, SingleQuotedString, UnclosedString}},
-        {themed(0x805B10, 0xD9BE7C), {PreProcessor}},
+        {Tone::Keyword, {Keyword}},
+        {Tone::Type, {KeywordSet2}},
+        {Tone::Builtin, {GlobalClass}},
+        {Tone::Number, {Number}},
+        {Tone::String, {DoubleQuotedString, SingleQuotedString, UnclosedString}},
+        {Tone::Directive, {PreProcessor}},
     };
-    for (const auto& [color, styles] : colors)
+    for (const auto& [tone, styles] : tones)
         for (const int style : styles)
-            setColor(color, style);
+            setColor(colorOf(tone), style);
 }
 
 const char* OpenClLexer::keywords(int set) const

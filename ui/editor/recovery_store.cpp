@@ -4,7 +4,7 @@
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
 #include "ui/style/settings.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QDir>
 #include <QJsonDocument>

@@ -1,6 +1,6 @@
 #include "ui/explorer/range_canvas.h"
 
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QKeyEvent>
 #include <QPainter>

@@ -3,7 +3,7 @@
 #include "model/text.h"
 #include "ui/explorer/range_canvas.h"
 #include "ui/launch/launch_document.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -34,15 +34,12 @@ std::string layoutText(const StepReport& step)
 } // namespace
 
 RangeExplorer::RangeExplorer(LaunchDocument& document)
-    : document_(document), canvas_(new RangeCanvas), summary_(makePlainLabel({})),
-      item_(makePlainLabel({})), sliceTitle_(new QLabel(tr("Slice"))), slice_(new QSpinBox),
-      localSizes_(new QComboBox)
+    : document_(document), canvas_(new RangeCanvas),
+      summary_(makeParagraph("rangeSummary", Tone::Plain)),
+      item_(makeParagraph("itemIds", Tone::Plain)), sliceTitle_(new QLabel(tr("Slice"))),
+      slice_(new QSpinBox), localSizes_(new QComboBox)
 {
-    summary_->setObjectName("rangeSummary");
-    item_->setObjectName("itemIds");
     item_->setFont(codeFont());
-    for (QLabel* label : {summary_, item_})
-        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     slice_->setObjectName("slice");
     sliceTitle_->setBuddy(slice_);
     localSizes_->setObjectName("validLocalSizes");
@@ -51,16 +48,12 @@ RangeExplorer::RangeExplorer(LaunchDocument& document)
     localSizes_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     localSizes_->setMinimumContentsLength(8);
 
-    auto* bar = new QHBoxLayout;
-    bar->addWidget(summary_, 1);
-    for (QWidget* control :
-         std::initializer_list<QWidget*>{sliceTitle_, slice_, localTitle, localSizes_})
-        bar->addWidget(control);
+    QBoxLayout* bar = makeRow({localTitle, localSizes_, sliceTitle_, slice_});
+    bar->addStretch();
     auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins(6, 4, 6, 2);
-    layout->setSpacing(3);
+    QBoxLayout* layout = makeColumn(*page);
     layout->addLayout(bar);
+    layout->addWidget(summary_);
     layout->addWidget(canvas_, 1);
     layout->addWidget(item_);
     addWidget(makeHint(tr("The work-items appear here once the step has a valid work size.")));

@@ -1,7 +1,8 @@
 #include "ui/gallery/welcome_page.h"
 
 #include "ui/gallery/examples.h"
-#include "ui/style/theme.h"
+#include "ui/style/flow_layout.h"
+#include "ui/style/widgets.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>
@@ -11,29 +12,27 @@
 
 namespace clyde::ui {
 
-WelcomePage::WelcomePage() : list_(new QTreeWidget)
+WelcomePage::WelcomePage(const QList<QAction*>& starts)
+    : list_(makeList("welcomeList", tr("Recent files and examples")))
 {
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
     setFocusProxy(list_);
     auto* icon = new QLabel;
-    icon->setPixmap(iconFor(Symbol::Application).pixmap(QSize(44, 44), devicePixelRatioF()));
-    QLabel* title = makePlainLabel(tr("Open any kernel, press Run, write no host code."));
+    icon->setPixmap(applicationIcon().pixmap(QSize(52, 52), devicePixelRatioF()));
+    QLabel* title = makeParagraph("promise", Tone::Plain,
+                                  tr("Open any kernel, press Run, write no host code."));
     QFont large = font();
     large.setPointSizeF(large.pointSizeF() * 1.4);
     title->setFont(large);
-    QLabel* help = makePlainLabel(
-        tr("Drop a file here, open one with Ctrl+O, or start a new one with Ctrl+N."));
-    setTone(*help, Tone::Dim);
+    auto* buttons = new FlowLayout;
+    for (QAction* action : starts)
+        buttons->addWidget(
+            makeButton("start", action->iconText(), [action] { action->trigger(); }));
 
-    list_->setObjectName("welcomeList");
-    list_->setAccessibleName(tr("Recent files and examples"));
     list_->setColumnCount(2);
-    list_->setHeaderHidden(true);
-    list_->setFrameShape(QFrame::NoFrame);
-    list_->setRootIsDecorated(false);
-    list_->setIndentation(12);
     list_->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    wrapRows(*list_);
     large.setPointSizeF(font().pointSizeF());
     large.setBold(true);
     for (const QString& heading : {tr("Recent"), tr("Examples")}) {
@@ -51,17 +50,16 @@ WelcomePage::WelcomePage() : list_(new QTreeWidget)
     layout->setColumnStretch(1, 1);
     layout->addWidget(icon, 0, 0, 2, 1);
     layout->addWidget(title, 0, 1);
-    layout->addWidget(help, 1, 1);
+    layout->addLayout(buttons, 1, 1);
     layout->addWidget(list_, 2, 0, 1, 2);
-    for (const auto signal : {&QTreeWidget::itemClicked, &QTreeWidget::itemActivated}) {
-        connect(list_, signal, this, [this](const QTreeWidgetItem* item) {
-            const QString chosen = item->data(0, Qt::UserRole).toString();
-            if (item->parent() == list_->topLevelItem(1))
-                emit exampleChosen(chosen);
-            else if (item->parent() != nullptr)
-                emit fileChosen(chosen);
-        });
-    }
+    layout->setRowStretch(2, 1);
+    onRowChosen(*list_, [this](const QTreeWidgetItem& item) {
+        const QString chosen = item.data(0, Qt::UserRole).toString();
+        if (item.parent() == list_->topLevelItem(1))
+            emit exampleChosen(chosen);
+        else if (item.parent() != nullptr)
+            emit fileChosen(chosen);
+    });
 }
 
 void WelcomePage::showRecent(const QStringList& paths)

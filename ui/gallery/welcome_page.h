@@ -6,12 +6,13 @@ class QTreeWidget;
 
 namespace clyde::ui {
 
-/// Stands in the editor's place when no file is open: the examples and the recent files.
+/// The page that is there when no file is open: the examples and the recent files.
 class WelcomePage : public QWidget {
     Q_OBJECT
 
 public:
-    WelcomePage();
+    /// Each of `starts` becomes a button.
+    explicit WelcomePage(const QList<QAction*>& starts);
     void showRecent(const QStringList& paths);
 
 signals:

@@ -1,8 +1,15 @@
 #include "ui/jobs/session_thread.h"
 
+#include "model/hints.h"
 #include "tasks/doctor.h"
 
 namespace clyde::ui {
+
+SharedReport sharedForWindow(Report report)
+{
+    hints::rewordForWindow(report.findings);
+    return std::make_shared<const Report>(std::move(report));
+}
 
 DeviceList SessionThread::listAll(DeviceList (Session::*list)(const std::string&))
 {
@@ -14,6 +21,7 @@ DeviceList SessionThread::listAll(DeviceList (Session::*list)(const std::string&
         if (!host.empty() && own.devices.empty())
             std::erase(hosts_, host);
     }
+    hints::rewordForWindow(all.problems);
     return all;
 }
 
@@ -45,9 +53,7 @@ void SessionThread::diagnoseDrivers()
 void SessionThread::plan(Launch launch)
 {
     jobs_.submit(Planning, [this, launch = std::move(launch)] {
-        return [this, report = std::make_shared<const Report>(session_.plan(launch))] {
-            emit planned(report);
-        };
+        return [this, report = sharedForWindow(session_.plan(launch))] { emit planned(report); };
     });
 }
 
@@ -60,7 +66,7 @@ void SessionThread::start(Work work)
             if (progress.tuning)
                 emit tunedSoFar(progress.tuning);
         };
-        auto report = std::make_shared<const Report>(
+        auto report = sharedForWindow(
             work(session_, {.downloadsAll = true, .staysWarm = true, .onProgress = tell}));
         return [this, report] { emit finished(report); };
     });

@@ -7,6 +7,9 @@ namespace clyde::ui {
 
 using SharedReport = std::shared_ptr<const Report>;
 
+/// With advice that names the window's fields, and not flags.
+SharedReport sharedForWindow(Report report);
+
 /// Makes the session's calls on a thread of its own, so that the window never waits for a helper.
 class SessionThread : public QObject {
     Q_OBJECT

@@ -3,7 +3,7 @@
 #include "data/arguments/buffer_spec.h"
 #include "plan/launch_edits.h"
 #include "ui/launch/launch_document.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QColor>
 #include <QFont>
@@ -91,7 +91,14 @@ QVariant ArgumentModel::data(const QModelIndex& index, int role) const
 {
     const Row& row = rows_.at(static_cast<std::size_t>(index.row()));
     const ArgumentReport& argument = row.argument;
+    if (index.column() == Forms) {
+        if (role == Qt::ToolTipRole || role == Qt::AccessibleTextRole)
+            return tr("The forms that it takes (Alt+Down)");
+        return role == Qt::DecorationRole ? iconFor(Symbol::Down) : QVariant();
+    }
     if (index.column() != Value) {
+        if (role == Qt::ForegroundRole && index.column() == TypeName)
+            return colorOf(Tone::Dim);
         if (role == Qt::DisplayRole)
             return index.column() == Name ? toQt(argument.name) : row.shortType;
         return role == Qt::ToolTipRole ? plainToolTip(row.fullType) : QVariant();
@@ -104,7 +111,7 @@ QVariant ArgumentModel::data(const QModelIndex& index, int role) const
         return toQt(withPathChanged(argument.spec, fileNameOf)) +
                (argument.isGuess ? tr("  (guess)") : "");
     case Qt::EditRole:
-        return toQt(argument.spec);
+        return toQt(document_.withShortPath(argument.spec));
     case Qt::ToolTipRole:
         return plainToolTip(toQt(argument.problem.empty() ? argument.spec : argument.problem));
     case Qt::DecorationRole:
@@ -114,13 +121,6 @@ QVariant ArgumentModel::data(const QModelIndex& index, int role) const
     default:
         return {};
     }
-}
-
-QVariant ArgumentModel::headerData(int section, Qt::Orientation orientation, int role) const
-{
-    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
-        return {};
-    return section == Name ? tr("Name") : (section == TypeName ? tr("Type") : tr("Value"));
 }
 
 Qt::ItemFlags ArgumentModel::flags(const QModelIndex& index) const
@@ -135,7 +135,7 @@ bool ArgumentModel::setData(const QModelIndex& index, const QVariant& value, int
         return false;
     const ArgumentReport argument = rows_.at(static_cast<std::size_t>(index.row())).argument;
     const std::string text = document_.withFileFound(value.toString().trimmed().toStdString());
-    if (text == argument.spec)
+    if (text == argument.spec || value == data(index, role))
         return true;
     document_.edit([&](Launch& launch) {
         Bindings& arguments = launch.steps.at(document_.stepIndex()).arguments;
@@ -153,6 +153,14 @@ bool ArgumentModel::setData(const QModelIndex& index, const QVariant& value, int
 bool ArgumentModel::takesBuffer(int row) const
 {
     return row >= 0 && rows_.at(static_cast<std::size_t>(row)).takesBuffer;
+}
+
+const Parameter* ArgumentModel::parameterIn(int row) const
+{
+    const Signature* kernel = document_.kernel();
+    return kernel != nullptr
+               ? kernel->parameter(rows_.at(static_cast<std::size_t>(row)).argument.name)
+               : nullptr;
 }
 
 QString ArgumentModel::firstProblem() const

@@ -1,11 +1,12 @@
 #include "ui/launch/argument_table.h"
 
+#include "model/text.h"
+#include "ui/launch/argument_forms.h"
 #include "ui/launch/argument_model.h"
 #include "ui/launch/launch_document.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QDropEvent>
-#include <QFileDialog>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QMenu>
@@ -36,13 +37,17 @@ public:
 
 } // namespace
 
-void styleBindingTable(QTableView& table)
+void styleBindingTable(QTableView& table, int valueColumn)
 {
+    table.setFont(codeFont());
+    table.horizontalHeader()->setFont(QFont());
+    table.setMinimumSize(60, 40);
+    table.setShowGrid(false);
     table.verticalHeader()->hide();
-    table.verticalHeader()->setDefaultSectionSize(table.fontMetrics().height() + 8);
+    table.verticalHeader()->setMinimumSectionSize(1);
+    table.verticalHeader()->setDefaultSectionSize(table.fontMetrics().height() + 7);
     table.horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    table.horizontalHeader()->setMaximumSectionSize(110);
-    table.horizontalHeader()->setStretchLastSection(true);
+    table.horizontalHeader()->setSectionResizeMode(valueColumn, QHeaderView::Stretch);
     table.horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     table.horizontalHeader()->setHighlightSections(false);
     table.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -58,8 +63,34 @@ ArgumentTable::ArgumentTable(LaunchDocument& document)
     setObjectName("arguments");
     setAccessibleName(tr("Arguments"));
     QTableView::setModel(model_);
-    styleBindingTable(*this);
+    styleBindingTable(*this, ArgumentModel::Value);
+    horizontalHeader()->hide();
+    horizontalHeader()->setMinimumSectionSize(20);
     setAcceptDrops(true);
+    connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) {
+        if (index.column() == ArgumentModel::Forms)
+            offerForms(index.row());
+    });
+    addAction(tr("Forms"), Qt::ALT | Qt::Key_Down, this, [this] {
+        offerForms(currentIndex().row());
+    })->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+}
+
+/// Tab goes from value to value, and then out of the table.
+bool ArgumentTable::focusNextPrevChild(bool isNext)
+{
+    const int row = currentIndex().row() + (isNext ? 1 : -1);
+    if (row < 0 || row >= model_->rowCount())
+        return QWidget::focusNextPrevChild(isNext); // NOLINT(bugprone-parent-virtual-call)
+    setCurrentIndex(model_->index(row, ArgumentModel::Value));
+    return true;
+}
+
+QModelIndex ArgumentTable::moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers)
+{
+    const CursorAction byRow =
+        action == MoveNext ? MoveDown : (action == MovePrevious ? MoveUp : action);
+    return QTableView::moveCursor(byRow, modifiers).siblingAtColumn(ArgumentModel::Value);
 }
 
 void ArgumentTable::setValue(int row, const QString& spec)
@@ -91,25 +122,44 @@ void ArgumentTable::dropEvent(QDropEvent* event)
 
 void ArgumentTable::contextMenuEvent(QContextMenuEvent* event)
 {
-    const int row = rowAt(event->pos().y());
+    offerForms(event->reason() == QContextMenuEvent::Keyboard ? currentIndex().row()
+                                                              : rowAt(event->pos().y()));
+}
+
+void ArgumentTable::offerForms(int row)
+{
     if (row < 0)
         return;
-    QMenu menu;
-    if (model_->takesBuffer(row)) {
-        menu.addAction(tr("Read from a file…"), [&] {
-            const QString file = QFileDialog::getOpenFileName(
-                this, tr("Data file"), {},
-                tr("Data (*.npy *.csv *.tsv *.png *.bin *.raw);;All files (*)"));
-            if (!file.isEmpty())
-                setValue(row, "@" + file);
+    const QModelIndex value = model_->index(row, ArgumentModel::Value);
+    auto* menu = new QMenu(this);
+    menu->setObjectName("argumentForms");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    connect(model_, &QAbstractItemModel::modelAboutToBeReset, menu, &QWidget::close);
+    const auto offer = [&](const QString& title, const QString& spec) {
+        menu->addAction(QString(title).replace("&", "&&"), this, [this, value, spec] {
+            setValue(value.row(), spec);
+            setCurrentIndex(value);
         });
-        menu.addAction(tr("Share with other steps"), [&] { model_->share(row); });
+    };
+    if (model_->takesBuffer(row))
+        menu->addAction(iconFor(Symbol::Open), tr("From a file…\t.npy, .png, .csv or raw bytes"),
+                        this, [this, row] {
+                            if (const QString file = askForDataFile(*this, document_);
+                                !file.isEmpty() && row < model_->rowCount())
+                                setValue(row, "@" + file);
+                        });
+    if (const Parameter* parameter = model_->parameterIn(row))
+        for (const ArgumentForm& form :
+             formsOf(*parameter, value.data(Qt::EditRole).toString().toStdString()))
+            offer(toQt(excerpt(form.spec)) + "\t" + tr(form.meaning), toQt(form.spec));
+    menu->addSeparator();
+    if (model_->takesBuffer(row)) {
         for (const Binding& buffer : document_.launch().buffers)
-            menu.addAction(tr("Use %1").arg(toQt(buffer.name).replace("&", "&&")),
-                           [this, row, name = toQt(buffer.name)] { setValue(row, name); });
+            offer(tr("Use %1").arg(toQt(buffer.name)), toQt(buffer.name));
+        menu->addAction(tr("Share with other steps"), this, [this, row] { model_->share(row); });
     }
-    menu.addAction(tr("Go back to the guess"), [&] { setValue(row, {}); });
-    menu.exec(event->globalPos());
+    offer(tr("Go back to the guess"), {});
+    menu->popup(viewport()->mapToGlobal(visualRect(value).bottomLeft()));
 }
 
 } // namespace clyde::ui

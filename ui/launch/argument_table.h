@@ -8,7 +8,7 @@ class ArgumentModel;
 class LaunchDocument;
 
 /// The look of the launch panel's tables.
-void styleBindingTable(QTableView& table);
+void styleBindingTable(QTableView& table, int valueColumn);
 
 /// Takes a file that is dropped on a buffer's row.
 class ArgumentTable : public QTableView {
@@ -24,7 +24,11 @@ protected:
     void dropEvent(QDropEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
 
+    bool focusNextPrevChild(bool isNext) override;
+    QModelIndex moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers) override;
+
 private:
+    void offerForms(int row);
     void setValue(int row, const QString& spec);
 
     LaunchDocument& document_;

@@ -1,7 +1,8 @@
 #include "ui/launch/bindings_model.h"
 
+#include "ui/launch/argument_table.h"
 #include "ui/launch/launch_document.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QColor>
 
@@ -18,7 +19,12 @@ BindingsModel::BindingsModel(LaunchDocument& document, Bindings Launch::*member,
 void BindingsModel::refresh()
 {
     const Bindings& now = document_.launch().*member_;
-    // A reset would close the editor in which the user is typing.
+    // A reset would close the editor in which the user is typing, and lose the current row.
+    if (now.size() == rows_.size() + 1) {
+        beginInsertRows({}, rowCount(), rowCount());
+        rows_ = now;
+        endInsertRows();
+    }
     if (now.size() == rows_.size()) {
         rows_ = now;
         return emit dataChanged(index(0, 0), index(rowCount() - 1, 1));
@@ -100,6 +106,34 @@ bool BindingsModel::setData(const QModelIndex& index, const QVariant& value, int
             rename(launch, row, text);
     });
     return true;
+}
+
+namespace {
+
+/// Tab goes from a name to its value, but leaves the table from its last row.
+class BindingTable final : public QTableView {
+protected:
+    bool focusNextPrevChild(bool isNext) override
+    {
+        const bool isAtEnd = isNext ? currentIndex().row() + 1 == model()->rowCount()
+                                    : currentIndex() == model()->index(0, 0);
+        // NOLINTNEXTLINE(bugprone-parent-virtual-call)
+        return isAtEnd ? QWidget::focusNextPrevChild(isNext)
+                       : QTableView::focusNextPrevChild(isNext);
+    }
+};
+
+} // namespace
+
+QWidget* makeBindingTable(const char* name, LaunchDocument& document, Bindings Launch::*member,
+                          const QString& title)
+{
+    auto* table = new BindingTable;
+    table->setObjectName(name);
+    table->setAccessibleName(title);
+    table->setModel(new BindingsModel(document, member, title, table));
+    styleBindingTable(*table, 1);
+    return table;
 }
 
 } // namespace clyde::ui

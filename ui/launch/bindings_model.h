@@ -32,4 +32,7 @@ private:
     Bindings rows_;
 };
 
+QWidget* makeBindingTable(const char* name, LaunchDocument& document, Bindings Launch::*member,
+                          const QString& title);
+
 } // namespace clyde::ui

@@ -1,8 +1,6 @@
 #include "ui/launch/launch_document.h"
 
 #include "data/arguments/buffer_spec.h"
-#include "data/launches/launch_file.h"
-#include "os/files.h"
 #include "plan/launch_edits.h"
 
 #include <algorithm>
@@ -17,12 +15,24 @@ LaunchDocument::LaunchDocument()
 
 void LaunchDocument::setContents(Contents contents)
 {
-    contents_ = std::move(contents);
-    plan_ = std::make_shared<const Report>();
+    Report known;
+    if (contents.launch.source == contents_.launch.source && plan_)
+        known = {.device = plan_->device, .program = {.kernels = plan_->program.kernels}};
+    plan_ = std::make_shared<const Report>(std::move(known));
     stepIndex_ = 0;
-    earlierSteps_.clear();
-    refit();
+    takeText(std::move(contents));
+}
+
+void LaunchDocument::takeText(Contents contents)
+{
+    restate(std::move(contents));
     emit edited();
+}
+
+void LaunchDocument::restate(Contents contents)
+{
+    contents_ = std::move(contents);
+    refit();
 }
 
 void LaunchDocument::setPlan(SharedReport plan)
@@ -34,8 +44,32 @@ void LaunchDocument::setPlan(SharedReport plan)
     const bool isBroken = plan->wasStopped || std::ranges::any_of(plan->findings, isBuildError);
     if (isBroken && !plan_->program.kernels.empty())
         return;
-    plan_ = std::move(plan);
+    followRename(std::exchange(plan_, std::move(plan))->program.kernels);
     refit();
+    emit planned();
+}
+
+void LaunchDocument::followRename(const std::vector<Signature>& old)
+{
+    const std::vector<Signature>& now = plan_->program.kernels;
+    const auto [was, is] = std::ranges::mismatch(old, now, {}, &Signature::name, &Signature::name);
+    if (!contents_.launch.followsSource || contents_.problem || old.size() != now.size() ||
+        was == old.end() || kernelNamed(was->name) != nullptr ||
+        was->parameterNames() != is->parameterNames() ||
+        std::ranges::count(contents_.launch.steps, was->name, &Step::kernel) == 0)
+        return;
+    for (Step& step : contents_.launch.steps)
+        step.kernel = step.kernel == was->name ? is->name : step.kernel;
+    fitted_ = contents_.launch;
+    emit editedInPanel();
+    if (now.size() > 1)
+        emit edited();
+}
+
+const Signature* LaunchDocument::kernelNamed(const std::string& name) const
+{
+    const auto found = std::ranges::find(plan_->program.kernels, name, &Signature::name);
+    return found == plan_->program.kernels.end() ? nullptr : &*found;
 }
 
 void LaunchDocument::refit()
@@ -58,19 +92,19 @@ const StepReport* LaunchDocument::plannedStep() const
 const Signature* LaunchDocument::kernel() const
 {
     const StepReport* planned = plannedStep();
-    const auto found =
-        std::ranges::find(plan_->program.kernels,
-                          planned != nullptr ? planned->kernel : step().kernel, &Signature::name);
-    return found == plan_->program.kernels.end() ? nullptr : &*found;
+    return kernelNamed(planned != nullptr ? planned->kernel : step().kernel);
 }
 
 void LaunchDocument::edit(const std::function<void(Launch&)>& change)
 {
+    // It would be written over the text that the user is mending.
+    if (contents_.problem)
+        return refit();
     fitted_.followsSource = contents_.launch.followsSource;
     change(fitted_);
     contents_.launch = fitted_;
-    contents_.isModified = true;
     refit();
+    emit editedInPanel();
     emit edited();
 }
 
@@ -82,8 +116,22 @@ std::string LaunchDocument::withFileFound(const std::string& spec) const
             if (std::error_code ignored; !neighbour.empty() && exists(beside, ignored))
                 return beside.string();
         }
-        return path;
+        return (folder() / path).string();
     });
+}
+
+std::string LaunchDocument::withShortPath(const std::string& spec) const
+{
+    return withPathChanged(spec, [this](const std::string& path) {
+        const std::string near = std::filesystem::path(path).lexically_proximate(folder()).string();
+        return near.starts_with("../..") ? path : near;
+    });
+}
+
+std::filesystem::path LaunchDocument::folder() const
+{
+    return std::filesystem::path(contents_.file.empty() ? fitted_.source : contents_.file)
+        .parent_path();
 }
 
 void LaunchDocument::editStep(const std::function<void(Step&)>& change)
@@ -97,17 +145,12 @@ void LaunchDocument::selectStep(std::size_t index)
     refit();
 }
 
-void LaunchDocument::chooseKernel(const std::string& name)
+void LaunchDocument::setStepKernel(const std::string& name)
 {
     if (name == step().kernel)
         return;
     edit([&](Launch& launch) {
         Step& step = launch.steps.at(stepIndex_);
-        earlierSteps_[step.kernel] = step;
-        if (launch.steps.size() == 1 && earlierSteps_.contains(name)) {
-            step = earlierSteps_[name];
-            return;
-        }
         step.kernel = name;
         step.arguments.clear();
         chainToPreviousStep(launch, stepIndex_, *plan_);
@@ -141,15 +184,6 @@ void LaunchDocument::moveStep(std::size_t from, std::size_t to)
 {
     stepIndex_ = to;
     edit([&](Launch& launch) { std::swap(launch.steps.at(from), launch.steps.at(to)); });
-}
-
-void LaunchDocument::saveAs(const std::string& file)
-{
-    writeLaunchFile(withGuesses(fitted_, *plan_), file);
-    contents_.file = file;
-    contents_.stamp = os::fileStamp(file);
-    contents_.isModified = false;
-    emit changed();
 }
 
 } // namespace clyde::ui

@@ -4,6 +4,7 @@
 #include "ui/jobs/session_thread.h"
 
 #include <QObject>
+#include <filesystem>
 
 namespace clyde::ui {
 
@@ -11,24 +12,30 @@ namespace clyde::ui {
 class LaunchDocument : public QObject {
     Q_OBJECT
 public:
-    /// A launch, and the file that it is saved in.
     struct Contents {
         Launch launch;
+        /// Empty for a launch that has no name.
         std::string file;
-        bool isModified = false;
-        /// Of the file, when it was last read or written here.
-        std::string stamp;
+        /// Why the file's text is no launch. `launch` is then the last one that it held.
+        std::optional<Finding> problem;
     };
 
     LaunchDocument();
 
     const Contents& contents() const { return contents_; }
+    /// Turns to another launch.
     void setContents(Contents contents);
+    /// The same launch, as its file has it now.
+    void takeText(Contents contents);
+    /// Another form of what `launch` gives, so that the plan and the results still hold.
+    void restate(Contents contents);
     /// Fitted to the kernels that the source has now.
     const Launch& launch() const { return fitted_; }
     const Report& plan() const { return *plan_; }
     void setPlan(SharedReport plan);
     void noteSourceEdited() { contents_.launch.followsSource = true; }
+    /// The source's kernel of that name, or null.
+    const Signature* kernelNamed(const std::string& name) const;
 
     std::size_t stepIndex() const { return stepIndex_; }
     const Step& step() const { return fitted_.steps.at(stepIndex_); }
@@ -36,34 +43,38 @@ public:
     const StepReport* plannedStep() const;
     const Signature* kernel() const;
 
+    /// That of the launch file, or else of the source.
+    std::filesystem::path folder() const;
+
     void edit(const std::function<void(Launch&)>& change);
     /// A typed SPEC, with its path completed if the file lies beside the launch file or the source.
     std::string withFileFound(const std::string& spec) const;
+    /// The other way: as it is shown.
+    std::string withShortPath(const std::string& spec) const;
     void editStep(const std::function<void(Step&)>& change);
     void selectStep(std::size_t index);
-    void chooseKernel(const std::string& name);
+    void setStepKernel(const std::string& name);
     void addStep();
     void removeStep();
     void moveStep(std::size_t from, std::size_t to);
 
-    /// Refuses if the file cannot be written.
-    void saveAs(const std::string& file);
-
 signals:
     /// The launch must be planned again.
     void edited();
+    /// By a panel, and not as text.
+    void editedInPanel();
+    void planned();
     /// The launch, its plan or the chosen step.
     void changed();
 
 private:
     void refit();
+    void followRename(const std::vector<Signature>& old);
 
     Contents contents_;
     Launch fitted_;
     SharedReport plan_;
     std::size_t stepIndex_ = 0;
-    /// What each kernel of a one-step launch was last given, for when it is chosen again.
-    std::map<std::string, Step> earlierSteps_;
 };
 
 } // namespace clyde::ui

@@ -1,10 +1,10 @@
 #include "ui/launch/options_form.h"
 
 #include "model/text.h"
-#include "ui/launch/argument_table.h"
 #include "ui/launch/bindings_model.h"
 #include "ui/launch/launch_document.h"
-#include "ui/style/theme.h"
+#include "ui/launch/launch_field.h"
+#include "ui/style/widgets.h"
 
 #include <QComboBox>
 #include <QFormLayout>
@@ -14,80 +14,90 @@
 namespace clyde::ui {
 namespace {
 
-struct Option {
-    const char* name;
-    const char* title;
-    const char* placeholder;
-    std::string (*read)(const Launch&);
-    void (*write)(Launch&, const std::string&);
-};
+namespace fs = std::filesystem;
+
+std::string includesOf(const Launch& launch)
+{
+    return join(mapped(launch.includes,
+                       [&](const std::string& folder) {
+                           return fs::absolute(folder)
+                               .lexically_proximate(fs::path(launch.source).parent_path())
+                               .string();
+                       }),
+                "; ");
+}
 
 void setIncludes(Launch& launch, const std::string& text)
 {
     launch.includes.clear();
     for (const std::string& folder : split(text, ';'))
         if (!trim(folder).empty())
-            launch.includes.push_back(std::filesystem::path(launch.source).parent_path() /
-                                      trim(folder));
+            launch.includes.push_back(fs::path(launch.source).parent_path() / trim(folder));
 }
 
-void setTimeLimit(Launch& launch, const std::string& text)
+QComboBox* makeDeepGroupsChooser(LaunchDocument& document)
 {
-    const double seconds =
-        toDouble(parseNumber(replaceAll(std::string(trim(text)), ",", ".")).value_or(0.0));
-    launch.timeoutSeconds = seconds > 0 && seconds < 1e18 ? std::optional(seconds) : std::nullopt;
+    QComboBox* groups =
+        makeChooser("deepGroups", QObject::tr("The groups that the deep check runs"), 8);
+    // In the order of `DeepGroups`.
+    setChoices(*groups,
+               {QObject::tr("All groups, if few"), QObject::tr("All groups"),
+                QObject::tr("First and last group")},
+               0);
+    QObject::connect(groups, &QComboBox::activated, groups, [&](int index) {
+        document.edit([&](Launch& launch) { launch.deepGroups = static_cast<DeepGroups>(index); });
+    });
+    QObject::connect(&document, &LaunchDocument::changed, groups, [&, groups] {
+        groups->setCurrentIndex(static_cast<int>(document.launch().deepGroups));
+    });
+    return groups;
 }
-
-constexpr std::array launchOptions{
-    Option{"includes", "Include", "folders, parted by ;",
-           [](const Launch& launch) { return join(launch.includes, "; "); }, setIncludes},
-    Option{"options", "Compiler", "-cl-fast-relaxed-math",
-           [](const Launch& launch) { return launch.options; },
-           [](Launch& launch, const std::string& text) { launch.options = text; }},
-    Option{"timeout", "Time limit (s)", "10; 300 for the deep check",
-           [](const Launch& launch) {
-               return launch.timeoutSeconds ? toText(*launch.timeoutSeconds) : "";
-           },
-           setTimeLimit},
-};
 
 } // namespace
 
 OptionsForm::OptionsForm(LaunchDocument& document)
 {
-    auto* form = new QFormLayout(this);
-    for (const Option& option : launchOptions) {
-        auto* field = new QLineEdit;
-        field->setObjectName(option.name);
-        field->setPlaceholderText(tr(option.placeholder));
-        form->addRow(tr(option.title), field);
-        connect(field, &QLineEdit::textEdited, this, [&](const QString& text) {
-            document.edit([&](Launch& launch) { option.write(launch, text.toStdString()); });
+    auto* form = new QFormLayout;
+    form->setVerticalSpacing(3);
+    const auto add = [&](const char* name, const QString& title, const QString& placeholder,
+                         auto read, auto write) {
+        QLineEdit* field = makeField(name, title, placeholder);
+        form->addRow(title, field);
+        bindField(*field, document, read, write);
+    };
+    add("includes", tr("Include folders"), "inc; ../lib", includesOf, setIncludes);
+    add("options", tr("Compiler"), "-cl-mad-enable", &Launch::options,
+        [](Launch& launch, const std::string& text) { launch.options = text; });
+    add(
+        "timeout", tr("Time limit (s)"), "10",
+        [](const Launch& launch) {
+            return launch.timeoutSeconds ? toText(*launch.timeoutSeconds) : "";
+        },
+        [](Launch& launch, const std::string& text) {
+            launch.timeoutSeconds = positiveNumberIn(text);
         });
-        connect(&document, &LaunchDocument::changed, field, [&, field] {
-            if (!field->hasFocus() || !field->isModified())
-                field->setText(toQt(option.read(document.launch())));
+    form->addRow(tr("Deep check"), makeDeepGroupsChooser(document));
+    add(
+        "offset", tr("Step's offset"), "0",
+        [&](const Launch& launch) {
+            return join(launch.steps.at(document.stepIndex()).offset, ", ");
+        },
+        [&](Launch& launch, const std::string& text) {
+            launch.steps.at(document.stepIndex()).offset = splitSizes(text);
         });
-    }
-    auto* groups = new QComboBox;
-    groups->setObjectName("deepGroups");
-    // In the order of `DeepGroups`.
-    groups->addItems(
-        {tr("All groups, if they are few"), tr("All groups"), tr("The first and the last group")});
-    form->addRow(tr("Deep check"), groups);
-    connect(groups, &QComboBox::activated, this, [&](int index) {
-        document.edit([&](Launch& launch) { launch.deepGroups = static_cast<DeepGroups>(index); });
-    });
-    connect(&document, &LaunchDocument::changed, groups, [&, groups] {
-        groups->setCurrentIndex(static_cast<int>(document.launch().deepGroups));
-    });
+    add(
+        "repeat", tr("Step's repeats"), "1",
+        [&](const Launch& launch) { return launch.steps.at(document.stepIndex()).repeat; },
+        [&](Launch& launch, const std::string& text) {
+            launch.steps.at(document.stepIndex()).repeat = text;
+        });
 
-    auto* defines = new QTableView;
-    defines->setObjectName("defines");
-    defines->setAccessibleName(tr("Defines"));
-    defines->setModel(new BindingsModel(document, &Launch::defines, tr("Define"), this));
-    styleBindingTable(*defines);
-    form->addRow(defines);
+    QBoxLayout* row =
+        makeRow({makeBindingTable("defines", document, &Launch::defines, tr("Define"))});
+    row->addLayout(form, 3);
+    row->setStretch(0, 2);
+    row->setContentsMargins(panelMargin, panelMargin, panelMargin, panelMargin);
+    setLayout(row);
 }
 
 } // namespace clyde::ui

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QWidget>
-#include <array>
 
 class QBoxLayout;
 class QLabel;
@@ -13,9 +12,10 @@ struct Finding;
 
 namespace clyde::ui {
 
+class ArgumentModel;
 class LaunchDocument;
 
-/// The global size, local size and offset of the chosen step, with what is wrong and its fixes.
+/// The global and the local size of the chosen step.
 class WorkSizeForm : public QWidget {
     Q_OBJECT
 public:
@@ -23,14 +23,24 @@ public:
 
 private:
     void refresh();
-    void showFields();
-    void showProblem(const Finding* problem);
-    void commit(std::size_t row);
 
     LaunchDocument& document_;
-    /// By row, then by axis.
-    std::array<std::array<QLineEdit*, 3>, 3> fields_{};
-    QLineEdit* repeat_;
+    QLineEdit* global_;
+    QLineEdit* local_;
+};
+
+/// What the chosen step's sizes come to, or else what is wrong with it, with a button for each fix.
+class StepMessage : public QWidget {
+    Q_OBJECT
+public:
+    StepMessage(LaunchDocument& document, const ArgumentModel& arguments);
+
+private:
+    void refresh();
+    void offerFixes(const Finding* problem);
+
+    LaunchDocument& document_;
+    const ArgumentModel& arguments_;
     QLabel* message_;
     QBoxLayout* fixes_;
 };

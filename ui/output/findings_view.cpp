@@ -1,158 +1,258 @@
 #include "ui/output/findings_view.h"
 
-#include "ui/style/theme.h"
+#include "ui/style/flow_layout.h"
+#include "ui/style/widgets.h"
 
-#include <QEvent>
-#include <QFileInfo>
-#include <QHeaderView>
-#include <fmt/core.h>
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QLineEdit>
+#include <QMenu>
+#include <QSplitter>
+#include <QTextBrowser>
+#include <QTreeWidget>
 
 namespace clyde::ui {
 namespace {
 
-/// A finding names a parameter, and the viewer shows buffers.
-std::string bufferOf(const Report& report, const Finding& finding)
+/// A finding names a parameter, and the viewer shows buffers. Null unless it names an element.
+const BufferReport* bufferOf(const Report& report, const Finding& finding)
 {
+    if (!finding.element)
+        return nullptr;
     if (finding.step && *finding.step < report.steps.size())
         for (const ArgumentReport& argument : report.steps[*finding.step].arguments)
             if (argument.name == finding.buffer)
-                return argument.buffer;
-    return finding.buffer;
+                return report.buffer(argument.buffer);
+    return report.buffer(finding.buffer);
+}
+
+bool hasWorkItem(const Finding& finding)
+{
+    return !finding.samples.empty() && finding.samples[0].hasIds;
 }
 
 } // namespace
 
 FindingsView::FindingsView()
+    : side_(new QWidget), filter_(makeSearchField("findingFilter", tr("Filter"))),
+      list_(makeList("findings", tr("Findings"))), story_(new QTextBrowser)
 {
-    setObjectName("findings");
-    setAccessibleName(tr("Findings"));
-    setColumnCount(2);
-    setHeaderHidden(true);
-    setFrameShape(QFrame::NoFrame);
-    wrapRows(*this);
-    setExpandsOnDoubleClick(false);
-    header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
-    connect(this, &QTreeWidget::itemClicked, this, &FindingsView::follow);
-    connect(this, &QTreeWidget::itemActivated, this, &FindingsView::follow);
-    connect(this, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
-        if (const auto finding = findings_.find(
-                item != nullptr && item->parent() != nullptr ? item->parent() : item);
-            finding != findings_.end())
-            emit findingSelected(finding->second);
+    list_->setUniformRowHeights(true);
+    QBoxLayout* left = makeColumn(*side_);
+    left->addWidget(filter_);
+    left->addWidget(list_);
+    story_->setObjectName("story");
+    story_->setAccessibleName(tr("The selected finding"));
+    story_->setOpenLinks(false);
+    story_->setFrameShape(QFrame::NoFrame);
+    story_->setMinimumSize(60, 40);
+    auto* page = new QWidget;
+    QBoxLayout* right = makeColumn(*page);
+    right->addLayout(makeOffers());
+    right->addWidget(story_, 1);
+    auto* splitter = new QSplitter;
+    splitter->addWidget(side_);
+    splitter->addWidget(page);
+    splitter->setSizes({260, 740});
+    splitter->setStretchFactor(0, 1);
+    splitter->setStretchFactor(1, 3);
+    addWidget(makeHint(tr("Press Run (Ctrl+R), and whatever goes wrong is listed here.")));
+    addWidget(splitter);
+
+    connect(filter_, &QLineEdit::textChanged, this, &FindingsView::filter);
+    connect(list_, &QTreeWidget::currentItemChanged, this, [this] {
+        showStory();
+        emit findingSelected(selected() != nullptr ? selected()->finding : nullptr);
     });
-    addRow(invisibleRootItem(), "Press Run (Ctrl+R), and whatever goes wrong is listed here.", {},
-           false)
-        ->setIcon(0, iconFor(Symbol::Run));
+    for (const auto signal : {&QTreeWidget::itemClicked, &QTreeWidget::itemActivated})
+        connect(list_, signal, this, [this] { follow(0); });
+    connect(story_, &QTextBrowser::anchorClicked, this,
+            [this](const QUrl& link) { follow(link.toString().toUInt()); });
+    showStory();
 }
 
-QTreeWidgetItem* FindingsView::addRow(QTreeWidgetItem* parent, const std::string& text,
-                                      const Location& where, bool showsPlace)
+QLayout* FindingsView::makeOffers()
 {
-    auto* item = new QTreeWidgetItem(parent, {"", toQt(text)});
-    item->setToolTip(1, plainToolTip(toQt(text)));
-    if (where.line == 0)
-        return item;
-    if (showsPlace)
-        item->setText(0, QFileInfo(toQt(where.file)).fileName() + ":" +
-                             QString::number(where.line) + "  ");
-    actions_[item] = [this, where] { emit placeChosen(where); };
-    return item;
+    auto* row = new FlowLayout;
+    const auto add = [&](const char* name, Symbol symbol, const QString& text, const QString& title,
+                         auto fits, auto act) {
+        auto* action = new QAction(iconFor(symbol), title, this);
+        connect(action, &QAction::triggered, this, [this, act] {
+            const SharedReport alive = report_;
+            act(*selected()->finding);
+        });
+        offers_.push_back(
+            {action, makeToolButton(name, symbol, text, title, [action] { action->trigger(); }),
+             fits});
+        row->addWidget(offers_.back().button);
+    };
+    add("stepThrough", Symbol::Debug, tr("Step through"),
+        tr("Step through the work-item that failed"), hasWorkItem,
+        [this](const Finding& finding) { emit debugRequested(finding, finding.samples[0]); });
+    add(
+        "showElement", Symbol::Element, tr("Show element"), tr("Show the element in its buffer"),
+        [this](const Finding& finding) { return bufferOf(*report_, finding) != nullptr; },
+        [this](const Finding& finding) {
+            emit elementChosen(bufferOf(*report_, finding)->name, *finding.element);
+        });
+    add(
+        "showWriters", Symbol::Writer, tr("Who wrote it"), tr("Show who wrote the element"),
+        [this](const Finding& finding) {
+            const BufferReport* buffer = bufferOf(*report_, finding);
+            return buffer != nullptr &&
+                   static_cast<std::uint64_t>(*finding.element) < buffer->before->count();
+        },
+        [this](const Finding& finding) {
+            emit writersRequested(bufferOf(*report_, finding)->name,
+                                  static_cast<std::uint64_t>(*finding.element), 1);
+        });
+    add(
+        "showFailing", Symbol::Items, tr("Who failed"), tr("Show every work-item that failed"),
+        [](const Finding& finding) {
+            return hasWorkItem(finding) && canListItems(finding) &&
+                   (finding.count > 1 || !finding.countIsExact);
+        },
+        [this](const Finding& finding) { emit failingItemsRequested(finding); });
+    add(
+        "silence", Symbol::Silence, tr("Silence"), tr("Silence it with a comment on its line"),
+        [](const Finding& finding) {
+            return traitsOf(finding.kind).canBeSilenced && finding.where.line > 0;
+        },
+        [this](const Finding& finding) { emit silenceRequested(finding); });
+    addCopying(*row);
+    return row;
 }
 
-void FindingsView::addLink(QTreeWidgetItem* parent, const std::string& text,
-                           std::function<void()> action)
+void FindingsView::addCopying(QLayout& row)
 {
-    QTreeWidgetItem* link = addRow(parent, text, {}, false);
-    link->setForeground(1, palette().link());
-    actions_[link] = std::move(action);
+    row.addWidget(copy_ = makeMenuButton("copyFindings", Symbol::Copy, tr("Copy")));
+    QAction* one = copy_->menu()->addAction(tr("Copy this finding\tCtrl+C"), this, [this] {
+        if (selected() != nullptr)
+            QApplication::clipboard()->setText(selected()->plainText());
+    });
+    copy_->menu()->addAction(tr("Copy all that are listed"), this, [this] {
+        QStringList texts;
+        for (int index = 0; index < list_->topLevelItemCount(); ++index)
+            if (!list_->topLevelItem(index)->isHidden())
+                texts << stories_.at(static_cast<std::size_t>(index)).plainText();
+        QApplication::clipboard()->setText(texts.join('\n'));
+    });
+    list_->addAction({}, QKeySequence::Copy, one, &QAction::trigger)
+        ->setShortcutContext(Qt::WidgetShortcut);
 }
 
-void FindingsView::addFinding(const Report& report, const Finding& finding)
+QList<QAction*> FindingsView::commands() const
 {
-    std::string text = headline(finding);
-    if (finding.step && report.steps.size() > 1)
-        text += fmt::format(" [{}]", stepTitle(report, *finding.step));
-    QTreeWidgetItem* top = addRow(invisibleRootItem(), text, finding.where, true);
-    top->setIcon(0, iconFor(finding.severity == Severity::Error ? Symbol::Error : Symbol::Warning));
+    QList<QAction*> all;
+    for (const Offer& offer : offers_)
+        all << offer.action;
+    return all + copy_->menu()->actions();
+}
 
-    findings_[top] = &finding;
-    if (!finding.advice.empty())
-        addRow(top, finding.advice, finding.where, false);
-    const std::string buffer = bufferOf(report, finding);
-    if (finding.element && report.buffer(buffer) != nullptr)
-        addLink(
-            top, fmt::format("Show {}[{}] in the buffer viewer", buffer, *finding.element),
-            [this, buffer, element = *finding.element] { emit elementChosen(buffer, element); });
-    if (!finding.samples.empty() && finding.samples[0].hasIds) {
-        addLink(top, "Debug this",
-                [this, finding] { emit debugRequested(finding, finding.samples[0]); });
-        if (canListItems(finding) && (finding.count > 1 || !finding.countIsExact))
-            addLink(top, "Show every work-item that failed",
-                    [this, finding] { emit failingItemsRequested(finding); });
-    }
-    for (const Note& note : finding.related)
-        addRow(top, note.message, note.where, true);
-    for (const Sample& sample : finding.samples)
-        addRow(top, sampleText(sample, finding.dimensions), finding.where, false)
-            ->setFont(1, codeFont());
+const Story* FindingsView::selected() const
+{
+    const auto row = static_cast<std::size_t>(list_->currentIndex().row());
+    return row < stories_.size() ? &stories_[row] : nullptr;
 }
 
 void FindingsView::showReport(const SharedReport& report)
 {
-    findings_.clear();
-    clear();
-    actions_.clear();
+    stories_.clear();
+    list_->clear();
     report_ = report;
-    if (report->status() == Status::Ok || report->wasStopped)
-        addRow(invisibleRootItem(), outcomeText(*report), {}, false)
-            ->setIcon(0, iconFor(report->wasStopped ? Symbol::Note : Symbol::Passed));
-    for (const Finding& finding : report->findings)
-        addFinding(*report, finding);
-    for (const Note& note : report->checking.unchecked)
-        addRow(invisibleRootItem(), "Not checked: " + note.message, note.where, true)
-            ->setIcon(0, iconFor(Symbol::Note));
-    for (const Finding& finding : report->excused.silenced)
-        addRow(invisibleRootItem(), "Silenced: " + headline(finding), finding.where, true)
-            ->setForeground(1, colorOf(Tone::Dim));
-    // With several, the samples of the first would push the others out of sight.
-    if (report->findings.size() == 1)
-        expandAll();
-    const auto withItems = std::ranges::find_if(report->findings, [](const Finding& finding) {
-        return !finding.samples.empty() && finding.step.value_or(0) == 0;
-    });
-    emit findingSelected(
-        withItems != report->findings.end() && report->steps.size() == 1 ? &*withItems : nullptr);
+    stories_ = report ? storiesOf(*report) : std::vector<Story>();
+    for (const Story& story : stories_) {
+        const QString text = toQt(story.paragraphs[0].text);
+        auto* row = new QTreeWidgetItem(
+            list_,
+            {story.where().line > 0 ? QString("%1: %2").arg(story.where().line).arg(text) : text});
+        row->setIcon(0, iconFor(story.symbol));
+        row->setToolTip(0, plainToolTip(text));
+    }
+    setCurrentIndex(stories_.empty() ? 0 : 1);
+    side_->setVisible(stories_.size() > 1);
+    // A filter that hid the new findings would pass for a clean run.
+    if (stories_.size() <= 1)
+        filter_->clear();
+    wasVisited_ = false;
+    filter();
+}
+
+void FindingsView::filter()
+{
+    QTreeWidgetItem* first = nullptr;
+    for (int index = list_->topLevelItemCount() - 1; index >= 0; --index) {
+        const Story& story = stories_.at(static_cast<std::size_t>(index));
+        const QString text =
+            story.plainText() + (story.finding != nullptr ? toQt(nameOf(story.finding->kind)) : "");
+        QTreeWidgetItem* row = list_->topLevelItem(index);
+        row->setHidden(!std::ranges::all_of(filter_->text().split(' '), [&](const QString& word) {
+            return text.contains(word, Qt::CaseInsensitive);
+        }));
+        // A warning says more than "No errors" does.
+        if (!row->isHidden() &&
+            (first == nullptr || story.symbol != Symbol::Passed || report_->findings.empty()))
+            first = row;
+    }
+    if (list_->currentItem() == nullptr || list_->currentItem()->isHidden())
+        list_->setCurrentItem(first);
+    showStory();
+}
+
+void FindingsView::showStory()
+{
+    const Story* story = selected();
+    story_->setHtml(story != nullptr ? story->html()
+                                     : tr("The filter hides all %1.").arg(stories_.size()));
+    for (const Offer& offer : offers_) {
+        offer.action->setEnabled(story != nullptr && story->finding != nullptr &&
+                                 offer.fits(*story->finding));
+        offer.button->setVisible(offer.action->isEnabled());
+    }
+    copy_->setVisible(story != nullptr && story->symbol != Symbol::Passed);
 }
 
 void FindingsView::changeEvent(QEvent* event)
 {
-    QTreeWidget::changeEvent(event);
-    if (event->type() != QEvent::PaletteChange || !report_)
-        return;
-    // Only the colours change: what other panels show of the chosen finding stays.
-    const QSignalBlocker quiet(this);
-    showReport(SharedReport(report_));
+    QStackedWidget::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        showStory();
 }
 
-void FindingsView::follow(const QTreeWidgetItem* item)
+void FindingsView::follow(std::size_t paragraph)
 {
-    if (const auto action = actions_.find(item); action != actions_.end())
-        std::function(action->second)();
+    const SharedReport alive = report_;
+    if (selected() == nullptr)
+        return;
+    wasVisited_ = true;
+    const Story::Paragraph chosen = selected()->paragraphs.at(paragraph);
+    if (chosen.where.line > 0)
+        emit placeChosen(chosen.where);
+    else if (chosen.sample != nullptr && selected()->finding != nullptr)
+        emit debugRequested(*selected()->finding, *chosen.sample);
+}
+
+void FindingsView::select(std::size_t finding)
+{
+    if (!report_ || finding >= report_->findings.size())
+        return;
+    filter_->clear();
+    const auto story = std::ranges::find(stories_, &report_->findings[finding], &Story::finding);
+    list_->setCurrentItem(list_->topLevelItem(static_cast<int>(story - stories_.begin())));
+    wasVisited_ = true;
 }
 
 void FindingsView::goToNext(int direction)
 {
-    QTreeWidgetItem* current = currentItem();
-    if (current != nullptr && current->parent() != nullptr)
-        current = current->parent();
-    const int count = topLevelItemCount();
-    int row = current != nullptr && current->isSelected() ? indexOfTopLevelItem(current)
-                                                          : (direction > 0 ? -1 : 0);
+    const int count = list_->topLevelItemCount();
+    int row = wasVisited_ ? list_->currentIndex().row() : (direction > 0 ? -1 : 0);
     for (int tried = 0; tried < count; ++tried) {
         row = (row + direction + count) % count;
-        if (actions_.contains(topLevelItem(row))) {
-            setCurrentItem(topLevelItem(row));
-            return follow(topLevelItem(row));
+        if (stories_.at(static_cast<std::size_t>(row)).where().line > 0 &&
+            !list_->topLevelItem(row)->isHidden()) {
+            list_->setCurrentItem(list_->topLevelItem(row));
+            return follow(0);
         }
     }
 }

@@ -1,6 +1,6 @@
 #include "ui/profile/history_view.h"
 
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QDateTime>
 #include <QGridLayout>
@@ -32,10 +32,10 @@ HistoryView::HistoryView()
                                        emit restoreRequested(KeptProfile(*selected()[0]));
                                }),
                     1, 1);
-    grid->addWidget(difference_, 0, 2, 2, 1);
-    grid->setColumnStretch(0, 1);
-    grid->setColumnStretch(1, 1);
-    grid->setColumnStretch(2, 2);
+    grid->addWidget(difference_, 2, 0, 1, 2);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->header()->setSectionResizeMode(3, QHeaderView::Stretch);
+    list_->setMinimumSize(60, 40);
     connect(list_, &QTreeWidget::itemSelectionChanged, this, &HistoryView::showDifference);
 }
 

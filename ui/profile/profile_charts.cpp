@@ -1,7 +1,7 @@
 #include "ui/profile/profile_charts.h"
 
 #include "ui/style/chart_view.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QAreaSeries>
 #include <QLabel>
@@ -71,8 +71,7 @@ protected:
                 color);
         };
         for (const auto& [name, times, isKernel] : entries_) {
-            const QColor color =
-                isKernel ? palette().highlight().color() : QColor(0x2E, 0x9E, 0x4F);
+            const QColor color = isKernel ? colorOf(Tone::Link) : QColor(0x2E, 0x9E, 0x4F);
             bar(times.queued, times.submitted, color, 50);
             bar(times.submitted, times.started, color, 110);
             bar(times.started, times.ended, color, 255);

@@ -2,18 +2,18 @@
 
 #include "ui/profile/history_view.h"
 #include "ui/profile/profile_charts.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
-#include <QGridLayout>
-#include <QListWidget>
+#include <QBoxLayout>
 #include <QPlainTextEdit>
 #include <QScrollArea>
 #include <QStackedWidget>
+#include <QTabBar>
 
 namespace clyde::ui {
 
 ProfilePanel::ProfilePanel()
-    : choice_(new QListWidget), pages_(new QStackedWidget),
+    : choice_(new QTabBar), pages_(new QStackedWidget),
       text_(makeTextPage(
           "profileText", tr("Profile"),
           tr("Profile (Ctrl+P) times the launch without checks, and says what limits it."))),
@@ -21,22 +21,29 @@ ProfilePanel::ProfilePanel()
 {
     choice_->setObjectName("profilePage");
     choice_->setAccessibleName(tr("View of the profile"));
-    choice_->addItems({tr("Summary"), tr("Histogram"), tr("Timeline"), tr("Roofline"), tr("Code"),
-                       tr("History")});
-    choice_->setCurrentRow(Summary);
-    choice_->setFixedWidth(fontMetrics().horizontalAdvance(tr("Histogram")) + 40);
+    for (const QString& title :
+         {tr("Summary"), tr("Times"), tr("Timeline"), tr("Roofline"), tr("Code"), tr("History")})
+        choice_->addTab(title);
+    choice_->setExpanding(false);
+    choice_->setDrawBase(false);
     chart_->setAccessibleName(tr("Chart"));
     chart_->setWidgetResizable(true);
     chart_->setFrameShape(QFrame::NoFrame);
     for (QWidget* page : std::initializer_list<QWidget*>{text_, chart_, history_})
         pages_->addWidget(page);
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins(4, 4, 4, 2);
-    grid->addWidget(makeButton("profile", tr("Profile"), [this] { emit profileRequested(); }), 0,
-                    0);
-    grid->addWidget(choice_, 1, 0);
-    grid->addWidget(pages_, 0, 1, 2, 1);
-    connect(choice_, &QListWidget::currentRowChanged, this, &ProfilePanel::showPage);
+    QPushButton* start = makeButton("profile", tr("Profile"), [this] { emit profileRequested(); });
+    start->setIcon(iconFor(Symbol::Run));
+    QBoxLayout* column = makeColumn(*this);
+    column->addLayout(makeRow({start, choice_}, 1));
+    column->addWidget(pages_, 1);
+    connect(choice_, &QTabBar::currentChanged, this, &ProfilePanel::showPage);
+}
+
+void ProfilePanel::forgetResults()
+{
+    report_.reset();
+    text_->clear();
+    showPage();
 }
 
 void ProfilePanel::showReport(const SharedReport& report)
@@ -51,13 +58,12 @@ void ProfilePanel::showReport(const SharedReport& report)
 
 void ProfilePanel::showPage()
 {
-    const auto page = static_cast<Page>(choice_->currentRow());
+    const auto page = static_cast<Page>(choice_->currentIndex());
     const bool isText = page == Summary || page == Code || !report_;
     pages_->setCurrentIndex(page == History ? 2 : (isText ? 0 : 1));
     if (!report_ || page == History)
         return;
     const Profile& profile = *report_->answers.profile;
-    text_->setLineWrapMode(page == Summary ? QPlainTextEdit::WidgetWidth : QPlainTextEdit::NoWrap);
     if (page == Summary)
         text_->setPlainText(toQt(summaryText(profile)));
     else if (page == Code)

@@ -4,10 +4,10 @@
 
 #include <QWidget>
 
-class QListWidget;
 class QPlainTextEdit;
 class QScrollArea;
 class QStackedWidget;
+class QTabBar;
 
 namespace clyde::ui {
 
@@ -22,6 +22,8 @@ public:
 
     /// Takes only a report that has a profile.
     void showReport(const SharedReport& report);
+    void forgetResults();
+    bool hasResults() const { return report_ != nullptr; }
     HistoryView& history() { return *history_; }
 
 signals:
@@ -34,7 +36,7 @@ private:
     void showPage();
 
     SharedReport report_;
-    QListWidget* choice_;
+    QTabBar* choice_;
     QStackedWidget* pages_;
     QPlainTextEdit* text_;
     QScrollArea* chart_;

@@ -4,7 +4,9 @@
 #include "os/files.h"
 #include "tasks/tuner.h"
 #include "ui/launch/launch_document.h"
-#include "ui/style/theme.h"
+#include "ui/launch/launch_field.h"
+#include "ui/style/flow_layout.h"
+#include "ui/style/widgets.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -54,6 +56,9 @@ void styleResults(QTableView& table, const char* name, const QString& title)
     table.setEditTriggers(QAbstractItemView::NoEditTriggers);
     table.setTabKeyNavigation(false);
     table.setWordWrap(false);
+    table.setFont(codeFont());
+    table.horizontalHeader()->setFont(QFont());
+    table.setMinimumSize(60, 40);
     table.verticalHeader()->setDefaultSectionSize(table.fontMetrics().height() + 4);
 }
 
@@ -62,19 +67,18 @@ void styleResults(QTableView& table, const char* name, const QString& title)
 TunePanel::TunePanel(LaunchDocument& document)
     : document_(document), model_(new QStandardItemModel(this)), table_(new QTableView),
       rows_(new QComboBox), columns_(new QComboBox), heatMap_(new QTableWidget),
-      outcome_(makePlainLabel({}))
+      outcome_(makeParagraph("tuneOutcome", Tone::Plain))
 {
     table_->setModel(model_);
     styleResults(*table_, "tuneResults", tr("Results"));
     table_->verticalHeader()->hide();
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);
     table_->setSortingEnabled(true);
-    auto* splitter = new QSplitter;
+    table_->horizontalHeader()->setStretchLastSection(true);
+    auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(table_);
     splitter->addWidget(makeHeatMap());
     splitter->setSizes({600, 340});
-    outcome_->setObjectName("tuneOutcome");
-    outcome_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     needResults_ = {makeButton("applyWinner", tr("Apply the winner"),
                                [this] {
                                    document_.edit([this](Launch& launch) {
@@ -82,43 +86,39 @@ TunePanel::TunePanel(LaunchDocument& document)
                                    });
                                }),
                     makeButton("saveCsv", tr("Save as CSV…"), [this] { saveCsv(); })};
-    auto* foot = new QHBoxLayout;
-    foot->addWidget(outcome_, 1);
-    for (QWidget* button : std::as_const(needResults_))
-        foot->addWidget(button);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 4, 4, 2);
-    layout->setSpacing(3);
-    layout->addLayout(makeSettings());
-    layout->addWidget(splitter, 1);
-    layout->addLayout(foot);
+    QPushButton* start = makeButton("tune", tr("Tune"), [this] { emit tuneRequested(false); });
+    start->setIcon(iconFor(Symbol::Run));
+    auto* buttons = new FlowLayout;
+    for (QWidget* button :
+         QList<QWidget*>{start, makeButton("tuneAfresh", tr("Start over"),
+                                           [this] { emit tuneRequested(true); })} +
+             needResults_)
+        buttons->addWidget(button);
+    QBoxLayout* column = makeColumn(*this);
+    column->addLayout(makeSettings());
+    column->addLayout(buttons);
+    column->addWidget(outcome_);
+    column->addWidget(splitter, 1);
+    column->addStretch();
     showTuning();
 }
 
 QLayout* TunePanel::makeSettings()
 {
-    auto* bar = new QHBoxLayout;
+    auto* grid = new QGridLayout;
+    grid->setColumnStretch(1, 4);
+    grid->setColumnStretch(3, 1);
     const auto add = [&](const char* name, const QString& title, const QString& example,
-                         int stretch, auto read, auto write) {
-        auto* field = new QLineEdit;
-        field->setObjectName(name);
-        field->setPlaceholderText(example);
-        auto* label = new QLabel(title);
-        label->setBuddy(field);
-        bar->addWidget(label);
-        bar->addWidget(field, stretch);
-        connect(field, &QLineEdit::textEdited, this, [this, write](const QString& text) {
-            document_.edit([&](Launch& launch) { write(launch.tune, text.toStdString()); });
-        });
-        connect(&document_, &LaunchDocument::changed, field, [this, field, read] {
-            if (!field->hasFocus() || !field->isModified()) {
-                field->setText(toQt(read(document_.launch().tune)));
-                field->setCursorPosition(0);
-            }
-        });
+                         QPoint cell, auto read, auto write) {
+        QLineEdit* field = makeField(name, title, example);
+        grid->addWidget(new QLabel(title), cell.y(), cell.x());
+        grid->addWidget(field, cell.y(), cell.x() + 1, 1, cell.y() == 0 ? 3 : 1);
+        bindField(
+            *field, document_, [read](const Launch& launch) { return read(launch.tune); },
+            [write](Launch& launch, const std::string& text) { write(launch.tune, text); });
     };
     add(
-        "vary", tr("Vary"), "TILE = 8, 16; UNROLL = 1, 4", 6,
+        "vary", tr("Vary"), "TILE = 8, 16; UNROLL = 1, 4", {0, 0},
         [](const TuneSettings& tune) {
             return join(
                 mapped(tune.vary,
@@ -131,23 +131,18 @@ QLayout* TunePanel::makeSettings()
                 setDefine(tune.vary, part);
         });
     add(
-        "constraints", tr("Only if"), "lx * ly >= 32", 4,
+        "constraints", tr("Only if"), "lx * ly >= 32", {0, 1},
         [](const TuneSettings& tune) { return join(tune.constraints, "; "); },
         [](TuneSettings& tune, const std::string& text) { tune.constraints = partsOf(text); });
     add(
-        "budget", tr("Seconds"), "60", 1,
+        "budget", tr("Seconds"), "60", {2, 1},
         [](const TuneSettings& tune) {
             return tune.budgetSeconds ? toText(*tune.budgetSeconds) : "";
         },
         [](TuneSettings& tune, const std::string& text) {
-            const double seconds = toDouble(parseNumber(trim(text)).value_or(0.0));
-            tune.budgetSeconds =
-                seconds > 0 && seconds < 1e18 ? std::optional(seconds) : std::nullopt;
+            tune.budgetSeconds = positiveNumberIn(text);
         });
-    bar->addWidget(makeButton("tune", tr("Tune"), [this] { emit tuneRequested(false); }));
-    bar->addWidget(
-        makeButton("tuneAfresh", tr("Start over"), [this] { emit tuneRequested(true); }));
-    return bar;
+    return grid;
 }
 
 QWidget* TunePanel::makeHeatMap()
@@ -194,7 +189,9 @@ void TunePanel::forgetResults()
 
 void TunePanel::showTuning()
 {
-    const bool hasResults = !tuning_.candidates.empty();
+    const bool hasResults = this->hasResults();
+    table_->parentWidget()->setVisible(hasResults);
+    setTone(*outcome_, hasResults ? Tone::Plain : Tone::Dim);
     outcome_->setText(hasResults ? toQt(tuning_.outcomeText())
                                  : tr("Tune tries the local sizes, and the defines that you vary. "
                                       "After Stop, it resumes."));
@@ -270,7 +267,7 @@ void TunePanel::fillHeatMap()
             std::clamp(1 - std::log2(ms / tuning_.winner()->kernelMs) / 2, 0.0, 1.0);
         auto* cell = new QTableWidgetItem(QString::number(ms, 'g', 3));
         cell->setBackground(QColor(heatColor(level)));
-        cell->setForeground(level > 0.55 ? Qt::black : Qt::white);
+        cell->setForeground(inkOn(cell->background().color()));
         heatMap_->setItem(places[0].at(keys[0]), places[1].at(keys[1]), cell);
     }
 }

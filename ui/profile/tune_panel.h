@@ -25,6 +25,7 @@ public:
     void showReport(const SharedReport& report);
     void showSoFar(const std::shared_ptr<const Tuning>& tuning);
     void forgetResults();
+    bool hasResults() const { return !tuning_.candidates.empty(); }
 
 signals:
     void tuneRequested(bool startsAfresh);

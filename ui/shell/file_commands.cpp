@@ -8,81 +8,23 @@
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
 #include "ui/gallery/examples.h"
+#include "ui/project/project.h"
 #include "ui/shell/workbench.h"
-#include "ui/style/settings.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
-#include <QCryptographicHash>
 #include <QDir>
 #include <QFileDialog>
-
-#include <QMessageBox>
 #include <filesystem>
 #include <fmt/core.h>
 
 namespace clyde::ui {
-namespace {
 
 namespace fs = std::filesystem;
 
-/// Away from the user's own folders, which only Save writes to.
-std::string lastLaunchFile(const std::string& source)
-{
-    const QByteArray hash =
-        QCryptographicHash::hash(QByteArray::fromStdString(source), QCryptographicHash::Sha1);
-    return dataFolder("launches/" + hash.toHex() + ".toml").toStdString();
-}
-
-/// The launch that `source` last ran with, else the launch file beside it, else all guesses.
-LaunchDocument::Contents launchFor(const std::string& source)
-{
-    const std::string last = lastLaunchFile(source);
-    const std::string beside = fs::path(source).replace_extension(".toml");
-    std::vector<std::string> files{last, beside};
-    if (QFileInfo(toQt(beside)).lastModified() > QFileInfo(toQt(last)).lastModified())
-        std::ranges::reverse(files);
-    for (const std::string& file : files) {
-        try {
-            Launch launch = readLaunchFile(file).launch;
-            launch.source = canonicalPath(launch.source);
-            launch.followsSource = true;
-            if (launch.source == source)
-                return {launch, file == beside ? file : ""};
-        } catch (const Refusal&) {
-            // Missing, or not a launch: the user asked for the kernel, and gets it either way.
-            continue;
-        }
-    }
-    return {{.source = source, .followsSource = true}};
-}
-
-bool isHeaderName(const std::string& path)
-{
-    const std::string ending = lowercase(fs::path(path).extension().string());
-    return ending == ".h" || ending == ".clh" || ending == ".hcl" || ending == ".inc";
-}
-
-bool isChangedOnDisk(const LaunchDocument::Contents& contents)
-{
-    const std::string stamp = os::fileStamp(contents.file);
-    return !stamp.empty() && !contents.stamp.empty() && stamp != contents.stamp;
-}
-
-} // namespace
-
 FileCommands::FileCommands(QWidget& window, EditorTabs& tabs, Workbench& workbench)
-    : window_(window), tabs_(tabs), workbench_(workbench), document_(workbench.document())
+    : window_(window), tabs_(tabs), workbench_(workbench), document_(workbench.document()),
+      book_(workbench.book())
 {
-    connect(&tabs_, &QTabWidget::currentChanged, this, &FileCommands::followTab);
-    connect(&tabs_, &EditorTabs::renamed, this, &FileCommands::followRename);
-    // Queued, so that the disk does not hold up the results.
-    connect(
-        &workbench_, &Workbench::runningChanged, this,
-        [this](bool isRunning) {
-            if (!isRunning)
-                rememberLaunch();
-        },
-        Qt::QueuedConnection);
 }
 
 void FileCommands::open(const std::string& path)
@@ -93,7 +35,9 @@ void FileCommands::open(const std::string& path)
         index.exists() && (folder == path || index == QFileInfo(toQt(path))))
         return emit captureOpened(toQt(folder));
     try {
-        if (isLaunchFileName(path))
+        if (folder == path)
+            emit folderOpened(toQt(folder));
+        else if (isLaunchFileName(path))
             openLaunch(canonicalPath(path));
         else
             openSource(canonicalPath(path));
@@ -112,21 +56,41 @@ void FileCommands::openSource(const std::string& path)
         tabs_.openEvenIfMissing(path);
     else
         tabs_.open(path);
-    if (path != document_.launch().source &&
-        (!isHeaderName(path) || document_.launch().source.empty()))
-        activate(launchFor(path));
+    if (kindOfFile(toQt(path)) != FileKind::Header || document_.launch().source.empty())
+        book_.openSource(path);
 }
 
 void FileCommands::openLaunch(const std::string& path)
 {
-    LoadedLaunch loaded = readLaunchFile(path);
-    loaded.launch.source = canonicalPath(loaded.launch.source);
-    tabs_.open(loaded.launch.source);
-    if (loaded.launch.source == document_.launch().source && !mayDiscardLaunch())
-        return;
-    activate({std::move(loaded.launch), path, false, os::fileStamp(path)});
-    if (!loaded.warnings.empty())
-        workbench_.showFindings(std::move(loaded.warnings));
+    book_.openLaunchFile(path);
+    const LaunchDocument::Contents contents = document_.contents();
+    const bool hasSource = tabs_.find(contents.launch.source) != nullptr ||
+                           QFileInfo(toQt(contents.launch.source)).isFile();
+    tabs_.open(contents.problem || !hasSource ? path : contents.launch.source);
+    if (contents.problem)
+        workbench_.showFindings({*contents.problem});
+}
+
+void FileCommands::edit(const std::string& path)
+{
+    open(path);
+    if (tabs_.find(canonicalPath(path)) != nullptr)
+        tabs_.open(path).setFocus();
+}
+
+void FileCommands::goTo(const Location& where)
+{
+    edit(where.file);
+    if (tabs_.find(canonicalPath(where.file)) != nullptr)
+        tabs_.goToCurrent(where);
+}
+
+void FileCommands::askForFolder()
+{
+    const QString folder = QFileDialog::getExistingDirectory(&window_, tr("Open a folder"),
+                                                             toQt(document_.folder().string()));
+    if (!folder.isEmpty())
+        open(folder.toStdString());
 }
 
 void FileCommands::askAndOpen()
@@ -146,14 +110,13 @@ void FileCommands::openExample(const QString& name)
         return open(source);
     QFile text(":/kernels/" + name + ".cl");
     if (text.open(QFile::ReadOnly))
-        activate(
-            {{.source = tabs_.openUnsaved(name.toStdString(), text.readAll().toStdString()).path(),
-              .followsSource = true}});
+        book_.openSource(
+            tabs_.openUnsaved(name.toStdString(), text.readAll().toStdString()).path());
 }
 
 void FileCommands::openEmpty()
 {
-    activate({{.source = tabs_.openUnsaved("untitled", "").path(), .followsSource = true}});
+    book_.openSource(tabs_.openUnsaved("untitled", "").path());
 }
 
 void FileCommands::restore(const KeptProfile& profile)
@@ -162,106 +125,64 @@ void FileCommands::restore(const KeptProfile& profile)
         Launch old = profile.launch();
         old.source = canonicalPath(old.source);
         for (const auto& [path, text] : profile.sources) {
-            const bool wasOpen =
-                std::ranges::any_of(tabs_.editors(), [&path = path](const SourceEditor* editor) {
-                    return editor->path() == path;
-                });
+            const bool wasOpen = tabs_.find(path) != nullptr;
             SourceEditor& editor = tabs_.openEvenIfMissing(path);
-            const std::string own =
-                replaceAll(text, "\n",
-                           editor.eolMode() == QsciScintilla::EolUnix
-                               ? "\n"
-                               : (editor.eolMode() == QsciScintilla::EolWindows ? "\r\n" : "\r"));
-            if (own != editor.utf8())
-                editor.replaceText(own);
-            else if (!wasOpen)
+            editor.replaceLines(text);
+            if (!wasOpen && !editor.isModified())
                 tabs_.closeTab(tabs_.indexOf(&editor));
         }
         tabs_.openEvenIfMissing(old.source);
+        book_.openSource(old.source);
+        if (!old.steps.empty())
+            book_.chooseKernel(old.steps[0].kernel);
         document_.edit([&](Launch& launch) { launch = old; });
     } catch (const Refusal& refusal) {
         showProblem(&window_, tr("Not restored"), refusal.what());
     }
 }
 
-void FileCommands::activate(LaunchDocument::Contents contents)
-{
-    if (!document_.launch().source.empty())
-        waiting_[document_.launch().source] = document_.contents();
-    waiting_.erase(contents.launch.source);
-    document_.setContents(std::move(contents));
-    emit launchSwitched();
-}
-
-/// A file that was opened to show a finding has no launch, and leaves the one that includes it.
-void FileCommands::followTab()
-{
-    const SourceEditor* editor = tabs_.current();
-    if (editor != nullptr && waiting_.contains(editor->path()))
-        activate(waiting_[editor->path()]);
-}
-
-void FileCommands::followRename(const std::string& from, const std::string& to)
-{
-    waiting_.erase(from);
-    if (document_.launch().source == from)
-        document_.edit([&](Launch& launch) { launch.source = to; });
-}
-
-void FileCommands::rememberLaunch()
-{
-    const Launch& launch = document_.launch();
-    const std::string file = lastLaunchFile(launch.source);
-    const std::string text = launchFileText(launch, file);
-    if (!QFileInfo::exists(toQt(launch.source)) || file + text == lastRemembered_)
-        return;
-    lastRemembered_ = file + text;
-    try {
-        QDir().mkpath(QFileInfo(toQt(file)).path());
-        writeLaunchFile(launch, file);
-    } catch (const Refusal& refusal) {
-        qWarning("The launch will not be remembered. %s", refusal.what());
-    }
-}
-
 bool FileCommands::saveLaunch(bool asksForName)
 {
-    std::string file = document_.contents().file;
-    if (document_.launch().source.empty())
+    book_.catchUp();
+    if (SourceEditor* held = book_.editor();
+        held != nullptr && (!asksForName || document_.contents().problem))
+        return tabs_.save(*held, asksForName);
+    SourceEditor* source = tabs_.find(document_.launch().source);
+    if (document_.launch().source.empty() ||
+        (source != nullptr && !source->isOnDisk() && !tabs_.save(*source)))
         return false;
-    for (SourceEditor* editor : tabs_.editors())
-        if (editor->path() == document_.launch().source && !editor->isOnDisk() &&
-            !tabs_.save(*editor))
-            return false;
-    if (!asksForName && isChangedOnDisk(document_.contents())) {
-        QMessageBox question(QMessageBox::Warning, tr("Changed elsewhere"),
-                             tr("Another window or program has changed %1.").arg(toQt(file)),
-                             QMessageBox::Cancel, &window_);
-        question.setTextFormat(Qt::PlainText);
-        const QAbstractButton* elsewhere =
-            question.addButton(tr("Save as…"), QMessageBox::AcceptRole);
-        question.addButton(tr("Overwrite"), QMessageBox::DestructiveRole);
-        if (question.exec() == QMessageBox::Cancel)
-            return false;
-        asksForName = question.clickedButton() == elsewhere;
-    }
-    if (asksForName || file.empty()) {
-        const std::string offered =
-            file.empty() ? fs::path(document_.launch().source).replace_extension(".toml").string()
-                         : file;
-        file = QFileDialog::getSaveFileName(&window_, tr("Save launch"), toQt(offered),
-                                            tr("Launch files (*.toml)"))
-                   .toStdString();
-    }
+    fs::path offered = fs::path(document_.launch().source).replace_extension(".toml");
+    if (document_.plan().program.kernels.size() > 1 && document_.launch().steps.size() == 1)
+        offered.replace_filename(offered.stem().string() + "_" + document_.step().kernel + ".toml");
+    const std::string stem = offered.stem();
+    for (int number = 2; QFileInfo::exists(toQt(offered.string())); ++number)
+        offered.replace_filename(fmt::format("{}_{}.toml", stem, number));
+    const std::string file =
+        QFileDialog::getSaveFileName(&window_, tr("Save the launch"), toQt(offered.string()),
+                                     tr("Launch files (*.toml)"))
+            .toStdString();
     if (file.empty())
         return false;
     try {
-        document_.saveAs(isLaunchFileName(file) ? file : file + ".toml");
+        book_.saveAs(canonicalPath(isLaunchFileName(file) ? file : file + ".toml"));
         return true;
     } catch (const Refusal& refusal) {
         showProblem(&window_, tr("Not saved"), refusal.what());
         return false;
     }
+}
+
+void FileCommands::editLaunch()
+{
+    if (book_.editor() != nullptr || saveLaunch(true))
+        tabs_.open(document_.contents().file).setFocus();
+}
+
+void FileCommands::saveAll()
+{
+    for (SourceEditor* editor : tabs_.editors())
+        if (editor->isUnsaved() && !tabs_.save(*editor))
+            return;
 }
 
 void FileCommands::saveBuffer(const std::string& name, const SharedArray& array)
@@ -303,13 +224,9 @@ QStringList FileCommands::openFiles() const
 {
     QStringList files;
     const auto add = [&](const SourceEditor* editor) {
-        if (editor == nullptr || !editor->isOnDisk())
+        if (editor == nullptr || !editor->isOnDisk() || tabs_.indexOf(editor) < 0)
             return;
-        const auto waiting = waiting_.find(editor->path());
-        const bool isActive = editor->path() == document_.launch().source;
-        const std::string launch = isActive
-                                       ? document_.contents().file
-                                       : (waiting != waiting_.end() ? waiting->second.file : "");
+        const std::string launch = book_.launchFileOf(editor->path());
         files << toQt(launch.empty() ? editor->path() : launch);
     };
     std::ranges::for_each(tabs_.editors(), add);
@@ -317,30 +234,11 @@ QStringList FileCommands::openFiles() const
     return files;
 }
 
-bool FileCommands::mayDiscardLaunch()
-{
-    const LaunchDocument::Contents& contents = document_.contents();
-    return contents.file.empty() || !contents.isModified ||
-           askToSave(&window_, contents.file, [this] { return saveLaunch(false); });
-}
-
 bool FileCommands::mayQuit()
 {
-    if (!std::ranges::all_of(tabs_.editors(),
-                             [this](SourceEditor* editor) { return tabs_.mayDiscard(*editor); }))
-        return false;
-    std::vector<LaunchDocument::Contents> launches{document_.contents()};
-    for (const auto& [source, contents] : waiting_)
-        launches.push_back(contents);
-    return std::ranges::all_of(launches, [this](const LaunchDocument::Contents& contents) {
-        if (!contents.isModified)
-            return true;
-        if (contents.launch.source != document_.launch().source)
-            activate(contents);
-        if (contents.file.empty())
-            rememberLaunch();
-        return mayDiscardLaunch();
-    });
+    book_.settle();
+    return std::ranges::all_of(tabs_.editors(),
+                               [this](SourceEditor* editor) { return tabs_.mayDiscard(*editor); });
 }
 
 } // namespace clyde::ui

@@ -2,25 +2,57 @@
 
 #include "ui/capture/capture_dialog.h"
 #include "ui/editor/editor_tabs.h"
+#include "ui/editor/source_editor.h"
 #include "ui/gallery/examples.h"
+#include "ui/project/project.h"
 #include "ui/shell/file_commands.h"
+#include "ui/style/picker.h"
 #include "ui/style/settings.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 namespace clyde::ui {
+namespace {
 
-FileMenu::FileMenu(QWidget& window, EditorTabs& tabs, FileCommands& files)
+void quickOpen(QWidget& window, const EditorTabs& tabs, FileCommands& files, const Project& project)
+{
+    std::vector<Picker::Entry> entries;
+    QSet<QString> listed;
+    const auto add = [&](const QString& path, const QString& folder) {
+        if (listed.contains(path))
+            return;
+        listed << path;
+        entries.push_back({path.section('/', -1), folder,
+                           iconFor(symbolOf(kindOfFile(path).value_or(FileKind::Kernel))),
+                           [&files, path] { files.edit(path.toStdString()); }});
+    };
+    for (const ProjectFile& file : project.listing().files)
+        add(file.path, file.name.section('/', 0, -2));
+    for (const SourceEditor* editor : tabs.editors())
+        add(toQt(editor->path()), QMenu::tr("open"));
+    for (const QString& path : FileMenu::recentFiles())
+        add(path, QMenu::tr("recent"));
+    new Picker(window, QMenu::tr("Type part of a file's name"), std::move(entries));
+}
+
+} // namespace
+
+FileMenu::FileMenu(QWidget& window, EditorTabs& tabs, FileCommands& files, Project& project)
     : QMenu(tr("&File"), &window)
 {
     const auto save = [&tabs](bool asksForName) {
         return [&tabs, asksForName] {
-            if (SourceEditor* editor = tabs.current())
+            if (SourceEditor* editor =
+                    tabs.active() != nullptr ? tabs.find(tabs.active()->path()) : nullptr)
                 tabs.save(*editor, asksForName);
         };
     };
-    addAction(tr("&New"), QKeySequence::New, &files, &FileCommands::openEmpty);
-    mainActions_ << addAction(iconFor(Symbol::Open), tr("&Open…"), QKeySequence::Open, &files,
-                              &FileCommands::askAndOpen);
+    starts_ << addAction(tr("&New file"), QKeySequence::New, &files, &FileCommands::openEmpty)
+            << addAction(iconFor(Symbol::Open), tr("&Open a file…"), QKeySequence::Open, &files,
+                         &FileCommands::askAndOpen)
+            << addAction(tr("Open a &folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, &files,
+                         &FileCommands::askForFolder);
+    addAction(tr("&Go to a file…"), Qt::CTRL | Qt::Key_E, this,
+              [&] { quickOpen(window, tabs, files, project); });
     addRecentFiles(files);
     QMenu* examples = addMenu(tr("&Examples"));
     examples->setObjectName("examples");
@@ -29,16 +61,13 @@ FileMenu::FileMenu(QWidget& window, EditorTabs& tabs, FileCommands& files)
                             [&files, name = example.name] { files.openExample(name); });
     addCapture(window, files);
     addSeparator();
-    mainActions_ << addAction(iconFor(Symbol::Save), tr("&Save"), QKeySequence::Save, this,
-                              save(false));
+    addAction(iconFor(Symbol::Save), tr("&Save"), QKeySequence::Save, this, save(false));
     addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, save(true));
-    addAction(tr("Save &launch"), Qt::CTRL | Qt::ALT | Qt::Key_S, this, [&files] {
-        files.saveLaunch(false);
-    })->setObjectName("saveLaunch");
-    addAction(tr("Save launc&h as…"), this, [&files] { files.saveLaunch(true); });
+    addAction(tr("Save a&ll"), &files, &FileCommands::saveAll);
     addSeparator();
     addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, this,
               [&tabs] { tabs.closeTab(tabs.currentIndex()); });
+    addAction(tr("Close the fol&der"), &project, &Project::close);
     addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
 }
 
@@ -54,7 +83,7 @@ void FileMenu::addCapture(QWidget& window, FileCommands& files)
         shown->raise();
         return shown;
     };
-    addAction(tr("Ca&pture…"), this, dialog)->setObjectName("captureProgram");
+    addAction(tr("Ca&pture a program's launches…"), this, dialog)->setObjectName("captureProgram");
     connect(&files, &FileCommands::captureOpened, this,
             [dialog](const QString& folder) { dialog()->showCapture(folder); });
 }

@@ -6,23 +6,24 @@ namespace clyde::ui {
 
 class EditorTabs;
 class FileCommands;
+class Project;
 
 /// Also keeps the list of recent files.
 class FileMenu : public QMenu {
     Q_OBJECT
 
 public:
-    FileMenu(QWidget& window, EditorTabs& tabs, FileCommands& files);
+    FileMenu(QWidget& window, EditorTabs& tabs, FileCommands& files, Project& project);
 
-    /// Open and Save, for the toolbar.
-    QList<QAction*> mainActions() const { return mainActions_; }
+    /// New, Open and Open a folder.
+    QList<QAction*> starts() const { return starts_; }
     static QStringList recentFiles();
 
 private:
     void addRecentFiles(FileCommands& files);
     void addCapture(QWidget& window, FileCommands& files);
 
-    QList<QAction*> mainActions_;
+    QList<QAction*> starts_;
 };
 
 } // namespace clyde::ui

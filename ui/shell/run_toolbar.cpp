@@ -1,8 +1,9 @@
 #include "ui/shell/run_toolbar.h"
 
+#include "ui/launch/launch_panel.h"
 #include "ui/shell/workbench.h"
 #include "ui/style/settings.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -14,13 +15,7 @@ namespace {
 
 QComboBox* addChooser(QToolBar& bar, const char* name, const QString& title, int characters)
 {
-    auto* chooser = new QComboBox;
-    chooser->setObjectName(name);
-    chooser->setAccessibleName(title);
-    chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    chooser->setMinimumContentsLength(characters);
-    bar.addSeparator();
-    bar.addWidget(new QLabel(" " + title + " "));
+    QComboBox* chooser = makeChooser(name, title, characters);
     bar.addWidget(chooser);
     return chooser;
 }
@@ -36,9 +31,32 @@ RunToolBar::RunToolBar(Workbench& workbench, QMenu& runMenu)
     setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addRunActions(runMenu);
     addAutomaticRuns(runMenu);
+    addSeparator();
     addKernelChooser();
     addModeAndChecks(runMenu);
     addDeviceChooser();
+    toggleViewAction()->setVisible(false);
+    layout()->setSpacing(4);
+}
+
+void RunToolBar::addDebugAction(QAction* start)
+{
+    QToolButton* button =
+        makeToolButton("startDebugging", Symbol::Debug, tr("Step through"),
+                       tr("Step through a work-item (F6)"), [start] { start->trigger(); });
+    button->setAutoRaise(true);
+    insertWidget(actions().at(2), button);
+}
+
+void RunToolBar::addLayoutsAndPalette(const QList<QAction*>& layouts, QAction* palette)
+{
+    auto* gap = new QWidget;
+    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    addWidget(gap);
+    addActions(layouts);
+    addSeparator();
+    addWidget(makeToolButton("commands", Symbol::Search, tr("Ctrl+K"),
+                             tr("Find a command (Ctrl+K)"), [palette] { palette->trigger(); }));
 }
 
 void RunToolBar::addRunActions(QMenu& runMenu)
@@ -76,14 +94,10 @@ void RunToolBar::addKernelChooser()
     QComboBox* kernels = addChooser(*this, "kernel", tr("Kernel"), 16);
     LaunchDocument& document = workbench_.document();
     connect(kernels, &QComboBox::textActivated, this,
-            [&](const QString& name) { document.chooseKernel(name.toStdString()); });
-    connect(&document, &LaunchDocument::changed, this, [&document, kernels] {
-        kernels->clear();
-        for (const Signature& kernel : document.plan().program.kernels)
-            kernels->addItem(toQt(kernel.name));
-        kernels->setCurrentIndex(
-            document.kernel() != nullptr ? kernels->findText(toQt(document.kernel()->name)) : -1);
-    });
+            [this](const QString& name) { workbench_.book().chooseKernel(name.toStdString()); });
+    kernels->setPlaceholderText(tr("No kernel"));
+    connect(&document, &LaunchDocument::changed, this,
+            [&document, kernels] { listKernels(*kernels, document); });
 }
 
 void RunToolBar::addModeAndChecks(QMenu& runMenu)
@@ -93,6 +107,8 @@ void RunToolBar::addModeAndChecks(QMenu& runMenu)
     mode->setToolTip(
         tr("Release defines NDEBUG and checks nothing: your own program's results and times"));
 
+    runMenu.addAction(tr("Switch between Debug and Re&lease"), mode,
+                      [mode] { mode->setCurrentIndex(1 - mode->currentIndex()); });
     QMenu* menu = runMenu.addMenu(tr("&Checks"));
     LaunchDocument& document = workbench_.document();
     for (const CheckInfo& info : allChecks()) {
@@ -113,8 +129,12 @@ void RunToolBar::addModeAndChecks(QMenu& runMenu)
                 document.launch().checks.value_or(defaultChecks()).contains(info.check));
         });
     }
-    auto* button = new QToolButton;
-    button->setText(tr("Checks "));
+    QToolButton* button =
+        makeToolButton("checks", Symbol::Checks, tr("Checks"), tr("What a run checks"));
+    connect(&document, &LaunchDocument::changed, button, [&document, button] {
+        const Checks checks = document.launch().checks.value_or(defaultChecks());
+        button->setText(tr("Checks: %1 of %2").arg(checks.size()).arg(allChecks().size()));
+    });
     button->setMenu(menu);
     button->setPopupMode(QToolButton::InstantPopup);
     addWidget(button);
@@ -127,18 +147,23 @@ void RunToolBar::addModeAndChecks(QMenu& runMenu)
 
 void RunToolBar::addDeviceChooser()
 {
-    QComboBox* devices = addChooser(*this, "device", tr("Device"), 28);
+    QComboBox* devices = addChooser(*this, "device", tr("Device"), 24);
+    devices->setPlaceholderText(tr("Looking for devices…"));
     connect(devices, &QComboBox::activated, this, [this, devices] {
         workbench_.chooseDevice(devices->currentData().toString().toStdString());
     });
     connect(&workbench_, &Workbench::devicesListed, this, [devices](const DeviceList& list) {
-        devices->clear();
+        QStringList titles;
         for (const Device& device : list.devices)
-            devices->addItem(toQt(device.id() + "  " + device.name), toQt(device.id()));
-        devices->setCurrentIndex(-1);
+            titles << toQt(device.id() + "  " + device.name);
+        setChoices(*devices, titles, -1);
+        for (int index = 0; const Device& device : list.devices)
+            devices->setItemData(index++, toQt(device.id()));
+        devices->setPlaceholderText(tr("No device"));
     });
     connect(&workbench_, &Workbench::deviceChosen, this, [devices](const std::string& id) {
         devices->setCurrentIndex(devices->findData(toQt(id)));
+        devices->setToolTip(plainToolTip(devices->currentText()));
     });
 }
 

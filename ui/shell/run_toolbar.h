@@ -15,6 +15,11 @@ public:
     /// Adds the same commands to `runMenu`.
     RunToolBar(Workbench& workbench, QMenu& runMenu);
 
+    /// Beside Run and Stop.
+    void addDebugAction(QAction* start);
+    /// At the right end.
+    void addLayoutsAndPalette(const QList<QAction*>& layouts, QAction* palette);
+
 private:
     void addRunActions(QMenu& runMenu);
     void addAutomaticRuns(QMenu& runMenu);

@@ -3,7 +3,7 @@
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
 #include "ui/shell/workbench.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QLabel>
 #include <QProgressBar>
@@ -11,25 +11,14 @@
 
 namespace clyde::ui {
 
-StatusBar::StatusBar(Workbench& workbench, EditorTabs& tabs) : outcome_(makePlainLabel({}))
+StatusBar::StatusBar(Workbench& workbench, EditorTabs& tabs) : outcome_(new ElidedLabel("outcome"))
 {
-    outcome_->setObjectName("outcome");
-    outcome_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    setSizeGripEnabled(false);
+    outcome_->setContentsMargins(panelMargin, 0, 0, 0);
     addWidget(outcome_, 1);
     addProgress(workbench);
     addPlace(tabs);
-
-    QLabel* device = makePlainLabel(tr("Looking for devices…"));
-    device->setObjectName("statusDevice");
-    addPermanentWidget(device);
-    const auto devices = std::make_shared<DeviceList>();
-    connect(&workbench, &Workbench::devicesListed, this, [=](const DeviceList& list) {
-        *devices = list;
-        device->setText(tr("No device"));
-    });
-    connect(&workbench, &Workbench::deviceChosen, this, [=](const std::string& id) {
-        device->setText(toQt(id + "  " + chooseDevice(*devices, id).name));
-    });
+    connect(&workbench, &Workbench::launchSwitched, outcome_, &QLabel::clear);
 }
 
 void StatusBar::say(const QString& text)
@@ -52,9 +41,10 @@ void StatusBar::addProgress(Workbench& workbench)
         if (busy->maximum() == 0)
             say(tr("Running…"));
     });
-    connect(&workbench, &Workbench::runningChanged, this, [=](bool isRunning) {
+    connect(&workbench, &Workbench::runningChanged, this, [=, this](bool isRunning) {
         busy->setRange(0, 0);
         busy->hide();
+        say({});
         if (isRunning)
             delay->start(60);
         else
@@ -77,9 +67,12 @@ void StatusBar::addProgress(Workbench& workbench)
                                : toQt(problem != report->findings.end() ? problem->message : gap));
     });
     connect(&workbench, &Workbench::finished, this, [this](const SharedReport& report) {
-        say(toQt(outcomeText(*report) + (report->timings && !report->answers.tuning
-                                             ? "   " + timingsText(*report->timings)
-                                             : "")));
+        std::string text = outcomeText(*report);
+        for (const Match& match : report->matches)
+            text += " " + match.text() + ".";
+        say(toQt(report->timings && !report->answers.tuning
+                     ? text + "   " + timingsText(*report->timings)
+                     : text));
     });
 }
 
@@ -94,7 +87,7 @@ void StatusBar::addPlace(EditorTabs& tabs)
     pause->setSingleShot(true);
     pause->setInterval(100);
     connect(pause, &QTimer::timeout, place, [place, &tabs] {
-        const SourceEditor* editor = tabs.current();
+        const SourceEditor* editor = tabs.active();
         if (editor == nullptr)
             return place->clear();
         const auto [line, column] = editor->placeOf(editor->cursor());
@@ -102,7 +95,7 @@ void StatusBar::addPlace(EditorTabs& tabs)
             tr("Line %1, column %2    %3    ").arg(line).arg(column).arg(editor->formatText()));
     });
     connect(&tabs, &QTabWidget::currentChanged, pause, [pause] { pause->start(); });
-    connect(&tabs, &EditorTabs::editorAdded, pause, [pause](const SourceEditor& editor) {
+    connect(&tabs, &EditorTabs::viewAdded, pause, [pause](const SourceEditor& editor) {
         connect(&editor, &QsciScintilla::cursorPositionChanged, pause, [pause] { pause->start(); });
     });
 }

@@ -9,7 +9,7 @@ namespace clyde::ui {
 class EditorTabs;
 class Workbench;
 
-/// The run's progress or outcome, the cursor's place, the file's format and the device.
+/// The run's progress or outcome, the cursor's place and the file's format.
 class StatusBar : public QStatusBar {
     Q_OBJECT
 

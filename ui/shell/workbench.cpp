@@ -1,11 +1,13 @@
 #include "ui/shell/workbench.h"
 
+#include "data/launches/launch_file.h"
 #include "plan/launch_edits.h"
+#include "tasks/expectations.h"
 #include "tasks/profiler.h"
 #include "tasks/tuner.h"
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QApplication>
 #include <QLineEdit>
@@ -21,7 +23,8 @@ constexpr int pauseInFieldMs = 40;
 } // namespace
 
 Workbench::Workbench(EditorTabs& tabs)
-    : tabs_(tabs), planTimer_(new QTimer(this)), inspectTimer_(new QTimer(this))
+    : tabs_(tabs), book_(tabs, document_), planTimer_(new QTimer(this)),
+      inspectTimer_(new QTimer(this))
 {
     planTimer_->setSingleShot(true);
     connect(planTimer_, &QTimer::timeout, this, [this] {
@@ -37,7 +40,13 @@ Workbench::Workbench(EditorTabs& tabs)
     });
     connect(&session_, &SessionThread::finished, this, &Workbench::finish);
     connect(&session_, &SessionThread::progressed, this, &Workbench::progressed);
-    connect(&session_, &SessionThread::tunedSoFar, this, &Workbench::tunedSoFar);
+    connect(&session_, &SessionThread::tunedSoFar, this,
+            [this](const std::shared_ptr<const Tuning>& tuning) {
+                if (!away_)
+                    emit tunedSoFar(tuning);
+            });
+    connect(&book_, &LaunchBook::aboutToTurn, this, &Workbench::leaveLaunch);
+    connect(&book_, &LaunchBook::turned, this, &Workbench::enterLaunch);
     connect(&session_, &SessionThread::devicesListed, this, &Workbench::takeDevices);
     connect(&session_, &SessionThread::devicesListedInFull, this, &Workbench::devicesListedInFull);
     connect(&session_, &SessionThread::driversDiagnosed, this, &Workbench::driversDiagnosed);
@@ -75,6 +84,7 @@ void Workbench::connectEditors()
     connect(&tabs_, &EditorTabs::textEdited, this, [this] {
         document_.noteSourceEdited();
         language_.noteEdit();
+        ++edits_;
         changeSinceRun_ = Change::Text;
         noteChange(pauseInSourceMs);
     });
@@ -82,6 +92,7 @@ void Workbench::connectEditors()
     connect(
         &tabs_, &EditorTabs::saved, this,
         [this] {
+            ++edits_;
             if (autoRun_.onSave)
                 run();
         },
@@ -94,11 +105,47 @@ void Workbench::connectEditors()
     });
 }
 
+std::string Workbench::launchKey() const
+{
+    const LaunchName name = book_.current();
+    return name.file.empty() ? document_.launch().source + '\n' + name.kernel : name.file;
+}
+
+void Workbench::leaveLaunch()
+{
+    RecentReports::Entry entry{launchKey(), std::exchange(shown_, nullptr),
+                               isStale() ? std::nullopt : std::optional(edits_)};
+    if (isRunning() && !away_)
+        away_ = entry;
+    if (entry.report)
+        recent_.keep(std::move(entry));
+}
+
+void Workbench::enterLaunch()
+{
+    emit launchSwitched();
+    hangingStep_.reset();
+    changeSinceRun_ = Change::Launch;
+    if (away_ && away_->launch == launchKey() &&
+        std::exchange(away_, std::nullopt)->edits == edits_)
+        changeSinceRun_ = Change::None;
+    if (const auto last = recent_.take(launchKey())) {
+        if (!isRunning() || away_)
+            changeSinceRun_ = last->edits == edits_ ? Change::None : Change::Launch;
+        showReport(last->report);
+        if (isStale())
+            emit resultsWentStale();
+    }
+}
+
 void Workbench::inspect()
 {
-    if (const SourceEditor* editor = tabs_.current();
-        hasBegun() && editor != nullptr && !document_.launch().source.empty())
-        language_.inspect({currentLaunch(), editor->path(), macros_, device_ && device_->empty()});
+    const SourceEditor* editor = tabs_.active();
+    if (hasBegun() && !document_.launch().source.empty())
+        language_.inspect(
+            {currentLaunch(),
+             editor != nullptr && !editor->isLaunch() ? editor->path() : document_.launch().source,
+             macros_, device_ && device_->empty()});
 }
 
 void Workbench::takeMacros(const Report& report)
@@ -133,12 +180,14 @@ void Workbench::chooseDevice(const std::string& id)
     if (std::exchange(device_, id) == id)
         return;
     emit deviceChosen(id);
+    ++edits_;
     noteChange(0);
 }
 
 void Workbench::setDebug(bool isDebug)
 {
     isDebug_ = isDebug;
+    ++edits_;
     noteChange(0);
 }
 
@@ -147,6 +196,42 @@ void Workbench::run()
     start([](Session& session, const Launch& launch, const RunOptions& options) {
         return session.run(launch, options);
     });
+}
+
+void Workbench::runKernel(const std::string& file, const std::string& kernel)
+{
+    if (document_.kernelNamed(kernel) == nullptr)
+        book_.openSource(file);
+    book_.chooseKernel(kernel);
+    run();
+}
+
+void Workbench::runTests(const std::vector<std::string>& files)
+{
+    const auto work = [this, files](Session& session, const Launch& current,
+                                    const RunOptions& /*options*/) {
+        for (const std::string& file : files) {
+            Report report;
+            try {
+                const auto text = current.unsavedText.find(file);
+                Launch launch = (text != current.unsavedText.end() ? parseLaunch(text->second, file)
+                                                                   : readLaunchFile(file))
+                                    .launch;
+                launch.source = canonicalPath(launch.source);
+                launch.device = current.device;
+                launch.unsavedText = current.unsavedText;
+                report = runAsTest(session, launch);
+            } catch (const Refusal& refusal) {
+                report.findings = {refusal.finding};
+            }
+            if (report.wasStopped)
+                break;
+            report.buffers.clear();
+            emit tested(file, sharedForWindow(std::move(report)));
+        }
+        return Report();
+    };
+    start(work, Activity::Testing);
 }
 
 void Workbench::profile()
@@ -187,10 +272,14 @@ void Workbench::start(const std::function<Report(Session&, const Launch&, const 
         if (!alive.isNull() && alive->isVisible())
             alive->setFocus();
     }
-    if (document_.launch().source.empty())
+    book_.catchUp();
+    if (const auto& problem = document_.contents().problem;
+        problem && activity != Activity::Testing)
+        return showFindings({*problem});
+    if (document_.launch().source.empty() && activity != Activity::Testing)
         return;
     begin();
-    tabs_.followDisk();
+    away_.reset();
     activity_ = activity;
     if (activity == Activity::Running) {
         planTimer_->stop();
@@ -211,7 +300,14 @@ void Workbench::finish(const SharedReport& report)
 {
     const Activity ended = std::exchange(activity_, Activity::Idle);
     emit runningChanged(false);
+    if (auto away = std::exchange(away_, std::nullopt); away || ended == Activity::Testing) {
+        if (ended == Activity::Running)
+            recent_.keep({away->launch, report, away->edits});
+        return;
+    }
     takeMacros(*report);
+    // Later, so that the disk does not hold up the results.
+    QTimer::singleShot(50, &book_, &LaunchBook::settle);
     const auto isBuildError = [](const Finding& finding) {
         return finding.kind == FindingKind::Build && finding.severity == Severity::Error;
     };
@@ -224,14 +320,19 @@ void Workbench::finish(const SharedReport& report)
     } else if (!isStale()) {
         document_.setPlan(report);
     }
-    emit finished(report);
+    showReport(report);
     if (isStale())
         emit resultsWentStale();
 }
 
 void Workbench::showFindings(std::vector<Finding> findings)
 {
-    emit finished(std::make_shared<const Report>(Report{.findings = std::move(findings)}));
+    showReport(sharedForWindow({.findings = std::move(findings)}));
+}
+
+void Workbench::showReport(const SharedReport& report)
+{
+    emit finished(shown_ = report);
 }
 
 } // namespace clyde::ui

@@ -3,7 +3,8 @@
 #include "tasks/looks.h"
 #include "ui/editor/language_service.h"
 #include "ui/jobs/session_thread.h"
-#include "ui/launch/launch_document.h"
+#include "ui/launch/launch_book.h"
+#include "ui/shell/recent_reports.h"
 
 #include <QObject>
 
@@ -24,11 +25,9 @@ public:
     explicit Workbench(EditorTabs& tabs);
 
     LaunchDocument& document() { return document_; }
+    LaunchBook& book() { return book_; }
     LanguageService& language() { return language_; }
-    bool isRunning() const
-    {
-        return activity_ == Activity::Running || activity_ == Activity::Looking;
-    }
+    bool isRunning() const { return hasBegun() && activity_ != Activity::Idle; }
 
     /// Starts the drivers and Clang, which would slow the window's first paint if they came before
     /// it.
@@ -36,6 +35,10 @@ public:
     void chooseDevice(const std::string& id);
     void setDebug(bool isDebug);
     void run();
+    /// One of `file`, or of a header that the current source includes.
+    void runKernel(const std::string& file, const std::string& kernel);
+    /// Each launch file as `clyde test` would, but with the editors' text.
+    void runTests(const std::vector<std::string>& files);
     void profile();
     void tune(bool startsAfresh);
     /// An extra run, which leaves the last run's results where they are.
@@ -47,7 +50,8 @@ public:
     void diagnoseDrivers() { session_.diagnoseDrivers(); }
     void listDevicesInFull() { session_.listDevicesInFull(); }
     void stop();
-    /// Shows findings that come from no run, such as those of a launch file.
+    /// Shows findings that come from no run of the current launch.
+    void showReport(const SharedReport& report);
     void showFindings(std::vector<Finding> findings);
 
 signals:
@@ -60,11 +64,15 @@ signals:
     void tunedSoFar(const std::shared_ptr<const clyde::Tuning>& tuning);
     void finished(const clyde::ui::SharedReport& report);
     void looked(const clyde::ui::SharedReport& report);
+    /// Comes from the session's thread.
+    void tested(const std::string& file, const clyde::ui::SharedReport& report);
+    /// To another launch. If that has run before, `finished` follows with its report.
+    void launchSwitched();
     /// Something has changed since the last run began.
     void resultsWentStale();
 
 private:
-    enum class Activity { NotBegun, Idle, Running, Looking };
+    enum class Activity { NotBegun, Idle, Running, Looking, Testing };
     /// `Text` stands also for both.
     enum class Change { None, Launch, Text };
     struct AutoRun {
@@ -79,6 +87,9 @@ private:
     void finish(const SharedReport& report);
     void takeDevices(const DeviceList& list, const std::string& host);
     void connectEditors();
+    std::string launchKey() const;
+    void leaveLaunch();
+    void enterLaunch();
     void inspect();
     void takeMacros(const Report& report);
     /// Hands the launch, as it is now, to the session's thread.
@@ -87,11 +98,18 @@ private:
 
     EditorTabs& tabs_;
     LaunchDocument document_;
+    LaunchBook book_;
     SessionThread session_;
     LanguageService language_;
     QTimer* planTimer_;
     QTimer* inspectTimer_;
     DeviceMacros macros_;
+    RecentReports recent_;
+    SharedReport shown_;
+    /// Of what all launches share: the sources, the device and the mode.
+    unsigned edits_ = 0;
+    /// The launch that is running, if the user has turned away from it.
+    std::optional<RecentReports::Entry> away_;
     /// As the last run found.
     std::optional<unsigned> hangingStep_;
     Activity activity_ = Activity::NotBegun;

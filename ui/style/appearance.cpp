@@ -1,40 +1,19 @@
 #include "ui/style/appearance.h"
 
+#include "ui/style/flat_style.h"
 #include "ui/style/settings.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QActionGroup>
 #include <QApplication>
 #include <QDBusConnection>
 #include <QDBusPendingReply>
 #include <QMenu>
-#include <QPainter>
-#include <QProxyStyle>
-#include <QStyleOption>
 #include <QTimer>
 #include <QToolTip>
 
 namespace clyde::ui {
 namespace {
-
-/// Fusion outlines a check box in a colour darker than the window's, which a dark theme hides.
-class Fusion final : public QProxyStyle {
-public:
-    Fusion() : QProxyStyle("Fusion") {}
-
-    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
-                       const QWidget* widget) const override
-    {
-        QProxyStyle::drawPrimitive(element, option, painter, widget);
-        if (element != PE_IndicatorCheckBox || !isDarkTheme())
-            return;
-        painter->save();
-        painter->setPen(colorOf(Tone::Dim));
-        painter->setBrush(Qt::NoBrush);
-        painter->drawRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5));
-        painter->restore();
-    }
-};
 
 /// What the platform gave, before any theme of ours.
 bool startedDark()
@@ -48,8 +27,8 @@ bool startedDark()
 Appearance::Appearance()
     : choice_(openSettings().value("theme", "system").toString()), isDesktopDark_(startedDark())
 {
-    QApplication::setStyle(new Fusion);
-    QApplication::setWindowIcon(iconFor(Symbol::Application).pixmap(256));
+    QApplication::setStyle(new FlatStyle);
+    QApplication::setWindowIcon(applicationIcon().pixmap(128));
     apply();
     QTimer::singleShot(0, this, &Appearance::askDesktop);
 }

@@ -1,6 +1,6 @@
 #include "ui/style/chart_view.h"
 
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QAbstractAxis>
 #include <QApplication>
@@ -18,6 +18,7 @@ ChartView::ChartView(QChart* chart, const QString& title) : QChartView(chart)
     for (QAbstractAxis* axis : chart->axes()) {
         axis->setTruncateLabels(false);
         axis->setTitleFont(font());
+        axis->setLabelsFont(codeFont());
     }
     takeTheme();
 }
@@ -36,8 +37,8 @@ void ChartView::takeTheme()
     for (QAbstractAxis* axis : chart()->axes()) {
         axis->setLabelsColor(colorOf(Tone::Dim));
         axis->setTitleBrush(colorOf(Tone::Dim));
-        axis->setGridLineColor(themed(0xE4E6EA, 0x34383E));
-        axis->setLinePenColor(themed(0xC4C8CE, 0x4A4F57));
+        axis->setGridLineColor(colorOf(Fill::Hover));
+        axis->setLinePenColor(borderColor());
     }
 }
 

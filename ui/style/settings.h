@@ -8,7 +8,7 @@
 
 namespace clyde::ui {
 
-constexpr int settingsFormat = 1;
+constexpr int settingsFormat = 2;
 
 inline QSettings openSettings()
 {

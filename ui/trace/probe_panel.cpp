@@ -2,7 +2,7 @@
 
 #include "ui/explorer/range_canvas.h"
 #include "ui/profile/profile_charts.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -74,7 +74,8 @@ QSpinBox* makeCounter(const QString& name)
 ProbePanel::ProbePanel()
     : expression_(new QLineEdit), place_(makePlainLabel({})), visit_(new QComboBox),
       lane_(makeCounter(tr("lane"))), slice_(makeCounter(tr("slice"))),
-      message_(makePlainLabel(
+      message_(makeParagraph(
+          "probeMessage", Tone::Dim,
           tr("Select a variable or an expression in the editor, and choose Debug > Probe (F7)."))),
       table_(new QTableView), canvas_(new RangeCanvas), histogram_(new QScrollArea)
 {
@@ -86,9 +87,10 @@ ProbePanel::ProbePanel()
     visit_->setToolTip(visit_->accessibleName());
     visit_->setEditable(true);
     visit_->addItems({"last", "first", "2", "3"});
-    message_->setObjectName("probeMessage");
-    message_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    setTone(*message_, Tone::Dim);
+    expression_->setFont(codeFont());
+    table_->setFont(codeFont());
+    table_->setMinimumSize(60, 40);
+    histogram_->setMinimumSize(60, 40);
     table_->setObjectName("probeTable");
     table_->setAccessibleName(tr("Values"));
     table_->setTabKeyNavigation(false);
@@ -110,12 +112,12 @@ ProbePanel::ProbePanel()
     for (QWidget* view : std::initializer_list<QWidget*>{table_, canvas_, histogram_})
         splitter->addWidget(view);
     splitter->setSizes({250, 380, 300});
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 4, 4, 2);
-    layout->setSpacing(3);
+    splitter->hide();
+    QBoxLayout* layout = makeColumn(*this);
     layout->addLayout(bar);
     layout->addWidget(splitter, 1);
     layout->addWidget(message_);
+    layout->addStretch();
 
     connect(expression_, &QLineEdit::returnPressed, this, &ProbePanel::ask);
     connect(visit_, &QComboBox::activated, this, &ProbePanel::ask);
@@ -160,6 +162,7 @@ void ProbePanel::showReport(const SharedReport& report)
         return message_->setText(report->findings.empty() ? QString()
                                                           : toQt(report->findings.back().message));
     values_ = report->answers.probes[0];
+    table_->parentWidget()->show();
     const std::unique_ptr<QAbstractItemModel> old(table_->model());
     table_->setModel(new ProbeModel(values_, this));
     for (const auto& [box, count] :

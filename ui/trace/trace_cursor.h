@@ -5,29 +5,46 @@
 
 namespace clyde::ui {
 
-class EditorTabs;
+class EditorArea;
+class SourceEditor;
 
-/// A place in a trace, and the ways to move it. It shows the place in the editors.
+/// A place in a trace, and the ways to move it. It shows the place in the editors, and that of a
+/// second work-item in the second view.
 class TraceCursor : public QObject {
     Q_OBJECT
 
 public:
     enum class Move { Into, Over, Out, ToBreakpoint };
+    /// Where the next trace opens.
+    enum class Opening { AsAsked, AtSamePlace, AtBreakpoint };
 
-    explicit TraceCursor(EditorTabs& tabs);
+    /// One work-item, and where it stands.
+    struct Side {
+        std::shared_ptr<const Trace> trace;
+        std::size_t step = 0;
+    };
 
+    explicit TraceCursor(EditorArea& area);
+
+    void expect(Opening opening) { opening_ = opening; }
     /// Takes only a report that has a trace.
     void showReport(const SharedReport& report);
     void forget();
 
-    /// Null if there is none, or it has no steps.
-    const Trace* trace() const;
-    /// That of the work-item beside it, if there is one.
-    const Trace* other() const;
-    std::size_t step() const { return step_; }
+    /// None, one, or two side by side. Each has steps.
+    const std::vector<Side>& sides() const { return sides_; }
+    /// The two of a race move apart; two that are compared move together.
+    bool isRace() const { return isRace_; }
+    std::size_t activeSide() const { return active_; }
+    void activate(std::size_t side);
+    /// The active side's; null if there is none.
+    const Trace* trace() const { return sides_.empty() ? nullptr : sides_[active_].trace.get(); }
+    std::size_t step() const { return sides_.at(active_).step; }
+
     void goTo(std::size_t step);
     /// A `direction` of -1 goes back. With nowhere to stop, it goes to the end.
     void move(Move how, int direction);
+    /// In the active side's view.
     void showLine(const Location& where);
 
 signals:
@@ -35,13 +52,20 @@ signals:
     void moved();
 
 private:
-    QString valuesOn(const std::string& file, unsigned line) const;
+    std::optional<std::size_t> nextBreakpoint(std::size_t from, int direction) const;
+    void showSide(std::size_t side, const Location& where);
+    void mark(SourceEditor& view, std::size_t side, const Location& where) const;
 
-    EditorTabs& tabs_;
-    std::vector<std::shared_ptr<const Trace>> traces_;
+    EditorArea& area_;
+    std::vector<Side> sides_;
+    std::size_t active_ = 0;
+    bool isRace_ = false;
+    Opening opening_ = Opening::AsAsked;
     /// The trace's name for each editor's file.
     std::map<std::string, std::string> names_;
-    std::size_t step_ = 0;
 };
+
+/// "Work-item 3, 4".
+QString workItemOf(const Trace& trace);
 
 } // namespace clyde::ui

@@ -17,19 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A project's folder also holds the TOML files of other tools. One of ours is known by its keys,
-/// read loosely, so that a launch file with a mistake in it fails instead of being passed over.
-bool isOtherToolsFile(const fs::path& path)
-{
-    try {
-        const std::string text = os::readTextFile(path).utf8;
-        return !contains(text, "[step]") && !contains(text, ".cl\"") && !contains(text, ".cl'") &&
-               !contains(text, "[expect");
-    } catch (const Refusal&) {
-        return false;
-    }
-}
-
 std::vector<std::string> findLaunchFiles(const std::vector<std::string>& paths)
 {
     std::vector<std::string> files;
@@ -40,9 +27,7 @@ std::vector<std::string> findLaunchFiles(const std::vector<std::string>& paths)
         }
         std::vector<std::string> found;
         for (const auto& entry : fs::recursive_directory_iterator(path))
-            if (isLaunchFileName(entry.path()) && !entry.is_directory() &&
-                !entry.path().filename().string().starts_with("._") &&
-                !isOtherToolsFile(entry.path()))
+            if (!entry.is_directory() && looksLikeLaunchFile(entry.path()))
                 found.push_back(entry.path());
         if (found.empty())
             throw Refusal(fmt::format("{} has no launch files. `clyde run FILE.cl --save-launch "

@@ -96,6 +96,10 @@ Json commonJson(const Report& report)
     json["findings"] = findingsJson(report.findings);
     json["silenced"] = report.excused.silenced.size();
     json["silenced_findings"] = findingsJson(report.excused.silenced);
+    json["matches"] = Json::array();
+    for (const Match& match : report.matches)
+        json["matches"].push_back(
+            {{"buffer", match.buffer}, {"largest_error", match.largestError}});
     json["printed"] = report.printed;
     const bool isTimeUnknown = report.timings && !report.timings->areKnown();
     const auto time = [&](double Timings::*part) {

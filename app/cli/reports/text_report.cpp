@@ -122,6 +122,8 @@ void printRun(const Report& report, const std::vector<std::string>& buffers)
         printBuffer(name, *report.buffer(name)->after);
     if (report.answers.profile)
         return fmt::print("{}", profileText(report));
+    for (const Match& match : report.matches)
+        fmt::print("{}.\n", match.text());
     fmt::print("{}\n{}\n", outcomeText(report), timingsText(*report.timings));
 }
 

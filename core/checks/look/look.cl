@@ -19,6 +19,11 @@ typedef struct {
     ulong barriers[2];
     // A check has made a value up since the probed expression began.
     int has_failed;
+    // The local memory that a trace copies; see trace_log::mostShared.
+    uint shared_count;
+    __local const volatile uchar* shared[8];
+    uint shared_size[8];
+    uint shared_point[8];
 } __clyde_looks;
 
 __CLYDE_INLINE ulong __clyde_item_number(void)

@@ -246,6 +246,7 @@ Finding raceFinding(const RacePair& pair, const SiteTable& table, const ShadowTa
         sample.values = indexValue(object, each.byte);
         sample.touch = {each.byte, object.granule,
                         each.crossesGroups ? std::nullopt : std::optional(each.interval)};
+        sample.partner = each.items[1].globalId;
         NamedValue& partner = sample.values.emplace_back(NamedValue{"other work-item"});
         partner.lanes.assign(each.items[1].globalId.begin(),
                              each.items[1].globalId.begin() + range.dimensions);

@@ -59,6 +59,33 @@ __CLYDE_INLINE __global ulong* __clyde_event(__private __clyde_looks* look, uint
     return event + 1;
 }
 
+__CLYDE_INLINE void __clyde_share(__private __clyde_looks* look, uint index, __local const volatile void* object,
+                                  uint size, uint point)
+{
+    look->shared_count = index + 1;
+    look->shared[index] = (__local const volatile uchar*)object;
+    look->shared_size[index] = size;
+    look->shared_point[index] = point;
+}
+
+__CLYDE_INLINE void __clyde_copy_shared(__private __clyde_looks* look)
+{
+    if (!look->is_traced || look->steps <= look->asked[Ask_When])
+        return;
+    for (uint index = 0; index < look->shared_count; index++) {
+        uint size = look->shared_size[index], words = (size + 7) / 8;
+        if (look->used + 1 + words > __CLYDE_EVENTS_START + __CLYDE_EVENT_WORDS)
+            look->last_step = 0;
+        if (look->steps > look->last_step)
+            return;
+        __global ulong* event = look->results + look->used;
+        look->used += 1 + words;
+        event[0] = look->shared_point[index];
+        for (uint i = 0; i < size; i++)
+            ((__global uchar*)(event + 1))[i] = look->shared[index][i];
+    }
+}
+
 __CLYDE_INLINE void __clyde_copy_bytes(__global ulong* to, __private const volatile void* from, uint size)
 {
     for (uint i = 0; i < size; i++)

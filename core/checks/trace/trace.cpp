@@ -94,6 +94,11 @@ void Trace::take(std::uint32_t index, std::span<const std::uint64_t> words, bool
         });
         objects_[index] = {point.type.space, words[0], size,
                            words.size() > 1 ? std::optional(words[1]) : std::nullopt};
+    } else if (point.kind == PointKind::Snapshot) {
+        snapshots_[index].push_back({static_cast<std::uint32_t>(steps_.size()),
+                                     static_cast<std::uint32_t>(writes_.size()),
+                                     static_cast<std::uint32_t>(bytes_.size())});
+        std::ranges::copy(std::as_bytes(words), std::back_inserter(bytes_));
     } else if (point.kind == PointKind::Set) {
         addWrite({index}, words, isRecorded);
     } else {
@@ -297,10 +302,15 @@ TracedValue Trace::valueOf(unsigned variable, std::uint32_t writes) const
     return composeValue(traced.name, traced.type, parts);
 }
 
+std::uint32_t Trace::writesAfter(std::size_t step) const
+{
+    return step + 1 < steps_.size() ? steps_[step + 1].firstWrite
+                                    : static_cast<std::uint32_t>(writes_.size());
+}
+
 std::vector<TracedValue> Trace::variablesAt(std::size_t step, std::size_t frame) const
 {
-    const auto writes = step + 1 < steps_.size() ? steps_[step + 1].firstWrite
-                                                 : static_cast<std::uint32_t>(writes_.size());
+    const std::uint32_t writes = writesAfter(step);
     const unsigned offset = pointOf(frame).offset;
     std::vector<TracedValue> values;
     for (unsigned variable = 0; variable < table_.variables.size(); ++variable) {
@@ -353,6 +363,24 @@ std::optional<std::size_t> Trace::nextOnLine(std::size_t step, int direction,
         for (const std::uint32_t point : points->second)
             best = nearestIn(visits_[point], step, direction, best);
     return best;
+}
+
+std::optional<std::size_t> Trace::stepLike(const Trace& other, std::size_t step) const
+{
+    const Step& wanted = other.steps_.at(step);
+    if (wanted.point >= visits_.size() ||
+        table_.points[wanted.point].where != other.pointOf(step).where)
+        return std::nullopt;
+    // A function that is called from two places counts its turns apart for each.
+    std::ptrdiff_t earlier =
+        std::ranges::count_if(other.visits_[wanted.point], [&](std::uint32_t visit) {
+            return visit < step && other.steps_[visit].path == wanted.path;
+        });
+    std::optional<std::size_t> found;
+    for (const std::uint32_t visit : visits_[wanted.point])
+        if (steps_[visit].path == wanted.path && earlier-- >= 0)
+            found = visit;
+    return found;
 }
 
 std::optional<std::uint64_t> Trace::firstNumberAt(const Location& where, PointKind kind) const

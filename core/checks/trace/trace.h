@@ -2,6 +2,7 @@
 
 #include "checks/trace/traced_value.h"
 #include "log/site.h"
+#include "model/array.h"
 
 #include <map>
 #include <span>
@@ -52,6 +53,23 @@ public:
     std::vector<Frame> stackAt(std::size_t step) const;
     /// Those that `frame`'s statement can name, as they are once `step` has run.
     std::vector<TracedValue> variablesAt(std::size_t step, std::size_t frame) const;
+
+    /// One `__local` variable or parameter, as the work-item's group left it at the last barrier,
+    /// with what this work-item has stored since.
+    struct LocalMemory {
+        enum class Source : std::uint8_t { Unknown, Barrier, OwnStore };
+        std::string name;
+        /// Its shape is that of the declaration, unless it has more elements than were recorded.
+        Array contents;
+        /// For each byte.
+        std::vector<Source> sources;
+    };
+    /// Once `step` has run. Empty unless the trace was asked to show local memory.
+    std::vector<LocalMemory> localMemoryAt(std::size_t step) const;
+
+    /// The step at which this work-item is where `other` is at `step`: the same statement, in the
+    /// same turn or else in its last.
+    std::optional<std::size_t> stepLike(const Trace& other, std::size_t step) const;
 
     /// The nearest step after `step`, or before it if `direction` is -1, that is at most this deep.
     std::optional<std::size_t> nextAtDepth(std::size_t step, int direction, unsigned depth) const;
@@ -108,6 +126,16 @@ private:
         Spot target;
     };
 
+    struct Snapshot {
+        /// How many steps and writes came before it.
+        std::uint32_t steps = 0;
+        std::uint32_t writes = 0;
+        /// Into `bytes_`.
+        std::uint32_t at = 0;
+    };
+
+    std::uint32_t writesAfter(std::size_t step) const;
+    LocalMemory contentsOf(std::uint32_t point, std::size_t step) const;
     void replayEarlier(std::span<const std::uint64_t> results);
     void take(std::uint32_t index, std::span<const std::uint64_t> words, bool isRecorded);
     void addStep(std::uint32_t index, std::uint64_t path);
@@ -134,6 +162,8 @@ private:
     std::vector<std::pair<std::uint32_t, Spot>> pointers_;
     /// Of each point's type.
     std::vector<std::vector<TracedPart>> pointParts_;
+    /// By their point.
+    std::map<std::uint32_t, std::vector<Snapshot>> snapshots_;
     /// By the point that places them.
     std::map<std::uint32_t, Object> objects_;
     /// For each variable: its parts, and the writes to each.

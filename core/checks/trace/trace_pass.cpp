@@ -10,6 +10,7 @@
 #include "checks/trace/trace_table.h"
 #include "embedded/atomicResultsSource.h"
 #include "embedded/traceSource.h"
+#include "frontend/analysis/barriers.h"
 #include "frontend/instrument/item_state.h"
 #include "frontend/instrument/pass.h"
 #include "frontend/instrument/snippets.h"
@@ -121,10 +122,46 @@ public:
                 assign(node);
             else if (node.isBuiltinCall())
                 followBuiltin(node);
+            // The second barrier keeps the others from going on before the copy is made.
+            if (showsLocalMemory() && isBarrier(node))
+                edits_.wrap(node, "(",
+                            ", __clyde_copy_shared(__clyde_look), barrier(CLK_LOCAL_MEM_FENCE))");
         });
     }
 
 private:
+    bool showsLocalMemory() const
+    {
+        return rewriting_.request.isFor<protocol::purpose::Trace>()->showsLocalMemory;
+    }
+
+    /// The statement that has the object of the last point copied after each barrier.
+    std::string share(const std::string& address, std::uint64_t size)
+    {
+        if (!showsLocalMemory() || shared_ == trace_log::mostShared || size == 0)
+            return "";
+        TracePoint point{.kind = Point::Snapshot,
+                         .function = function_.index,
+                         .variable = static_cast<unsigned>(table_.points.size() - 1)};
+        size = std::min(size, trace_log::largestShared);
+        point.words = static_cast<std::uint32_t>((size + 7) / 8);
+        point.slot = table_.firstEvent;
+        table_.firstEvent += trace_log::Slot::Size;
+        table_.points.push_back(point);
+        return fmt::format("if (__clyde_path == 0) __clyde_share(__clyde_look, {}, {}, {}, {}); ",
+                           shared_++, address, size, table_.points.size() - 1);
+    }
+
+    /// In bytes, in the step that gives it the fewest.
+    std::uint64_t sizeOfArgument(const Variable& parameter) const
+    {
+        std::uint64_t size = UINT64_MAX;
+        for (const protocol::StepFacts& step : rewriting_.request.steps)
+            if (step.kernel == function_.name)
+                size = std::min(size, step.arguments.at(parameter.index).value_or(0));
+        return size == UINT64_MAX ? 0 : size;
+    }
+
     TracePoint pointAt(Point kind, Offset offset) const
     {
         return {kind, rewriting_.map.locate(offset), offset, function_.index};
@@ -177,6 +214,8 @@ private:
             text = addEvent(rewriting_, table_, place, user,
                             addressesOf("&" + variable.name, variable.type->space)) +
                    "; ";
+            if (variable.type->space == Space::Local)
+                text += share("&" + variable.name, variable.type->size);
         }
         return variable.type->space != Space::Private
                    ? text
@@ -205,6 +244,8 @@ private:
                     "__clyde_path == 0 ? {} : 0; ",
                     addEvent(rewriting_, table_, place, first,
                              addressesOf(parameter->name, parameter->type->element->space)));
+                if (parameter->type->element->space == Space::Local)
+                    text += share(parameter->name, sizeOfArgument(*parameter));
             }
             text += introduce(*parameter, first, true);
         }
@@ -406,6 +447,7 @@ private:
     TraceTable& table_;
     const Function& function_;
     std::map<const Variable*, unsigned> numbers_;
+    std::uint64_t shared_ = 0;
 };
 
 } // namespace

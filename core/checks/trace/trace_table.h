@@ -23,6 +23,9 @@ constexpr std::uint64_t eventWords = 12U << 20U;
 constexpr std::uint64_t mostStatements = 1U << 20U;
 /// Of a struct or an array, this much is recorded.
 constexpr std::uint64_t largestValue = 1024;
+/// Of local memory, this many objects are recorded, and this many bytes of each.
+constexpr std::uint64_t mostShared = 8;
+constexpr std::uint64_t largestShared = 32U << 10U;
 
 } // namespace trace_log
 
@@ -61,13 +64,15 @@ struct TracePoint {
         Failure,
         /// An access to the watched element.
         Touch,
+        /// Its words are the bytes of a `__local` variable or parameter, just after a barrier.
+        Snapshot,
     };
 
     Kind kind = Kind::Statement;
     Location where;
     unsigned offset = 0;
     unsigned function = 0;
-    /// For a store, the space of its address instead.
+    /// For a store, the space of its address instead; for a snapshot, the point of its `Place`.
     unsigned variable = 0;
     std::optional<unsigned> parameter;
     TracedType type;

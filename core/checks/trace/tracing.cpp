@@ -106,13 +106,23 @@ TraceQuestion traceOfSample(const Finding& finding, const Sample& sample)
     return question;
 }
 
+std::optional<TraceQuestion> traceOfPartner(const Finding& finding, const Sample& sample)
+{
+    if (!sample.partner || finding.otherAccesses == 0)
+        return std::nullopt;
+    Finding otherSide = finding;
+    otherSide.where = finding.related[0].where;
+    return traceOfSample(otherSide, {.globalId = *sample.partner, .touch = sample.touch});
+}
+
 void addTraces(Looker& looker, TraceQuestion question, bool followsFindings)
 {
     if (followsFindings && !question.watched)
         question.watched = failingAccessOf(looker, question);
     const Launch& launch = looker.prepared.launch;
     const protocol::purpose::Trace purpose{
-        launch.debug && launch.checks.value_or(defaultChecks()).contains(Check::Races)};
+        launch.debug && launch.checks.value_or(defaultChecks()).contains(Check::Races),
+        question.showsLocalMemory};
     looker.look(purpose, "the trace", [&](const BuiltProgram& program) {
         std::uint64_t skipped = question.skipped;
         auto first = traceOf(looker, program, question.items.at(0), skipped, question.watched);

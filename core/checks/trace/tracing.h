@@ -25,10 +25,14 @@ struct TraceQuestion {
     std::optional<WatchedAccess> watched;
     /// Without `around`, the recorded part starts after this many steps.
     std::uint64_t skipped = 0;
+    bool showsLocalMemory = false;
 };
 
 /// The trace that opens where a sample of a finding, or of a writer, came about.
 TraceQuestion traceOfSample(const Finding& finding, const Sample& sample);
+
+/// That of the other work-item of a race, at its own access; nothing for any other finding.
+std::optional<TraceQuestion> traceOfPartner(const Finding& finding, const Sample& sample);
 
 /// `followsFindings` lets the trace show the work-item's race in the report, if it has one.
 void addTraces(Looker& looker, TraceQuestion question, bool followsFindings);

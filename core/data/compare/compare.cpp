@@ -99,4 +99,18 @@ std::optional<Finding> compareArrays(const std::string& name, const Array& actua
     return finding;
 }
 
+double largestError(const Array& actual, const Array& expected)
+{
+    const std::vector<Leaf> leaves = leavesOf(actual.element);
+    long double largest = 0;
+    for (std::uint64_t i = 0, count = actual.count(); i < count; ++i)
+        if (std::memcmp(actual.at(i), expected.at(i), actual.element.size) != 0)
+            for (const Leaf& leaf : leaves)
+                largest =
+                    std::max(largest, disagreement(actual.at(i) + leaf.offset,
+                                                   expected.at(i) + leaf.offset, leaf.scalar, {})
+                                          .value_or(0));
+    return static_cast<double>(largest);
+}
+
 } // namespace clyde

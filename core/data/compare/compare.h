@@ -12,4 +12,7 @@ std::optional<Finding> compareArrays(const std::string& name, const Array& actua
                                      const Array& expected, const Tolerance& tolerance,
                                      std::string_view expectedFrom = "expected");
 
+/// Between two arrays that agree.
+double largestError(const Array& actual, const Array& expected);
+
 } // namespace clyde

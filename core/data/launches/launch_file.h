@@ -29,5 +29,8 @@ std::string launchFileText(const Launch& launch, const std::string& path);
 void writeLaunchFile(const Launch& launch, const std::string& path);
 
 bool isLaunchFileName(const std::string& path);
+/// A project's folder also holds the TOML files of other tools. One of ours is known by its keys,
+/// read loosely, so that a launch file with a mistake in it fails instead of being passed over.
+bool looksLikeLaunchFile(const std::string& path);
 
 } // namespace clyde

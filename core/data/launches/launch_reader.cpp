@@ -441,4 +441,18 @@ bool isLaunchFileName(const std::string& path)
     return lowercase(path).ends_with(".toml");
 }
 
+bool looksLikeLaunchFile(const std::string& path)
+{
+    if (!isLaunchFileName(path) ||
+        std::filesystem::path(path).filename().string().starts_with("._"))
+        return false;
+    try {
+        const std::string text = os::readTextFile(path).utf8;
+        return contains(text, "[step]") || contains(text, ".cl\"") || contains(text, ".cl'") ||
+               contains(text, "[expect");
+    } catch (const Refusal&) {
+        return true;
+    }
+}
+
 } // namespace clyde

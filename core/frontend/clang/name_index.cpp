@@ -1,5 +1,7 @@
 #include "frontend/clang/name_index.h"
 
+#include "embedded/builtinNotes.h"
+
 #include "frontend/clang/clang_setup.h"
 #include "model/text.h"
 #include "model/type.h"
@@ -165,13 +167,27 @@ void foldWidths(std::vector<std::string>& signatures)
 
 void addBuiltin(const clang::NamedDecl& named, Builtins& builtins)
 {
-    const clang::ASTContext& context = named.getASTContext();
     Builtin& builtin = builtins[named.getNameAsString()];
     if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&named))
         builtin.signatures.push_back(signatureText(*function));
-    if (const clang::RawComment* comment =
-            builtin.signatures.size() == 1 ? context.getRawCommentForDeclNoCache(&named) : nullptr)
-        builtin.description = excerpt(comment->getBriefText(context), 300);
+}
+
+/// A line of the notes has patterns and a sentence. The first that matches a name is its own.
+void describe(Builtins& builtins)
+{
+    for (const std::string& line : split(trim(embedded::builtinNotes), '\n')) {
+        const std::size_t colon = line.find(": ");
+        for (const std::string& pattern : split(line.substr(0, colon), ' ')) {
+            if (!contains(pattern, "*"))
+                builtins[pattern].description = line.substr(colon + 2);
+            const std::string start = pattern.substr(0, pattern.find('*'));
+            for (auto at = builtins.lower_bound(start);
+                 at != builtins.end() && at->first.starts_with(start); ++at)
+                if (at->second.description.empty() && matchesPattern(at->first, pattern) &&
+                    (!at->second.signatures.empty() || start == "as_"))
+                    at->second.description = line.substr(colon + 2);
+        }
+    }
 }
 
 } // namespace
@@ -211,6 +227,7 @@ Builtins readBuiltins()
     });
     for (auto& [name, builtin] : builtins)
         foldWidths(builtin.signatures);
+    describe(builtins);
     return builtins;
 }
 

@@ -5,6 +5,7 @@
 #include "frontend/clang/directive_index.h"
 #include "frontend/clang/source_files.h"
 #include "frontend/clang/token_map.h"
+#include "model/hints.h"
 #include "model/text.h"
 #include "os/files.h"
 #include "protocol/codec.h"
@@ -322,7 +323,8 @@ void Expansion::onDiagnostic(DiagnosticLevel level, const std::string& message,
     Finding finding{FindingKind::Build, message, where,
                     level == DiagnosticLevel::Error ? Severity::Error : Severity::Warning};
     if (id == clang::diag::err_pp_file_not_found)
-        finding.advice = "Put it beside the file that includes it, or name its folder with -I.";
+        finding.advice = fmt::format("Put it beside the file that includes it, or {}.",
+                                     hints::includeFolder.inTerminal);
     if (id == clang::diag::err_pp_include_too_deep)
         finding.advice =
             "The limit is 200 levels. A file that includes itself needs `#pragma once`.";
@@ -406,6 +408,24 @@ void Expansion::lexAll()
     pasteUpTo(sources().getMainFileID(), SIZE_MAX);
 }
 
+/// Those of the user's files that take no arguments, as they stand at the source's end.
+Bindings constantMacrosOf(const clang::Preprocessor& preprocessor)
+{
+    Bindings macros;
+    for (const auto& [name, state] : preprocessor.macros(false)) {
+        const clang::MacroInfo* macro = preprocessor.getMacroInfo(name);
+        if (macro == nullptr || !macro->isObjectLike() || macro->tokens_empty() ||
+            locationOf(preprocessor.getSourceManager(), macro->getDefinitionLoc()).file.empty())
+            continue;
+        const auto spell = [&](const clang::Token& token) {
+            return preprocessor.getSpelling(token);
+        };
+        macros.push_back({name->getName().str(), join(mapped(macro->tokens(), spell), " ")});
+    }
+    std::ranges::sort(macros, {}, &Binding::name);
+    return macros;
+}
+
 Preprocessed Expansion::run()
 {
     setUp();
@@ -416,6 +436,7 @@ Preprocessed Expansion::run()
     result_.plain.prepend(prelude);
     result_.text = tokens_->text();
     result_.map = tokens_;
+    result_.macros = constantMacrosOf(compiler_->getPreprocessor());
     result_.macrosToAsk.assign(toAsk_.begin(), toAsk_.end());
     result_.sources = texts_->read;
     std::erase_if(result_.sources,

@@ -21,6 +21,7 @@ struct Preprocessed {
     std::vector<Finding> findings;
     std::map<std::string, std::string> sources;
     std::vector<Location> lineMacroUses;
+    Bindings macros;
     /// The macros, the includes and the skipped lines.
     SourceIndex index;
 };

@@ -76,7 +76,8 @@ public:
         protocol::Analysis analysis{.macrosToAsk = preprocessed_.macrosToAsk,
                                     .findings = preprocessed_.findings,
                                     .sources = preprocessed_.sources,
-                                    .lineMacroUses = preprocessed_.lineMacroUses};
+                                    .lineMacroUses = preprocessed_.lineMacroUses,
+                                    .macros = preprocessed_.macros};
         for (const std::string& name : languageMacros())
             if (!request.deviceMacros.contains(name))
                 analysis.macrosToAsk.push_back(name);

@@ -61,16 +61,16 @@ private slots:
         const QAbstractItemModelTester sharedTester(
             ui_->find<QTableView>("sharedBuffers")->model());
         ui_->dropOnArgument("src", ui_->path("my photo.png"));
-        QTRY_COMPARE_WITH_TIMEOUT(ui_->find<QLineEdit>("globalX")->placeholderText(), "41", 60'000);
-        QTest::mouseClick(ui_->find<QToolButton>("addStep"), Qt::LeftButton);
+        QTRY_COMPARE_WITH_TIMEOUT(ui_->find<QLineEdit>("global")->placeholderText(), "41", 60'000);
+        ui_->pick("add a step");
         const Report& report = ui_->run();
         QVERIFY2(report.findings.empty(),
                  report.findings.empty() ? "" : report.findings[0].message.c_str());
         QCOMPARE(report.steps.at(1).kernel, "blur_columns");
 
         QCOMPARE(middleOf("leftViewer"),
-                 std::pair(QString("x 20, y 15:  1,  0,  0,  1"), QColor(Qt::red)));
-        QVERIFY2(middleOf("rightViewer").first.startsWith("x 20, y 15:  0.11111"),
+                 std::pair(QString("x 20, y 15: 1, 0, 0, 1"), QColor(Qt::red)));
+        QVERIFY2(middleOf("rightViewer").first.startsWith("x 20, y 15: 0.11111"),
                  qPrintable(summary()));
         QCOMPARE(middleOf("rightViewer").second, QColor(28, 0, 0));
     }
@@ -83,7 +83,7 @@ private slots:
         ui_->choose("view", "Plot", ui_->find<QWidget>("leftViewer"));
         ui_->choose("view", "Histogram", right());
         ui_->choose("leaf", "w", right());
-        QTRY_VERIFY(summary().startsWith("min 1   max 1   mean 1"));
+        QTRY_VERIFY(summary().endsWith("min 1  max 1  mean 1"));
         ui_->choose("leaf", "x", right());
         QVERIFY(ui_->find<QWidget>("plot", right())->isVisible());
         ui_->photograph("plots");
@@ -93,7 +93,7 @@ private slots:
     {
         ui_->write("short.bin", "ab");
         ui_->start(ui_->write("k.cl", ramp_));
-        ui_->typeInto("globalX", "1");
+        ui_->typeInto("global", "1");
         ui_->setArgument("out", "@short.bin:any_size");
         QCOMPARE(ui_->run().findings.at(0).kind, FindingKind::OutOfBounds);
         for (const char* view : {"Picture", "Plot", "Histogram", "Table"}) {
@@ -107,9 +107,10 @@ private slots:
     void theTableReachesEveryOneOfAHundredMillionElements()
     {
         ui_->start(ui_->write("k.cl", ramp_));
-        ui_->typeInto("globalX", "100000000");
+        ui_->typeInto("global", "100000000");
         QCOMPARE(ui_->run().status(), Status::Ok);
         auto* table = ui_->find<QTableView>("elements", right());
+        ui_->clickButton("viewSettings");
         ui_->typeInto("goToIndex", "87654321", right());
         QCOMPARE(table->currentIndex().data().toString(), "87654321");
         QVERIFY(table->viewport()->rect().contains(table->visualRect(table->currentIndex())));
@@ -118,7 +119,7 @@ private slots:
         QCOMPARE(QApplication::clipboard()->text(), "87654321\n87654322\n");
         QTest::mouseClick(ui_->find<QWidget>("hexadecimal", right()), Qt::LeftButton, {}, {5, 8});
         QCOMPARE(table->currentIndex().data().toString(), "0x05397FB2");
-        QTRY_VERIFY_WITH_TIMEOUT(summary().startsWith("min 0   max 99999999"), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(summary().contains("min 0  max 99999999"), 60'000);
         ui_->photograph("table");
 
         auto* bar = ui_->find<QScrollBar>("elementScrollBar", right());
@@ -132,14 +133,11 @@ private slots:
     void aFindingLeadsToItsElement()
     {
         ui_->start(ui_->write("k.cl", ramp_));
-        ui_->typeInto("globalX", "1024");
+        ui_->typeInto("global", "1024");
         ui_->setArgument("out", "zeros[1000]");
         QCOMPARE(ui_->run().findings.at(0).kind, FindingKind::OutOfBounds);
         ui_->photograph("bounds");
-        const auto links =
-            ui_->find<QTreeWidget>("findings")
-                ->findItems("Show out[1000]", Qt::MatchStartsWith | Qt::MatchRecursive, 1);
-        WindowDriver::click(links.at(0));
+        ui_->clickButton("showElement");
         const auto* table = ui_->find<QTableView>("elements", right());
         QVERIFY(table->isVisible());
         QCOMPARE(table->currentIndex().data().toString(), "999");
@@ -148,7 +146,7 @@ private slots:
     void aKernelOpensWithItsLastLaunch()
     {
         ui_->start(ui_->write("k.cl", ramp_));
-        ui_->typeInto("globalX", "6");
+        ui_->typeInto("global", "6");
         ui_->setArgument("k", "3");
         QCOMPARE(ui_->run().status(), Status::Ok);
         ui_->start(ui_->path("k.cl"));
@@ -162,13 +160,11 @@ private slots:
         const QByteArray text =
             "source = \"k.cl\"\nowner = 7 # kept\n[[step]]\nglobal = 4\nargs = { k = 2 }\n";
         ui_->start(ui_->write("k.toml", text));
-        QTRY_COMPARE_WITH_TIMEOUT(ui_->find<QLabel>("workSizeMessage")->text(), "4 work-items",
-                                  60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(ui_->find<QLabel>("stepMessage")->text(), "4 work-items", 60'000);
         QVERIFY(!QDir(ui_->path("home/data")).exists() && ui_->read("k.toml") == text);
         QVERIFY(!ui_->window().workbench().document().plan().timings);
 
         QCOMPARE(ui_->run().status(), Status::Ok);
-        ui_->find<QTabWidget>("results")->setCurrentIndex(3);
         ui_->find<QAction>("keepAsExpected", right())->trigger();
         QVERIFY(ui_->read("k.toml").contains("out = { values = \"@k.out.expected.npy\" }"));
         QVERIFY(ui_->read("k.toml").contains("owner = 7  # kept"));
@@ -176,10 +172,9 @@ private slots:
 
         ui_->setArgument("k", "5");
         QCOMPARE(ui_->run().findings.at(0).count, 3U);
-        ui_->find<QTabWidget>("results")->setCurrentIndex(3);
-        for (const char* version : {"Difference from expected", "Change since the last run"}) {
+        for (const char* version : {"Error", "Change"}) {
             ui_->choose("version", version, right());
-            QVERIFY2(summary().startsWith("3 differ   min 0   max 9"), qPrintable(summary()));
+            QVERIFY2(summary().contains("3 differ  min 0  max 9"), qPrintable(summary()));
         }
     }
 
@@ -194,5 +189,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(WindowDataTest)
+const bool hasWindowDataTest = addSuite<WindowDataTest>("window_data");
 #include "window_data_test.moc"

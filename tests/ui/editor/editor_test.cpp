@@ -15,9 +15,7 @@
 #include <QProcess>
 #include <QSignalSpy>
 #include <QTest>
-#include <QTextDocumentFragment>
 #include <QToolButton>
-#include <QToolTip>
 
 using namespace clyde;
 using namespace clyde::ui;
@@ -48,13 +46,6 @@ class EditorTest : public QObject {
                                            ui_->editor().positionOf(line, column)) != 0;
     }
 
-    QString hover(int line, int column) const
-    {
-        QHelpEvent event(QEvent::ToolTip, ui_->pointAt(line, column), {});
-        QApplication::sendEvent(ui_->editor().viewport(), &event);
-        return QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText();
-    }
-
     /// On a new line after the last statement.
     void type(const QString& text) const
     {
@@ -77,7 +68,7 @@ private slots:
         type("gain = oops; index == 1; /* <b> */");
         QTRY_VERIFY_WITH_TIMEOUT(has(CodeView::ErrorSquiggle, 10, 15), 60'000);
         QVERIFY(!has(CodeView::ErrorSquiggle, 10, 11) && !has(CodeView::ErrorSquiggle, 10, 16));
-        QCOMPARE(hover(10, 13), "use of undeclared identifier 'oops'");
+        QCOMPARE(ui_->hover(10, 13), "use of undeclared identifier 'oops'");
         ui_->photograph("squiggle");
         ui_->editor().replaceText(ui_->editor().text().replace("oops", "1.0f").toStdString());
         QTRY_VERIFY_WITH_TIMEOUT(has(CodeView::WarningSquiggle, 10, 24), 60'000);
@@ -87,10 +78,10 @@ private slots:
     void namesAreDescribedAndFollowed()
     {
         startOnSource();
-        QCOMPARE(hover(9, 6), "__global Body *bodies");
-        QCOMPARE(hover(9, 20), "float mass");
-        QCOMPARE(hover(9, 41), "#define SCALE 2");
-        QVERIFY(hover(8, 20).startsWith("size_t get_global_id(uint)\nReturns the unique global"));
+        QCOMPARE(ui_->hover(9, 6), "__global Body *bodies");
+        QCOMPARE(ui_->hover(9, 20), "float mass");
+        QCOMPARE(ui_->hover(9, 41), "#define SCALE 2");
+        QVERIFY(ui_->hover(8, 20).endsWith("in the given dimension.\nsize_t get_global_id(uint)"));
         ui_->editor().setCursorPosition(8, 13);
         ui_->press(Qt::Key_F12);
         QCOMPARE(ui_->cursorLine(), 8);
@@ -137,6 +128,19 @@ private slots:
         QTRY_VERIFY(ui_->editor().isListActive());
         QTest::keyClick(&ui_->editor(), Qt::Key_Tab);
         QCOMPARE(line(10), "    " + completed);
+    }
+
+    void typedLinesAreIndented()
+    {
+        const QString text = "void f(int a,\n       int b)\n{\n    for (; a < 3; a++)\n        if "
+                             "(b)\n            b--; // {\n    if (a)\n"
+                             "        a = 1;\n    else\n        a = 2;\n    while (b)\n    {\n     "
+                             "   b--;\n    }\n    return;\n}\n";
+        ui_->start(ui_->write("k.cl", ""));
+        ui_->typeSource(QString(text)
+                            .remove(QRegularExpression("^ +", QRegularExpression::MultilineOption))
+                            .trimmed());
+        QCOMPARE(ui_->editor().text().section('\n', 2), text.section('\n', 2));
     }
 
     void callTipsComeFromClangsHeader()
@@ -323,5 +327,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(EditorTest)
+const bool hasEditorTest = addSuite<EditorTest>("editor");
 #include "editor_test.moc"

@@ -4,9 +4,9 @@
 
 #include <QLabel>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QTabBar>
 #include <QTableWidget>
 #include <QTest>
 #include <QTreeWidget>
@@ -38,14 +38,14 @@ private slots:
         QByteArray margin(32, 0);
         ui_->editor().SendScintilla(QsciScintilla::SCI_MARGINGETTEXT, 7UL, margin.data());
         QCOMPARE(margin.constData(), " 4.1kflop");
-        auto* pages = ui_->find<QListWidget>("profilePage");
+        auto* pages = ui_->find<QTabBar>("profilePage");
         for (int page = 0; page < 5; ++page) {
-            pages->setCurrentRow(page);
+            pages->setCurrentIndex(page);
             ui_->photograph(QString("profile_%1").arg(page));
         }
         QVERIFY(text->toPlainText().contains("define "));
 
-        pages->setCurrentRow(5);
+        pages->setCurrentIndex(5);
         ui_->find<QPushButton>("pin")->click();
         ui_->editor().replaceText(
             QByteArray(source_).replace("TURNS 2", "TURNS 500").toStdString());
@@ -89,9 +89,9 @@ private slots:
         ui_->find<QPushButton>("applyWinner")->click();
         QCOMPARE(findBinding(ui_->window().workbench().document().launch().defines, "TURNS")->text,
                  "1");
-        QCOMPARE(ui_->find<QLineEdit>("localX")->text(), local);
+        QCOMPARE(ui_->find<QLineEdit>("local")->text(), local);
     }
 };
 
-QTEST_MAIN(ProfileTest)
+const bool hasProfileTest = addSuite<ProfileTest>("profile");
 #include "profile_test.moc"

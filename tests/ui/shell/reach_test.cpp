@@ -52,7 +52,7 @@ a = cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.arange(8, dt
 for by in range(2, 7): scale(queue, (8,), None, a, np.int32(by)).wait()
 print("<b>waiting</b>", flush=True)
 threading.Event().wait())");
-        ui_->start();
+        ui_->startOnExample();
         ui_->find<QAction>("captureProgram")->trigger();
         ui_->find<QLineEdit>("command")->setText("/usr/bin/python3 'my host.py'");
         ui_->find<QLineEdit>("workingFolder")->setText(ui_->path(""));
@@ -114,5 +114,5 @@ threading.Event().wait())");
     }
 };
 
-QTEST_MAIN(ReachTest)
+const bool hasReachTest = addSuite<ReachTest>("reach");
 #include "reach_test.moc"

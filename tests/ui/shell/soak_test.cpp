@@ -1,4 +1,5 @@
 #include "child_processes.h"
+#include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
 #include "ui/shell/file_commands.h"
 #include "ui/shell/workbench.h"
@@ -99,21 +100,22 @@ private slots:
         const QString launch = ui_.write("k.toml", "format = 1\nsource = \"k.cl\"\n");
         ui_.start(launch);
         ui_.editor().append("// mine\n");
+        ui_.window().workbench().document().edit([](Launch& edited) { edited.options = "-DMINE"; });
         {
             MainWindow other(launch.toStdString());
-            auto* theirs = other.findChild<SourceEditor*>();
+            auto* theirs = other.findChild<EditorTabs*>()->current();
             QVERIFY(!theirs->text().contains("mine"));
             other.workbench().document().edit([](Launch& edited) { edited.options = "-w"; });
             QVERIFY(other.files().saveLaunch(false));
         }
-        ui_.answerNextQuestion("Cancel");
-        QVERIFY(!ui_.window().files().saveLaunch(false));
-        QVERIFY(ui_.read("k.toml").contains("-w"));
-        ui_.answerNextQuestion("Overwrite");
-        QVERIFY(ui_.window().files().saveLaunch(false) && !ui_.read("k.toml").contains("-w"));
+        ui_.answerNextQuestion("Load its version");
+        QVERIFY(ui_.window().files().saveLaunch(false) && ui_.read("k.toml").contains("-w"));
+        ui_.editor().undo();
+        QVERIFY(ui_.window().files().saveLaunch(false) && ui_.read("k.toml").contains("-DMINE"));
+        ui_.press(Qt::Key_W, Qt::ControlModifier);
         QVERIFY(ui_.editor().isModified() && ui_.editor().text().contains("mine"));
     }
 };
 
-QTEST_MAIN(SoakTest)
+const bool hasSoakTest = addSuite<SoakTest>("soak");
 #include "soak_test.moc"

@@ -11,6 +11,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTest>
+#include <QTextBrowser>
 #include <QTimer>
 #include <QTreeWidget>
 
@@ -23,9 +24,11 @@ class WindowTest : public QObject {
     std::unique_ptr<WindowDriver> ui_;
     const QString endless_ = "kernel void spin(global volatile int* a) {\nwhile (a[0] == 0) { }\n}";
 
-    QTreeWidgetItem* finding(int row) const
+    /// The link with which the selected finding's story starts.
+    void clickPlace() const
     {
-        return ui_->find<QTreeWidget>("findings")->topLevelItem(row);
+        QTest::mouseClick(ui_->find<QTextBrowser>("story")->viewport(), Qt::LeftButton, {},
+                          {14, 14});
     }
 
     /// After a fault the text is as it was, the spent worker is gone, and a good kernel runs.
@@ -51,7 +54,7 @@ private slots:
 
     void theFirstExampleFailsItsAssertion()
     {
-        ui_->start();
+        ui_->startOnExample();
         QCOMPARE(ui_->run().findings.at(0).count, 2U);
         QVERIFY(ui_->editor().annotation(10).contains("id = 10, limit = 10"));
         QVERIFY((ui_->editor().markersAtLine(10) & (1U << CodeView::ErrorLine)) != 0);
@@ -63,22 +66,25 @@ private slots:
 
     void aClickOnAFindingReachesItsLine()
     {
-        ui_->start();
+        ui_->startOnExample();
         ui_->typeSource("kernel void typed(global int* out, int n) {\nint i = get_global_id(0);\n"
                         "assert(i < n);\nPRINT(\"<b>%d</b>\", i);\nout[i] = i;\n}");
+        ui_->clickButton("Devices");
         auto* devices = ui_->find<QTreeWidget>("deviceTree");
         QTRY_VERIFY_WITH_TIMEOUT(devices->topLevelItemCount() > 0, 60'000);
         WindowDriver::click(devices->topLevelItem(0)->child(0));
         QVERIFY(ui_->find<QComboBox>("device")->currentText().startsWith("0:0"));
+        ui_->clickButton("describeDevice");
         QCOMPARE(ui_->find<QTreeWidget>("deviceProperties")->topLevelItem(0)->text(0), "Device");
-        ui_->typeInto("globalX", "24");
-        ui_->typeInto("localX", "8");
+        ui_->press(Qt::Key_W, Qt::ControlModifier);
+        ui_->typeInto("global", "24");
+        ui_->typeInto("local", "8");
         ui_->setArgument("out", "zeros[24]");
         ui_->setArgument("n", "20");
 
         QCOMPARE(ui_->run().findings.at(0).count, 4U);
         QCOMPARE(ui_->cursorLine(), 7);
-        WindowDriver::click(finding(0));
+        clickPlace();
         QCOMPARE(ui_->cursorLine(), 3);
         QVERIFY(ui_->find<QPlainTextEdit>("printed")->toPlainText().contains(
             ":4: work-item 23: <b>23</b>\n"));
@@ -88,7 +94,7 @@ private slots:
         QTest::keyClick(&ui_->editor(), Qt::Key_Return);
         ui_->press(Qt::Key_F8);
         QCOMPARE(ui_->cursorLine(), 4);
-        QVERIFY(ui_->find<QLabel>("timings")->text().contains("before your last change"));
+        QVERIFY(ui_->find<QLabel>("staleness")->text().contains("before your last change"));
     }
 
     void findingsInAHeaderOpenIt()
@@ -98,7 +104,7 @@ private slots:
         ui_->start(ui_->write(
             "k.cl", "#include \"größe.h\"\nkernel void k() { check(get_global_id(0)); }\n"));
         QCOMPARE(ui_->run().status(), Status::Findings);
-        WindowDriver::click(finding(0));
+        clickPlace();
         QCOMPARE(ui_->editor().path(), header.toStdString());
         QCOMPARE(ui_->cursorLine(), 3);
 
@@ -112,16 +118,14 @@ private slots:
 
     void aWrongWorkSizeIsMendedInOneClick()
     {
-        ui_->start();
-        ui_->typeInto("globalX", "100");
-        ui_->typeInto("localX", "32");
-        const auto* message = ui_->find<QLabel>("workSizeMessage");
+        ui_->startOnExample();
+        ui_->typeInto("global", "100");
+        ui_->typeInto("local", "32");
+        const auto* message = ui_->find<QLabel>("stepMessage");
         QTRY_VERIFY_WITH_TIMEOUT(message->text().startsWith("32 does not divide 100"), 60'000);
         ui_->photograph("work_size");
-        QPushButton* pad = message->parent()->findChildren<QPushButton*>().back();
-        QCOMPARE(pad->text(), "Pad global to 128");
-        QTest::mouseClick(pad, Qt::LeftButton);
-        QCOMPARE(ui_->find<QLineEdit>("globalX")->text(), "128");
+        ui_->clickButton("Pad global to 128");
+        QCOMPARE(ui_->find<QLineEdit>("global")->text(), "128");
         QTRY_COMPARE_WITH_TIMEOUT(message->text(), "128 work-items in 4 groups of 32", 60'000);
     }
 
@@ -148,9 +152,7 @@ private slots:
                     .endsWith(QString("races with line %1").arg(first)));
         ui_->photograph("race");
         for (const auto& [from, to] : {std::pair(first, second), std::pair(second, first)}) {
-            const int y = ui_->pointAt(from, 1).y();
-            QTest::mouseClick(editor.viewport(), Qt::LeftButton, {},
-                              {editor.marginWidth(CodeView::Numbers) + 8, y});
+            ui_->clickMargin(from);
             QCOMPARE(ui_->cursorLine(), to);
         }
     }
@@ -159,8 +161,8 @@ private slots:
     {
         ui_->start(ui_->write("k.cl", "kernel void k(global int* a) { for (int i = 0; i < 999; "
                                       "i++) a[get_global_id(0)] += i; }"));
-        ui_->typeInto("globalX", "1000000");
-        ui_->typeInto("localX", "16");
+        ui_->typeInto("global", "1000000");
+        ui_->typeInto("local", "16");
         ui_->choose("deepGroups", "All groups, ");
         QTest::keyClick(ui_->find<QComboBox>("deepGroups"), Qt::Key_Down);
         ui_->find<QAction>("check_deep")->trigger();
@@ -174,7 +176,7 @@ private slots:
 
     void aCrashIsAFinding()
     {
-        ui_->start();
+        ui_->startOnExample();
         const QString text = "kernel void wild(global int* a) { a[1L << 44] = 1; }";
         ui_->typeSource(text);
         ui_->choose("mode", "Release");
@@ -184,7 +186,7 @@ private slots:
 
     void aTimeoutNamesTheLoop()
     {
-        ui_->start();
+        ui_->startOnExample();
         ui_->typeSource(endless_);
         ui_->setArgument("a", "zeros[1]");
         ui_->typeInto("timeout", "0.5");
@@ -196,7 +198,7 @@ private slots:
 
     void stopEndsAnEndlessKernel()
     {
-        ui_->start();
+        ui_->startOnExample();
         ui_->typeSource(endless_);
         ui_->setArgument("a", "zeros[1]");
         ui_->typeInto("timeout", "1000");
@@ -230,7 +232,7 @@ private slots:
     {
         qputenv("OCL_ICD_VENDORS", ui_->path("").toUtf8());
         const auto restore = qScopeGuard([] { qunsetenv("OCL_ICD_VENDORS"); });
-        ui_->start();
+        ui_->startOnExample();
         QTRY_VERIFY_WITH_TIMEOUT(
             ui_->find<QLabel>("deviceProblems")->text().contains("pocl-opencl-icd"), 60'000);
         QCOMPARE(ui_->run().status(), Status::Error);
@@ -242,7 +244,7 @@ private slots:
         const QString file = ui_->write("gone.icd", "/no/such/libdriver.so\n");
         qputenv("OCL_ICD_VENDORS", file.toUtf8());
         const auto restore = qScopeGuard([] { qunsetenv("OCL_ICD_VENDORS"); });
-        ui_->start();
+        ui_->startOnExample();
         const QString reason = "libdriver.so: cannot open shared object file";
         QTRY_VERIFY_WITH_TIMEOUT(ui_->find<QLabel>("deviceProblems")->text().contains(reason),
                                  60'000);
@@ -250,9 +252,9 @@ private slots:
         ui_->find<QPushButton>("testDrivers")->click();
         auto* diagnosis = ui_->find<QPlainTextEdit>("diagnosis");
         QTRY_VERIFY_WITH_TIMEOUT(diagnosis->toPlainText().contains(reason), 60'000);
-        ui_->photograph("doctor", diagnosis->window());
+        ui_->photograph("doctor");
     }
 };
 
-QTEST_MAIN(WindowTest)
+const bool hasWindowTest = addSuite<WindowTest>("window");
 #include "window_test.moc"

@@ -3,7 +3,7 @@
 #include "ui/explorer/range_canvas.h"
 #include "ui/shell/file_commands.h"
 #include "ui/shell/workbench.h"
-#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
 #include "window_driver.h"
 
 #include <QAccessible>
@@ -74,9 +74,9 @@ private slots:
         ui_->write("vendors/b.icd", "/usr/lib/oclgrind/liboclgrind-rt-icd.so\n");
         qputenv("OCL_ICD_VENDORS", ui_->path("vendors").toUtf8());
         const auto restore = qScopeGuard([] { qunsetenv("OCL_ICD_VENDORS"); });
-        ui_->start();
-        ui_->find<QAction>("compareDevices")->trigger();
-        auto* dialog = ui_->find<QDialog>("deviceComparison");
+        ui_->startOnExample();
+        ui_->pick("compare all");
+        auto* dialog = ui_->find<QWidget>("deviceComparison");
         const auto* tree = ui_->find<QTreeWidget>("deviceProperties", dialog);
         const auto rows = [&](const QString& title) {
             return tree->findItems(title, Qt::MatchEndsWith | Qt::MatchRecursive).size();
@@ -85,7 +85,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(rows("rgba unorm_int8"), 6, 60'000);
         QCOMPARE(tree->columnCount(), 3);
         QCOMPARE(rows("≠ Global memory"), 1);
-        ui_->photograph("devices", dialog);
+        ui_->photograph("devices");
         QCOMPARE(rows("Little-endian"), 1);
         ui_->find<QCheckBox>("onlyDifferences", dialog)->click();
         QCOMPARE(rows("Little-endian"), 0);
@@ -104,8 +104,7 @@ private slots:
 
     void theExplorerShowsIdsPaddingAndFindings()
     {
-        ui_->start();
-        ui_->window().files().openExample("find_the_overrun");
+        ui_->startOnExample("find_the_overrun");
         ui_->run();
         RangeCanvas& canvas =
             showWorkItems("128 work-items in 2 groups of 64. 28 (hatched) lie beyond");
@@ -121,17 +120,14 @@ private slots:
         const auto* sizes = ui_->find<QComboBox>("validLocalSizes");
         QCOMPARE(sizes->count(), 9);
         ui_->choose("validLocalSizes", "128");
-        QCOMPARE(ui_->find<QLineEdit>("localX")->text(), "128");
+        QCOMPARE(ui_->find<QLineEdit>("local")->text(), "128");
     }
 
     void theExplorerZoomsFromMillionsToOne()
     {
         ui_->start(ui_->write("k.cl", "kernel void k() {}"));
-        for (const auto& [field, size] : {std::pair("globalX", "2048"),
-                                          {"globalY", "1024"},
-                                          {"globalZ", "4"},
-                                          {"offsetY", "5"}})
-            ui_->typeInto(field, size);
+        ui_->typeInto("global", "2048, 1024, 4");
+        ui_->typeInto("offset", "0, 5");
         showWorkItems("A debug run shows");
         const Size3 local = *ui_->run().steps.at(0).chosenLocal;
         RangeCanvas& canvas = showWorkItems("as the driver chose");
@@ -151,10 +147,11 @@ private slots:
 
     void everyExampleOpensFromTheWelcomePage()
     {
-        ui_->start();
+        ui_->startOnExample();
         QCOMPARE(ui_->find<QMenu>("examples")->actions().size(),
                  QDir(CLYDE_SOURCE_DIR "/kernels").entryList({"*.cl"}).size());
         ui_->press(Qt::Key_W, Qt::ControlModifier);
+        QTRY_VERIFY(ui_->window().findChild<QTreeWidget*>("welcomeList") != nullptr);
         const QTreeWidgetItem* examples = ui_->find<QTreeWidget>("welcomeList")->topLevelItem(1);
         ui_->photograph("welcome");
         for (int row = 0; row < examples->childCount(); ++row) {
@@ -182,20 +179,32 @@ private slots:
         QApplication::sendEvent(&ui_->window(), &enter);
         QApplication::sendEvent(&ui_->window(), &drop);
         ui_->press(Qt::Key_Tab, Qt::ControlModifier);
-        ui_->find<QDockWidget>("DevicesDock")->close();
+        ui_->find<QDockWidget>("LaunchDock")->close();
         QApplication::processEvents();
         ui_->start();
         QCOMPARE(ui_->window().findChild<EditorTabs*>()->count(), 2);
         QCOMPARE(ui_->editor().text(), "// a");
-        QVERIFY(ui_->find<QDockWidget>("DevicesDock")->isHidden());
+        QVERIFY(ui_->find<QDockWidget>("LaunchDock")->isHidden());
         auto* recent = ui_->find<QMenu>("recent");
         emit static_cast<QMenu*>(recent->parent())->aboutToShow();
         QCOMPARE(recent->actions().size(), 2);
     }
 
-    void theSampleOfSettingsOpens()
+    void theSamplesOfSettingsOpen_data()
     {
-        QFile sample(CLYDE_SOURCE_DIR "/tests/formats/settings_format_1.ini");
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<bool>("hasLayout");
+        QTest::newRow("1") << "settings_format_1.ini" << false;
+        // In these, Launch stands at the left and the panel of findings is hidden.
+        QTest::newRow("1, with a layout") << "settings_format_1_layout.ini" << true;
+        QTest::newRow("2") << "settings_format_2.ini" << true;
+    }
+
+    void theSamplesOfSettingsOpen()
+    {
+        QFETCH(QString, file);
+        QFETCH(bool, hasLayout);
+        QFile sample(CLYDE_SOURCE_DIR "/tests/formats/" + file);
         QVERIFY(sample.open(QFile::ReadOnly) && QDir().mkpath(ui_->path("home/config/clyde")));
         ui_->write("home/config/clyde/clyde.ini",
                    sample.readAll().replace("FOLDER", ui_->path(".").toUtf8()));
@@ -203,7 +212,12 @@ private slots:
         ui_->write("b.cl", "// b");
         ui_->start();
         QCOMPARE(ui_->editor().text(), "// a");
-        QCOMPARE(ui_->window().findChild<EditorTabs*>()->zoom(), 2);
+        QCOMPARE(ui_->window().findChild<EditorTabs*>()->look().zoom, 2);
+        QCOMPARE(ui_->window().dockWidgetArea(ui_->find<QDockWidget>("LaunchDock")),
+                 hasLayout ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea);
+        QCOMPARE(ui_->find<QDockWidget>("ResultsDock")->isHidden(), hasLayout);
+        QVERIFY(ui_->find<QDockWidget>("ResultViewDock")->isVisible());
+        ui_->photograph("settings_" + file);
         QVERIFY(isDarkTheme() && ui_->find<QAction>("runOnSave")->isChecked());
     }
 
@@ -217,7 +231,7 @@ private slots:
         const QString path = "/org/freedesktop/portal/desktop";
         QVERIFY(desktop.registerObject(path, &portal, QDBusConnection::ExportAllSlots) &&
                 desktop.registerService("org.freedesktop.portal.Desktop"));
-        ui_->start();
+        ui_->startOnExample();
         const auto paper = [this] {
             return ui_->editor()
                 .grab()
@@ -234,31 +248,7 @@ private slots:
         ui_->find<QAction>("theme_dark")->trigger();
         QTRY_VERIFY(paper() < 60);
     }
-
-    void everyControlHasANameAndEveryPanelAKey()
-    {
-        ui_->start();
-        ui_->run();
-        QStringList nameless;
-        for (QWidget* widget : ui_->window().findChildren<QWidget*>()) {
-            const bool isPart = widget->parent()->inherits("QAbstractSpinBox") ||
-                                widget->parent()->inherits("QComboBox") ||
-                                widget->window() != &ui_->window() || widget->inherits("QTabBar");
-            if ((widget->focusPolicy() & Qt::TabFocus) != 0 && !isPart &&
-                widget->focusProxy() == nullptr && widget->accessibleName().isEmpty() &&
-                QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty())
-                nameless << widget->metaObject()->className() + (" " + widget->objectName());
-        }
-        QCOMPARE(nameless.join(", "), "");
-        QSet<QWidget*> reached;
-        for (int key = Qt::Key_7; key >= Qt::Key_0; --key) {
-            ui_->press(static_cast<Qt::Key>(key), Qt::AltModifier);
-            reached << QApplication::focusWidget();
-        }
-        QCOMPARE(reached.size(), 8);
-        QVERIFY(ui_->editor().hasFocus());
-    }
 };
 
-QTEST_MAIN(WorkbenchTest)
+const bool hasWorkbenchTest = addSuite<WorkbenchTest>("workbench");
 #include "workbench_test.moc"

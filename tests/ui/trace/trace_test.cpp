@@ -19,13 +19,10 @@ class TraceTest : public QObject {
 
     std::unique_ptr<WindowDriver> ui_;
 
-    void followLink(const QString& text) const
+    void follow(const QString& button)
     {
-        const auto* findings = ui_->find<QTreeWidget>("findings");
-        ui_->look([&] {
-            WindowDriver::click(
-                findings->findItems(text, Qt::MatchRecursive | Qt::MatchStartsWith, 1).at(0));
-        });
+        ui_->press(Qt::Key_3, Qt::AltModifier);
+        ui_->look([&] { ui_->clickButton(button); });
     }
 
     QString variable(const QString& name, int column = 1) const
@@ -36,13 +33,13 @@ class TraceTest : public QObject {
             ->text(column);
     }
 
-    QTreeWidgetItem* writerOf(const QString& index) const
+    void askForWriterOf(const QString& index) const
     {
         ui_->press(Qt::Key_6, Qt::AltModifier);
         const auto* viewer = ui_->find<QWidget>("rightViewer");
         ui_->typeInto("goToIndex", index, viewer);
         ui_->look([&] { ui_->find<QAction>("whoWrote", viewer)->trigger(); });
-        return ui_->find<QTreeWidget>("writers")->topLevelItem(0);
+        QTRY_VERIFY_WITH_TIMEOUT(!ui_->window().workbench().isRunning(), 60'000);
     }
 
     void verifyMarkedFrom(std::uint64_t first) const
@@ -77,7 +74,7 @@ private slots:
 
     void aFailedAssertionLeadsBackToItsCause()
     {
-        followLink("Debug this");
+        follow("stepThrough");
         QCOMPARE(ui_->cursorLine(), 12);
         QCOMPARE(variable("own"), "out + 26");
         ui_->press(Qt::Key_F10, Qt::ControlModifier);
@@ -108,6 +105,22 @@ private slots:
         QCOMPARE(lines, std::vector({8, 9, 1, 3}));
     }
 
+    void anotherWorkItemOpensAtTheSamePlace()
+    {
+        ui_->clickMargin(3, false);
+        ui_->look([&] { ui_->press(Qt::Key_F6); });
+        ui_->press(Qt::Key_F6);
+        ui_->press(Qt::Key_F6);
+        QCOMPARE(ui_->editor().valuesOn(3), "sums[0] = 0");
+        ui_->look([&] { ui_->typeInto("traceItem", "7"); });
+        QCOMPARE(std::pair(ui_->cursorLine(), ui_->editor().valuesOn(3)),
+                 std::pair(3, QString("sums[0] = 14")));
+        ui_->look([&] { ui_->press(Qt::Key_Right, Qt::AltModifier); });
+        QTRY_VERIFY_WITH_TIMEOUT(ui_->hover(3, 14).startsWith("term = 16\n"), 60'000);
+        QVERIFY(ui_->hover(8, 15).startsWith("turn = 2\n"));
+        QCOMPARE(ui_->hover(10, 10), "int spare");
+    }
+
     void aHangOpensAtItsLoop()
     {
         ui_->editor().replaceText("kernel void k(global int* out)\n{\n    uint gap = 4;\n"
@@ -116,7 +129,7 @@ private slots:
         ui_->window().workbench().document().edit(
             [](Launch& launch) { launch.timeoutSeconds = 0.5; });
         QCOMPARE(ui_->run().findings.at(0).kind, FindingKind::Timeout);
-        followLink("Debug this");
+        follow("stepThrough");
         QCOMPARE(std::pair(ui_->cursorLine(), variable("gap")), std::pair(4, QString("1")));
         ui_->photograph("trace_of_hang");
     }
@@ -129,7 +142,7 @@ private slots:
             ui_->look([&] { ui_->typeInto("otherItem", "3"); }).program.builtSource;
         QCOMPARE(ui_->cursorLine(), 13);
         QCOMPARE(std::pair(variable("spare"), variable("spare", 2)),
-                 std::pair(QString("92"), QString("88")));
+                 std::pair(QString("92"), QString("≠ 88")));
         QVERIFY(ui_->find<QLabel>("traceMessage")
                     ->text()
                     .contains("2 goes to line 14, and 3 goes to line 15"));
@@ -147,10 +160,10 @@ private slots:
 
     void anElementLeadsToItsWriter()
     {
-        QCOMPARE(writerOf("5")->text(0), "Nothing wrote it");
-        QTreeWidgetItem* writer = writerOf("6");
-        QCOMPARE(writer->text(0) + " " + writer->text(1), "work-item 6 k.cl:14");
-        ui_->look([&] { WindowDriver::click(writer); });
+        askForWriterOf("5");
+        QVERIFY(ui_->row("writers", "Nothing wrote it")->treeWidget()->isVisible());
+        askForWriterOf("6");
+        QCOMPARE(ui_->text("traceItem"), "6");
         QCOMPARE(ui_->editor().valuesOn(14), "out[6] = 76");
     }
 
@@ -185,8 +198,7 @@ private slots:
             step.arguments = {{"out", "zeros[60]"}};
         });
         ui_->run();
-        QTreeWidgetItem* writer = writerOf("57");
-        ui_->look([&] { WindowDriver::click(writer); });
+        askForWriterOf("57");
         QCOMPARE(ui_->editor().valuesOn(5), "out[57] = 570000");
     }
 
@@ -203,17 +215,17 @@ private slots:
             launch.steps.at(0).arguments = {{"out", "zeros[64]"}};
         });
         QCOMPARE(ui_->run().findings.at(0).kind, FindingKind::DataRace);
-        followLink("Debug this");
+        follow("stepThrough");
         QCOMPARE(ui_->editor().valuesOn(6), "out[24] = 2");
         QCOMPARE(variable("row"), "{own = out + 24, sum = 0}");
         ui_->photograph("trace_of_race");
-        followLink("Show every");
+        follow("showFailing");
         verifyMarkedFrom(24);
     }
 
     void everyFailingWorkItemIsMarked()
     {
-        followLink("Show every");
+        follow("showFailing");
         ui_->photograph("failing");
         for (const char* theme : {"theme_dark", "theme_system"}) {
             ui_->find<QAction>(theme)->trigger();
@@ -223,5 +235,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TraceTest)
+const bool hasTraceTest = addSuite<TraceTest>("trace");
 #include "trace_test.moc"
