@@ -16,9 +16,9 @@ namespace {
 /// tip or beside them.
 bool mayElide(const QWidget& widget)
 {
-    return QStringList{"outcome",  "summary",        "bufferNote", "projectFolder",
-                       "device",   "launches",       "findings",   "searchHits",
-                       "elements", "traceVariables", "localMemory"}
+    return QStringList{"outcome",  "summary",  "bufferNote",     "projectFolder",
+                       "device",   "launches", "findings",       "searchHits",
+                       "elements", "history",  "traceVariables", "localMemory"}
         .contains(widget.objectName());
 }
 

@@ -264,7 +264,7 @@ void WindowDriver::answerNextFileDialog(const QString& path) const
 {
     auto* poll = new QTimer(window_.get());
     QObject::connect(poll, &QTimer::timeout, [poll, path] {
-        if (const auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
+        if (const auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeWindow())) {
             poll->stop();
             auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
             name->setText(path);
@@ -327,8 +327,13 @@ void WindowDriver::photograph(const QString& name, QWidget* subject) const
 {
     QTest::qWait(100);
     QCOMPARE(window_->size(), QSize(1280, 720));
-    if (const QStringList parts = clippedParts(subject != nullptr ? *subject : *window_);
-        !parts.isEmpty())
+    QStringList parts;
+    // A new text waits a moment for its room.
+    if (!QTest::qWaitFor(
+            [&] {
+                return (parts = clippedParts(subject != nullptr ? *subject : *window_)).isEmpty();
+            },
+            500))
         QTest::qFail(qPrintable(name + " has clipped text: " + parts.join("; ")), __FILE__,
                      __LINE__);
     const QString folder = qEnvironmentVariable("CLYDE_SCREENSHOTS");

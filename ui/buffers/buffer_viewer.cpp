@@ -75,21 +75,20 @@ BufferViewer::BufferViewer()
     summary_->setFont(small);
 
     auto* bar = new FlowLayout;
-    for (QWidget* control : std::initializer_list<QWidget*>{buffer_, version_, view_,
-                                                            showsControls_, makeMoreButton()})
-        bar->addWidget(control);
     for (QComboBox* chooser : {buffer_, version_, view_}) {
         chooser->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         chooser->setMaximumWidth(140);
+        bar->addWidget(chooser);
     }
     QBoxLayout* column = makeColumn(*this);
     column->setSpacing(4);
     column->addLayout(bar);
+    column->addWidget(pages_, 1);
     for (QWidget* controls :
          std::initializer_list<QWidget*>{table_->controls(), picture_->controls(), leaf_})
         column->addWidget(controls);
-    column->addWidget(pages_, 1);
-    column->addWidget(summary_);
+    column->addLayout(makeRow({summary_, showsControls_, makeMoreButton()}, 0));
+    column->setContentsMargins(panelMargin, panelMargin, panelMargin, 0);
     showControls();
 
     connect(buffer_, &QComboBox::activated, this, [this] {

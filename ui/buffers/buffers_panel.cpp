@@ -68,6 +68,14 @@ void BuffersPanel::resizeEvent(QResizeEvent* /*event*/)
     viewers_->setOrientation(height() > width() * 5 / 4 ? Qt::Vertical : Qt::Horizontal);
 }
 
+void BuffersPanel::setDebugging(bool isDebugging)
+{
+    if (std::exchange(isDebugging_, isDebugging) == isDebugging)
+        return;
+    writer_->hide();
+    showBuffers();
+}
+
 void BuffersPanel::say(const QString& text, bool isGood)
 {
     note_->setText(text);
@@ -81,7 +89,7 @@ void BuffersPanel::takeChoice(const std::string& name, const Choice& choice)
     chosen_ = {name, choice};
     say(toQt(name) + (choice.text.startsWith('[') ? "" : " ") + choice.text, true);
     note_->setFont(codeFont());
-    writer_->show();
+    writer_->setVisible(!isDebugging_);
     if (choice.by == Choice::By::Command || (choice.by == Choice::By::Click && isDebugging_))
         writer_->click();
 }
@@ -137,7 +145,7 @@ void BuffersPanel::showBuffers()
     }
     setCurrentIndex(output != nullptr ? 1 : 0);
     if (!isComparedByUser_)
-        compare_->setChecked(isPhotograph(input) && isPhotograph(output));
+        compare_->setChecked(!isDebugging_ && isPhotograph(input) && isPhotograph(output));
     if (compare_->isChecked() && left_ == nullptr) {
         adopt(*(left_ = new BufferViewer), "leftViewer");
         left_->zoomWith(*right_);

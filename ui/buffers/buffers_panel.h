@@ -25,7 +25,7 @@ public:
     void forgetResults();
     void showElement(const std::string& buffer, std::int64_t element);
     /// A click on a pixel or a cell then asks for its writer, with no second click.
-    void setDebugging(bool isDebugging) { isDebugging_ = isDebugging; }
+    void setDebugging(bool isDebugging);
     /// Shows or hides the second viewer.
     QAction* compareAction() const { return compare_; }
 

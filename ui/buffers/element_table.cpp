@@ -112,14 +112,14 @@ void ElementTable::resizeEvent(QResizeEvent* /*event*/)
     fitColumns();
 }
 
-/// A few lanes share the width, at the price of their last digits.
+/// Up to eight lanes or fields share the width, at the price of their last digits.
 void ElementTable::fitColumns()
 {
     const int room =
         width() - scrollBar_->sizeHint().width() - view_->verticalHeader()->maximumWidth();
     const int columns = std::max(model_->columnCount(), 1);
     view_->horizontalHeader()->setDefaultSectionSize(
-        columns <= 4 ? std::clamp(room / columns, 30, wantedWidth_) : wantedWidth_);
+        columns <= 8 ? std::clamp(room / columns, 30, wantedWidth_) : wantedWidth_);
 }
 
 void ElementTable::fitScrollBar()

@@ -110,12 +110,13 @@ void PictureView::redraw()
     if (const auto layout = pictureLayoutOf(array)) {
         picture.layout = *layout;
     } else {
-        const auto count = static_cast<double>(array.count());
+        const std::uint64_t elements = std::max<std::uint64_t>(array.count(), 1);
+        const auto count = static_cast<double>(elements);
         const double width = array.shape.size() > 1
                                  ? static_cast<double>(array.shape.back())
                                  : numberIn(*width_, std::ceil(std::sqrt(count)));
         picture.layout.width = static_cast<std::uint64_t>(std::clamp(width, 1.0, count));
-        picture.layout.height = (array.count() - 1) / picture.layout.width + 1;
+        picture.layout.height = (elements - 1) / picture.layout.width + 1;
         picture.layout.channels = static_cast<unsigned>(series_->leaves().size());
     }
     picture.numbersPerPixel = picture.layout.channels;

@@ -6,7 +6,7 @@
 #include "ui/editor/opencl_lexer.h"
 #include "ui/style/widgets.h"
 
-#include <Qsci/qscicommandset.h>
+#include <QKeyEvent>
 #include <Qsci/qscistyle.h>
 
 namespace clyde::ui {
@@ -33,11 +33,8 @@ CodeView::CodeView(Language language) : language_(language)
     setScrollWidth(1);
     setScrollWidthTracking(true);
     setAnnotationDisplay(AnnotationIndented);
-    // Dropped files are for the window to open, and these keys for its menus.
+    // Dropped files are for the window to open.
     setAcceptDrops(false);
-    for (const Qt::Key key : {Qt::Key_Slash, Qt::Key_L, Qt::Key_T, Qt::Key_Plus, Qt::Key_Minus})
-        if (QsciCommand* command = standardCommands()->boundTo((Qt::CTRL | key).toCombined()))
-            command->setKey(0);
 
     setUpMargins();
     indicatorDefine(SquigglePixmapIndicator, ErrorSquiggle);
@@ -80,6 +77,19 @@ void CodeView::defineSign(Marker marker, Symbol symbol)
     const int side = symbol == Symbol::Run ? 16 : (symbol == Symbol::Breakpoint ? 10 : 12);
     SendScintilla(SCI_RGBAIMAGESETSCALE, static_cast<unsigned long>(100 * scale));
     markerDefine(iconFor(symbol).pixmap(QSize(side, side) * scale, 1).toImage(), marker);
+}
+
+/// Scintilla has commands of its own on many keys. The window's menus come first.
+bool CodeView::event(QEvent* event)
+{
+    const auto* key =
+        event->type() == QEvent::ShortcutOverride ? static_cast<QKeyEvent*>(event) : nullptr;
+    if (key != nullptr && (key->modifiers() & (Qt::ControlModifier | Qt::AltModifier)) != 0)
+        for (const QAction* action : window()->findChildren<QAction*>())
+            if (action->shortcutContext() == Qt::WindowShortcut &&
+                action->shortcuts().contains(key->keyCombination()))
+                return false;
+    return QsciScintilla::event(event);
 }
 
 void CodeView::changeEvent(QEvent* event)

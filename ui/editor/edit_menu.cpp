@@ -51,7 +51,7 @@ auto commandAdder(QMenu& menu, EditorTabs& tabs)
                            if (SourceEditor* editor = tabs.active())
                                command(*editor);
                        })
-            ->setShortcuts(QKeySequence::listFromString(keys));
+            ->setShortcuts(*keys != 0 ? QKeySequence::listFromString(keys) : QList<QKeySequence>());
     };
 }
 
@@ -97,7 +97,7 @@ void addEditorViewCommands(QMenu& view, EditorArea& area)
     const auto add = commandAdder(view, tabs);
     view.addAction(QMenu::tr("&Split or unsplit"), Qt::CTRL | Qt::Key_Backslash, &area,
                    &EditorArea::toggleSplit);
-    add("Go to the ot&her view", "Ctrl+|", [&](const SourceEditor& editor) {
+    add("Go to the ot&her view", "Alt+\\", [&](const SourceEditor& editor) {
         if (QWidget* other = &editor == area.secondView() ? tabs.current() : area.secondView())
             other->setFocus();
     });

@@ -120,7 +120,8 @@ void Indenter::followTyping(int character)
     if (opening >= 0) {
         const int opener = static_cast<int>(view_.placeOf(opening).first) - 1;
         indent = view_.indentation(codeOn(opener).startsWith('{') ? opener : startOf(opener));
-    } else if (own.startsWith('{') && endsHead(before)) {
+    } else if (own.startsWith('{') && before >= 0 &&
+               (endsHead(before) || codeOn(before).endsWith(')'))) {
         indent = view_.indentation(startOf(before));
     } else if (isNewLine && before < line - 1 && !view_.text(line - 1).trimmed().isEmpty() &&
                !view_.text(line - 1).trimmed().startsWith('#')) {

@@ -31,9 +31,10 @@ QString keysOf(const QAction& action)
 void collect(const QWidget& menu, const QString& path, std::vector<Picker::Entry>& entries)
 {
     for (QAction* action : menu.actions()) {
-        if (QMenu* below = action->menu()) {
-            emit below->aboutToShow();
-            collect(*below, path + titleOf(*action) + ": ", entries);
+        if (const QMenu* below = action->menu()) {
+            // Files have a list of their own.
+            if (below->objectName() != "recent")
+                collect(*below, path + titleOf(*action) + ": ", entries);
         } else if (!action->isSeparator()) {
             Picker::Entry& entry =
                 entries.emplace_back(Picker::Entry{path + titleOf(*action), keysOf(*action)});

@@ -53,8 +53,14 @@ void styleBindingTable(QTableView& table, int valueColumn)
     table.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     table.setWordWrap(false);
     table.setSelectionMode(QAbstractItemView::SingleSelection);
-    table.setEditTriggers(QAbstractItemView::AllEditTriggers);
+    table.setEditTriggers(QAbstractItemView::CurrentChanged | QAbstractItemView::EditKeyPressed |
+                          QAbstractItemView::AnyKeyPressed);
     table.setItemDelegate(new KeepTypingDelegate(&table));
+    // Qt would first wait to see whether a click on the current cell becomes a double one.
+    QObject::connect(&table, &QTableView::clicked, &table, [&table](const QModelIndex& index) {
+        if ((index.flags() & Qt::ItemIsEditable) != 0 && QApplication::focusWidget() == &table)
+            table.edit(index);
+    });
 }
 
 ArgumentTable::ArgumentTable(LaunchDocument& document)

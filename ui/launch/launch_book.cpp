@@ -92,8 +92,8 @@ std::vector<LaunchName> LaunchBook::names() const
 
 LaunchName LaunchBook::current() const
 {
-    const std::string& file = document_.contents().file;
-    return {file, file.empty() ? document_.launch().steps[0].kernel : ""};
+    const auto& [launch, file, problem] = document_.contents();
+    return {file, file.empty() && !launch.steps.empty() ? launch.steps[0].kernel : ""};
 }
 
 std::string LaunchBook::launchFileOf(const std::string& source) const
@@ -186,11 +186,9 @@ void LaunchBook::leave()
         return;
     Shelf& shelf = shelfOf(launch.source);
     const std::string kernel = launch.steps.empty() ? "" : launch.steps[0].kernel;
-    shelf.last[""] = shelf.last[kernel] = {document_.contents().file, kernel};
-    if (!document_.contents().file.empty()) {
-        shelf.last[kernel].kernel.clear();
+    shelf.last[""] = shelf.last[kernel] = current();
+    if (!document_.contents().file.empty())
         return;
-    }
     shelf.unnamed[kernel] = launch;
     const std::string text = launchFileText(launch, launch.source) + launch.source;
     if (kernel.empty() || !QFileInfo::exists(toQt(launch.source)) ||

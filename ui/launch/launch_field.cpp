@@ -13,14 +13,15 @@ void bindField(QLineEdit& field, LaunchDocument& document,
                const std::function<void(Launch&, const std::string&)>& write)
 {
     // What the typed text came to. While the launch says the same, the text stays as it was typed.
-    const auto meaning = std::make_shared<std::string>();
+    const auto meaning = std::make_shared<std::optional<std::string>>("");
     QObject::connect(&field, &QLineEdit::textEdited, &field, [=, &document](const QString& text) {
-        document.edit([&](Launch& launch) {
-            write(launch, text.toStdString());
-            *meaning = read(launch);
-        });
+        meaning->reset();
+        document.edit([&](Launch& launch) { write(launch, text.toStdString()); });
+        *meaning = read(document.launch());
     });
     const auto show = [=, &field, &document] {
+        if (!*meaning)
+            return;
         const std::string text = read(document.launch());
         if (field.hasFocus() ? text != *meaning : toQt(text) != field.text()) {
             field.setText(toQt(text));

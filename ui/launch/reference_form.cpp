@@ -50,8 +50,8 @@ ReferenceForm::ReferenceForm(LaunchDocument& document)
         QLineEdit* field = makeField(name, tr("Tolerance, %1").arg(title), "0");
         field->setToolTip(
             tr("A value passes if |value - expected| <= absolute + relative * |expected|"));
-        tolerances->addWidget(new QLabel(title));
         tolerances->addWidget(field);
+        tolerances->addWidget(new QLabel(title + "  "));
         bindField(
             *field, document,
             [this, member = member](const Launch& launch) {

@@ -4,6 +4,7 @@
 #include "plan/launch_edits.h"
 #include "ui/launch/argument_model.h"
 #include "ui/launch/launch_document.h"
+#include "ui/launch/launch_field.h"
 #include "ui/style/widgets.h"
 
 #include <QBoxLayout>
@@ -13,9 +14,9 @@ namespace clyde::ui {
 namespace {
 
 /// A comma with nothing after it yet is no mistake.
-std::vector<std::string> typedSizes(const QString& text)
+std::vector<std::string> typedSizes(const std::string& text)
 {
-    std::vector<std::string> sizes = splitSizes(text.toStdString());
+    std::vector<std::string> sizes = splitSizes(text);
     while (!sizes.empty() && (sizes.back().empty() || sizes.back() == "auto"))
         sizes.pop_back();
     return sizes;
@@ -56,31 +57,24 @@ WorkSizeForm::WorkSizeForm(LaunchDocument& document)
         tr("How many work-items, in up to three dimensions: 1024, or round_up(w, 16), h"));
     local_->setToolTip(
         tr("The size of a work-group, such as 64 or TILE, TILE. Empty leaves it to the driver"));
-    connect(global_, &QLineEdit::textEdited, this, [this](const QString& text) {
-        document_.edit([&](Launch& launch) {
+    bindField(
+        *global_, document, [this](const Launch&) { return join(document_.step().global, ", "); },
+        [this](Launch& launch, const std::string& text) {
             setGlobalSize(launch, document_.stepIndex(), typedSizes(text), document_.plan());
             launch.steps.at(document_.stepIndex()).keyPlaces.erase("global");
         });
-    });
-    connect(local_, &QLineEdit::textEdited, this, [this](const QString& text) {
-        document_.editStep([&](Step& step) {
+    bindField(
+        *local_, document, [this](const Launch&) { return join(document_.step().local, ", "); },
+        [this](Launch& launch, const std::string& text) {
+            Step& step = launch.steps.at(document_.stepIndex());
             step.local = typedSizes(text);
             step.keyPlaces.erase("local");
         });
-    });
     connect(&document_, &LaunchDocument::changed, this, &WorkSizeForm::refresh);
 }
 
 void WorkSizeForm::refresh()
 {
-    for (const auto& [field, sizes] :
-         {std::pair(global_, &document_.step().global), {local_, &document_.step().local}}) {
-        // What is being typed stays as it is, as long as it means what the launch says.
-        if (typedSizes(field->text()) != *sizes) {
-            field->setText(toQt(join(*sizes, ", ")));
-            field->setCursorPosition(0);
-        }
-    }
     const StepReport* planned = document_.plannedStep();
     const std::optional<NDRange> range = planned != nullptr ? planned->range : std::nullopt;
     global_->setPlaceholderText(range ? listed(range->global, range->dimensions) : "");
@@ -106,7 +100,8 @@ void StepMessage::refresh()
                finding.severity == Severity::Error &&
                (finding.kind == FindingKind::Launch || finding.kind == FindingKind::Input);
     });
-    const Finding* problem = found != findings.end() ? &*found : nullptr;
+    const bool hasKernel = !document_.plan().program.kernels.empty();
+    const Finding* problem = found != findings.end() && hasKernel ? &*found : nullptr;
     const StepReport* planned = document_.plannedStep();
     QString text = problem != nullptr && problem->buffer.empty() ? toQt(problem->message)
                                                                  : arguments_.firstProblem();
@@ -115,7 +110,7 @@ void StepMessage::refresh()
     setTone(*message_, text.isEmpty() ? Tone::Dim : Tone::Error);
     if (text.isEmpty() && planned != nullptr && planned->range)
         text = rangeInWords(*planned, *planned->range);
-    if (text.isEmpty() && document_.plan().program.kernels.empty())
+    if (!hasKernel)
         text = tr("Once the file has a kernel that builds, its arguments appear here.");
     message_->setText(text.left(400));
     offerFixes(planned != nullptr && planned->range ? problem : nullptr);
@@ -130,10 +125,15 @@ void StepMessage::offerFixes(const Finding* problem)
     if (problem == nullptr)
         return;
     const NDRange was = document_.plannedStep()->range.value();
+    // Another local size would not fit the kernel's tiles.
+    const bool keepsLocal = document_.kernel() != nullptr &&
+                            !document_.kernel()->localArrayShape.empty() &&
+                            std::ranges::count(problem->fixes, was.local, &NDRange::local) > 0;
     for (const NDRange& fix : problem->fixes)
-        fixes_->addWidget(makeButton("fix", toQt(fixText(was, fix)), [this, fix, was] {
-            document_.editStep([&](Step& step) { applyFix(step, was, fix); });
-        }));
+        if (!keepsLocal || fix.local == was.local)
+            fixes_->addWidget(makeButton("fix", toQt(fixText(was, fix)), [this, fix, was] {
+                document_.editStep([&](Step& step) { applyFix(step, was, fix); });
+            }));
 }
 
 } // namespace clyde::ui

@@ -59,7 +59,8 @@ void ReportPanel::markStale()
 {
     if (!std::exchange(hasReport_, false))
         return;
-    staleness_->setText(tr("From before your last change"));
+    staleness_->setText(tr("Out of date"));
+    staleness_->setToolTip(tr("These results are from before your last change"));
     setTone(*staleness_, Tone::Warning);
 }
 

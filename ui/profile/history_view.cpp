@@ -66,11 +66,12 @@ void HistoryView::reload()
                         : (change.isClear ? QString::number(change.ratio, 'f', 2)
                                           : tr("no clear change"));
         }
-        new QTreeWidgetItem(list_, {QDateTime::fromString(toQt(profile.time), Qt::ISODate)
-                                        .toLocalTime()
-                                        .toString("MMM d, HH:mm:ss"),
-                                    toQt(durationText(profile.times.median())), ratio,
-                                    toQt(profile.device)});
+        auto* row = new QTreeWidgetItem(
+            list_, {QDateTime::fromString(toQt(profile.time), Qt::ISODate)
+                        .toLocalTime()
+                        .toString("MMM d, HH:mm:ss"),
+                    toQt(durationText(profile.times.median())), ratio, toQt(profile.device)});
+        row->setToolTip(3, plainToolTip(row->text(3)));
     }
     list_->setCurrentItem(list_->topLevelItem(0));
 }

@@ -2,6 +2,7 @@
 
 #include "ui/profile/history_view.h"
 #include "ui/profile/profile_charts.h"
+#include "ui/style/flow_layout.h"
 #include "ui/style/widgets.h"
 
 #include <QBoxLayout>
@@ -34,7 +35,10 @@ ProfilePanel::ProfilePanel()
     QPushButton* start = makeButton("profile", tr("Profile"), [this] { emit profileRequested(); });
     start->setIcon(iconFor(Symbol::Run));
     QBoxLayout* column = makeColumn(*this);
-    column->addLayout(makeRow({start, choice_}, 1));
+    auto* bar = new FlowLayout;
+    bar->addWidget(start);
+    bar->addWidget(choice_);
+    column->addLayout(bar);
     column->addWidget(pages_, 1);
     connect(choice_, &QTabBar::currentChanged, this, &ProfilePanel::showPage);
 }
@@ -65,7 +69,7 @@ void ProfilePanel::showPage()
         return;
     const Profile& profile = *report_->answers.profile;
     if (page == Summary)
-        text_->setPlainText(toQt(summaryText(profile)));
+        text_->setPlainText(toQt(summaryText(profile)).replace("\n", "\n\n"));
     else if (page == Code)
         text_->setPlainText(profile.code.empty()
                                 ? tr("This driver offers no code that can be shown.")

@@ -23,7 +23,7 @@ constexpr int roomyWidth = 1600;
 
 std::array<Layouts::Layout, 3> Layouts::usualLayouts()
 {
-    return {{{0.44, 0.26, 0.31}, {0.27, 0.34, 0.31}, {0.54, 0.2, 0.28}}};
+    return {{{0.44, 0.26, 0.33}, {0.27, 0.34, 0.31}, {0.4, 0.22, 0.28}}};
 }
 
 Layouts::Layouts(QMainWindow& window, const Panels& panels)

@@ -20,12 +20,14 @@ std::optional<int> rankOf(const Picker::Entry& entry, const QString& typed,
     const QString own = entry.title.section(": ", -1);
     if (own.startsWith(typed, Qt::CaseInsensitive))
         return own.size() == typed.size() ? 0 : 1;
-    const QString whole = entry.title + " " + entry.detail;
-    if (std::ranges::all_of(typed.split(' '), [&](const QString& word) {
-            return whole.contains(word, Qt::CaseInsensitive);
-        }))
-        return 2;
-    return own.contains(letters) ? std::optional(3) : std::nullopt;
+    const QString whole = " " + entry.title + " " + entry.detail;
+    // At the starts of words, and then anywhere.
+    for (const int rank : {2, 3})
+        if (std::ranges::all_of(typed.split(' '), [&](const QString& word) {
+                return whole.contains(rank == 2 ? " " + word : word, Qt::CaseInsensitive);
+            }))
+            return rank;
+    return own.contains(letters) ? std::optional(4) : std::nullopt;
 }
 
 } // namespace
@@ -61,8 +63,9 @@ Picker::Picker(QWidget& window, const QString& prompt, std::vector<Entry> entrie
 void Picker::narrow(const QString& typed)
 {
     QStringList each;
-    for (const QChar letter : typed.simplified().remove(' '))
-        each << QRegularExpression::escape(QString(letter));
+    for (const QChar letter : typed)
+        if (!letter.isSpace())
+            each << QRegularExpression::escape(QString(letter));
     const QRegularExpression letters(each.join(".*?"), QRegularExpression::CaseInsensitiveOption);
     std::multimap<int, unsigned> ranked;
     for (unsigned index = 0; index < entries_.size(); ++index)

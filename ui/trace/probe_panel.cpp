@@ -96,7 +96,7 @@ ProbePanel::ProbePanel()
     table_->setTabKeyNavigation(false);
     table_->verticalHeader()->hide();
     table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
-    table_->horizontalHeader()->setStretchLastSection(true);
+    table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     table_->horizontalHeader()->setHighlightSections(false);
     canvas_->setObjectName("probeMap");
     canvas_->shade([](std::uint64_t) { return QRgb(); });

@@ -61,7 +61,8 @@ private slots:
         const QAbstractItemModelTester sharedTester(
             ui_->find<QTableView>("sharedBuffers")->model());
         ui_->dropOnArgument("src", ui_->path("my photo.png"));
-        QTRY_COMPARE_WITH_TIMEOUT(ui_->find<QLineEdit>("global")->placeholderText(), "41", 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(ui_->find<QLineEdit>("global")->placeholderText(), "41, 31",
+                                  60'000);
         ui_->pick("add a step");
         const Report& report = ui_->run();
         QVERIFY2(report.findings.empty(),

@@ -268,7 +268,9 @@ private slots:
         ui_->pick("go to tune");
         ui_->typeInto("vary", "EACH_X = 1, 4; EACH_Y = 1, 4");
         ui_->typeInto("constraints", "");
-        const Tuning tuning = ui_->look([&] { ui_->clickButton("tune"); }).answers.tuning.value();
+        const Report& report = ui_->look([&] { ui_->clickButton("tune"); });
+        QVERIFY2(report.answers.tuning, qPrintable(ui_->text("story")));
+        const Tuning tuning = report.answers.tuning.value();
         QCOMPARE(tuning.candidates.size(), 4U);
         ui_->photograph("profile_4_tuned");
         ui_->clickButton("applyWinner");
@@ -304,6 +306,7 @@ private slots:
         WindowDriver::click(ui_->row("searchHits", "2: "));
         QCOMPARE(std::pair(ui_->editor().fileName(), ui_->cursorLine()),
                  std::pair(QString("gain.h"), 2));
+        QVERIFY(ui_->find<SourceEditor>("secondView")->text().contains("louder"));
         ui_->photograph("folder_2_search");
         ui_->pick("unsplit");
 

@@ -17,14 +17,14 @@ class LaunchTest : public QObject {
 
     std::unique_ptr<WindowDriver> ui_;
     const QByteArray launch_ =
-        "source = 'k.cl'\n[[step]]\nkernel = 'a'\nglobal = 4\nargs = { n = 3 }\n";
+        "source = 'k.cl'\n[[step]]\nkernel = 'a'\nglobal = 4\nargs = { v = 3 }\n";
 
     static QByteArray fiveKernels()
     {
         QByteArray text;
         for (const char* name : {"a", "b", "c", "d", "e"})
             text += QByteArray("kernel void ") + name +
-                    "(global int* out, int n) { out[get_global_id(0)] = n; }\n";
+                    "(global int* out, int v) { out[get_global_id(0)] = v; }\n";
         return text;
     }
 
@@ -32,14 +32,14 @@ class LaunchTest : public QObject {
     {
         ui_->choose("kernel", kernel);
         ui_->typeInto("global", size);
-        ui_->setArgument("n", value);
+        ui_->setArgument("v", value);
         ui_->editor().setFocus();
     }
 
     QString settingsOf(const QString& kernel) const
     {
         ui_->choose("kernel", kernel);
-        return ui_->text("global") + " " + ui_->argument("n");
+        return ui_->text("global") + " " + ui_->argument("v");
     }
 
 private slots:
@@ -53,23 +53,25 @@ private slots:
     void theFileItsTabAndThePanelAreOneDocument()
     {
         ui_->start(ui_->write("k.toml", launch_));
-        QCOMPARE(ui_->run().status(), Status::Ok);
+        QVERIFY2(ui_->run().status() == Status::Ok, qPrintable(ui_->text("story")));
         ui_->write("k.toml", launch_ + "[expect]\nout = 'fill(7)[4]'\n");
         QCOMPARE(ui_->run().findings.at(0).kind, FindingKind::Mismatch);
 
         ui_->pick("launch as text");
-        ui_->editor().replaceText(ui_->editor().text().replace("n = 3", "n = 7").toStdString());
+        ui_->editor().replaceText(ui_->editor().text().replace("v = 3", "v = 7").toStdString());
         QCOMPARE(ui_->run().matches.size(), 1U);
-        QCOMPARE(ui_->argument("n"), "7");
+        QCOMPARE(ui_->argument("v"), "7");
         ui_->typeInto("global", "2");
         QVERIFY(ui_->editor().text().contains("global = [2]") &&
                 ui_->editor().text().contains("fill(7)[4]"));
+        // The field was emptied, and then typed in.
+        ui_->editor().undo();
         ui_->editor().undo();
         QTRY_COMPARE(ui_->text("global"), "4");
         QVERIFY(ui_->window().workbench().language().diagnosis().findings.empty());
         ui_->photograph("launch_text");
 
-        ui_->editor().append("oops");
+        ui_->editor().replaceText(ui_->editor().utf8() + "oops");
         QCOMPARE(ui_->run().findings.at(0).where.line, 8U);
         QVERIFY(!ui_->find<QWidget>("global")->isVisible() &&
                 !ui_->editor().annotation(7).isEmpty());
@@ -84,11 +86,13 @@ private slots:
         setUp("a", "8", "11");
         QTRY_VERIFY(settingsOf("b").endsWith("(guess)") && ui_->text("global").isEmpty());
         setUp("b", "16", "22");
-        ui_->window().files().open(ui_->write("other.cl", "kernel void z(int n) {}").toStdString());
+        ui_->window().files().open(ui_->write("other.cl", "kernel void z(int v) {}").toStdString());
         ui_->choose("kernel", "z");
         ui_->press(Qt::Key_Tab, Qt::ControlModifier);
         QCOMPARE(settingsOf("a"), "8 11");
         QCOMPARE(settingsOf("b"), "16 22");
+        // The last one is known by its file's time.
+        QTest::qWait(50);
         ui_->start();
         QTRY_COMPARE_WITH_TIMEOUT(ui_->text("kernel"), "b", 60'000);
         QCOMPARE(settingsOf("a"), "8 11");

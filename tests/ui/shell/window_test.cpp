@@ -22,7 +22,8 @@ class WindowTest : public QObject {
     Q_OBJECT
 
     std::unique_ptr<WindowDriver> ui_;
-    const QString endless_ = "kernel void spin(global volatile int* a) {\nwhile (a[0] == 0) { }\n}";
+    const QString endless_ =
+        "kernel void spin(global volatile int* a) {\n    while (a[0] == 0) { }\n}";
 
     /// The link with which the selected finding's story starts.
     void clickPlace() const
@@ -94,7 +95,7 @@ private slots:
         QTest::keyClick(&ui_->editor(), Qt::Key_Return);
         ui_->press(Qt::Key_F8);
         QCOMPARE(ui_->cursorLine(), 4);
-        QVERIFY(ui_->find<QLabel>("staleness")->text().contains("before your last change"));
+        QVERIFY(ui_->find<QLabel>("staleness")->text().contains("Out of date"));
     }
 
     void findingsInAHeaderOpenIt()
@@ -147,6 +148,7 @@ private slots:
         const auto first = static_cast<int>(race.where.line);
         const auto second = static_cast<int>(race.related.at(0).where.line);
         SourceEditor& editor = ui_->editor();
+        WindowDriver::click(ui_->row("findings", QString("%1: data race").arg(first)));
         QVERIFY(editor.annotation(second - 1)
                     .simplified()
                     .endsWith(QString("races with line %1").arg(first)));
@@ -187,7 +189,7 @@ private slots:
     void aTimeoutNamesTheLoop()
     {
         ui_->startOnExample();
-        ui_->typeSource(endless_);
+        ui_->typeSource(QString(endless_).remove("    "));
         ui_->setArgument("a", "zeros[1]");
         ui_->typeInto("timeout", "0.5");
         const Finding& timeout = ui_->run().findings.at(0);
@@ -199,7 +201,7 @@ private slots:
     void stopEndsAnEndlessKernel()
     {
         ui_->startOnExample();
-        ui_->typeSource(endless_);
+        ui_->typeSource(QString(endless_).remove("    "));
         ui_->setArgument("a", "zeros[1]");
         ui_->typeInto("timeout", "1000");
         ui_->beginRun();
