@@ -47,6 +47,14 @@ class LaunchFiles(FolderTest):
         (finding,) = document["findings"]
         self.assertEqual((finding["kind"], finding["count"], finding["line"]), ("mismatch", 2, 20))
 
+    def test_a_match_is_told_with_its_largest_error(self):
+        self.write("m.cl", "kernel void k(global float* a) { a[1] += 0.25f; }")
+        step = "step = { global = 1, args = { a = '[1, 2]' } }"
+        self.write("m.toml", f"source = 'm.cl'\n{step}\nexpect.a = {{ values = '[1, 2]', atol = 0.5 }}")
+        self.assertEqual(
+            self.report("run", "m.toml")["matches"], [{"buffer": "a", "largest_error": 0.25}]
+        )
+
     def test_a_finding_names_its_step(self):
         finding = self.run_launch(LAUNCH.replace("[2]", "[4]"))["findings"][0]
         self.assertEqual(

@@ -89,6 +89,33 @@ class Looks(FolderTest):
             self.assertEqual(document["buffers"], plain)
         self.assert_refused(self.report("trace", *LAUNCH, "--item", "8"), "no work-item 8")
 
+    def test_local_memory_is_shown_at_each_barrier(self):
+        self.write(
+            "l.cl",
+            """void settle() { barrier(CLK_LOCAL_MEM_FENCE); }
+            kernel void k(global int* out, local float2* pairs) {
+                local int part[4];
+                int l = get_local_id(0);
+                part[l] = get_global_id(0);
+                pairs[l] = (float2)(l, 0.5f);
+                for (int gap = 2; gap > 0; gap /= 2) {
+                    settle();
+                    if (l < gap) part[l] += part[l + gap];
+                }
+                barrier(CLK_LOCAL_MEM_FENCE);
+                out[get_global_id(0)] = part[0];
+            }""",
+        )
+        flags = ["-g", "8", "-l", "4", "--item", "7", "--local-memory", "--print", "out"]
+        for mode in ([], ["--ndebug"], ["--check", "all"]):
+            document = self.assert_clean(self.report("trace", "l.cl", *flags, *mode))
+            shown = [e["local_memory"] for e in document["trace"] if "local_memory" in e]
+            self.assertEqual(
+                [s["part"] for s in shown], [[4, 5, 6, 7], [10, 12, 6, 7], [22, 12, 6, 7]]
+            )
+            self.assertEqual(shown[0]["pairs"], [0, 0.5, 1, 0.5, 2, 0.5, 3, 0.5])
+            self.assertEqual(document["buffers"]["out"], [6] * 4 + [22] * 4)
+
     def test_pointers_are_told_from_their_objects(self):
         source = """constant int table[3] = {1, 2, 3};
             kernel void k(global int* a) { local int t[4]; int x; float whole;

@@ -170,6 +170,18 @@ class Launching(FolderTest):
                 self.assertEqual(len(step["global"]), 2 if "Y" in body or "(1)" in body else 1)
                 self.assertTrue(all(argument["is_guess"] for argument in step["arguments"]))
 
+    def test_sizes_use_the_sources_defines(self):
+        source = "#define TILE (2 * HALF)\n#ifndef HALF\n#define HALF 3\n#endif\nkernel void k() {}"
+        for flags, tile in (([], 6), (["-D", "HALF=4"], 8)):
+            (step,) = self.run_source(source, "-g", "5 * TILE", "-l", "TILE", *flags)["steps"]
+            self.assertEqual((step["global"], step["local"]), ([5 * tile], [tile]))
+
+    def test_a_tile_too_small_for_the_drivers_group_points_to_the_local_size(self):
+        source = "kernel void k() { local int tile[1]; tile[get_local_size(0)] = 1; }"
+        for flags, is_named in (([], True), (["-l", "4"], False)):
+            (finding,) = self.run_source(source, "-g", "64", *flags)["findings"]
+            self.assertEqual("No local size was given" in (finding["advice"] or ""), is_named)
+
     def test_sizes_follow_what_is_given(self):
         source = """kernel void k(global float* a, int n) {
             if (get_global_id(0) < n) a[get_global_id(0)]++; }"""

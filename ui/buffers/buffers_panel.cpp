@@ -76,18 +76,20 @@ void BuffersPanel::setDebugging(bool isDebugging)
     showBuffers();
 }
 
-void BuffersPanel::say(const QString& text, bool isGood)
+void BuffersPanel::say(const QString& text, Tone tone)
 {
+    if (text == note_->text())
+        return;
     note_->setText(text);
     note_->setFont({});
-    setTone(*note_, isGood ? Tone::Plain : Tone::Dim);
+    setTone(*note_, tone);
     writer_->hide();
 }
 
 void BuffersPanel::takeChoice(const std::string& name, const Choice& choice)
 {
     chosen_ = {name, choice};
-    say(toQt(name) + (choice.text.startsWith('[') ? "" : " ") + choice.text, true);
+    say(toQt(name) + (choice.text.startsWith('[') ? "" : " ") + choice.text, Tone::Plain);
     note_->setFont(codeFont());
     writer_->setVisible(!isDebugging_);
     if (choice.by == Choice::By::Command || (choice.by == Choice::By::Click && isDebugging_))
@@ -99,7 +101,7 @@ void BuffersPanel::showPlan(const Report& plan)
     if (!lastResults_.empty())
         return;
     buffers_ = plan.buffers;
-    say(tr("Not run yet: press Run (Ctrl+R)."), false);
+    say(tr("Not run yet: press Run (Ctrl+R)."), Tone::Dim);
     showBuffers();
 }
 
@@ -116,10 +118,16 @@ void BuffersPanel::showReport(const SharedReport& report)
         if (buffer.after)
             lastResults_[buffer.name] = buffer.after;
     if (report->matches.empty())
-        say(tr("Click a value to see who wrote it."), false);
+        say(tr("Click a value to see who wrote it."), Tone::Dim);
     else
-        say("✓ " + toQt(join(mapped(report->matches, &Match::text), "; ")), true);
+        say("✓ " + toQt(join(mapped(report->matches, &Match::text), "; ")), Tone::Plain);
     showBuffers();
+}
+
+void BuffersPanel::markStale()
+{
+    if (!lastResults_.empty())
+        say(tr("Out of date: press Run (Ctrl+R)."), Tone::Warning);
 }
 
 void BuffersPanel::forgetResults()

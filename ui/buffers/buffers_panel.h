@@ -2,6 +2,7 @@
 
 #include "ui/buffers/choice.h"
 #include "ui/jobs/session_thread.h"
+#include "ui/style/palette.h"
 
 #include <QStackedWidget>
 
@@ -22,6 +23,7 @@ public:
     /// Shows the inputs of a launch that has not run yet; after a run, its results stay.
     void showPlan(const Report& plan);
     void showReport(const SharedReport& report);
+    void markStale();
     void forgetResults();
     void showElement(const std::string& buffer, std::int64_t element);
     /// A click on a pixel or a cell then asks for its writer, with no second click.
@@ -42,7 +44,7 @@ private:
     void adopt(BufferViewer& viewer, const char* name);
     void showBuffers();
     void takeChoice(const std::string& name, const Choice& choice);
-    void say(const QString& text, bool isGood);
+    void say(const QString& text, Tone tone);
 
     QSplitter* viewers_;
     /// Made when it is first shown.

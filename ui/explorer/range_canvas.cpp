@@ -81,11 +81,17 @@ void RangeCanvas::paintShades(QPainter& painter) const
 }
 
 /// From the failures to the pixels, not the other way, so that one in a million still shows.
+/// Crossed as well as red, for those who cannot tell red.
+void RangeCanvas::paintAsFailed(QPainter& painter, const QRectF& box)
+{
+    painter.fillRect(box, themed(0xF4746E, 0xC8403A));
+    painter.fillRect(box, QBrush(themed(0xC23A33, 0x7A1F1B), Qt::DiagCrossPattern));
+}
+
 void RangeCanvas::paintFailures(QPainter& painter) const
 {
     QImage image(size(), QImage::Format_ARGB32_Premultiplied);
     image.fill(Qt::transparent);
-    const QRgb red = themed(0xF4746E, 0xC8403A).rgb();
     const std::uint64_t inSlice = range_.global[0] * range_.global[1];
     for (std::uint64_t number = slice_ * inSlice;
          number < std::min((slice_ + 1) * inSlice, failing_->bits.size() * 64); ++number) {
@@ -96,8 +102,12 @@ void RangeCanvas::paintFailures(QPainter& painter) const
                 ? cellOf(itemNumbered(number, range_.global)).intersected(rect()).toAlignedRect()
                 : QRect();
         for (int y = box.top(); y <= box.bottom(); ++y)
-            std::fill_n(reinterpret_cast<QRgb*>(image.scanLine(y)) + box.left(), box.width(), red);
+            std::fill_n(reinterpret_cast<QRgb*>(image.scanLine(y)) + box.left(), box.width(),
+                        qRgb(0, 0, 0));
     }
+    QPainter marker(&image);
+    marker.setCompositionMode(QPainter::CompositionMode_SourceAtop);
+    paintAsFailed(marker, rect());
     painter.drawImage(0, 0, image);
 }
 
@@ -258,7 +268,7 @@ void RangeCanvas::paintEvent(QPaintEvent* /*event*/)
                    : QRectF();
     };
     for (const Size3& item : marks_)
-        painter.fillRect(visibleBox(item), themed(0xF4746E, 0xC8403A));
+        paintAsFailed(painter, visibleBox(item));
     painter.setClipRegion(all);
     paintItems(painter);
     painter.setClipping(false);

@@ -58,6 +58,7 @@ private:
     void paintGroups(QPainter& painter) const;
     void paintItems(QPainter& painter) const;
     void paintShades(QPainter& painter) const;
+    static void paintAsFailed(QPainter& painter, const QRectF& box);
     void paintFailures(QPainter& painter) const;
 
     NDRange range_;

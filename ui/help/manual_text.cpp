@@ -11,6 +11,33 @@
 
 namespace clyde::ui {
 
+namespace {
+
+void ruleTable(QTextTable& table)
+{
+    // After a block of code, Qt's reader of Markdown starts the first cell with an empty line.
+    if (QTextCursor first = table.cellAt(0, 0).firstCursorPosition();
+        first.block().text().isEmpty() && first < table.cellAt(0, 0).lastCursorPosition())
+        first.deleteChar();
+    QTextTableFormat format = table.format();
+    format.setBorderCollapse(true);
+    format.setBorder(0);
+    format.setCellPadding(4);
+    format.setTopMargin(8);
+    format.setBottomMargin(8);
+    table.setFormat(format);
+    for (int cell = 0; cell < table.rows() * table.columns(); ++cell) {
+        QTextTableCell each = table.cellAt(cell / table.columns(), cell % table.columns());
+        QTextTableCellFormat rule = each.format().toTableCellFormat();
+        rule.setBottomBorder(1);
+        rule.setBottomBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+        rule.setBottomBorderBrush(borderColor());
+        each.setFormat(rule);
+    }
+}
+
+} // namespace
+
 QString anchorOf(const QString& heading)
 {
     static const QRegularExpression marks(R"([^\w -])");
@@ -117,14 +144,8 @@ void ManualText::restyle()
         cursor.setCharFormat(format);
     }
     for (QTextFrame* frame : document()->rootFrame()->childFrames()) {
-        QTextTableFormat format = frame->frameFormat().toTableFormat();
-        format.setBorderCollapse(true);
-        format.setBorder(1);
-        format.setBorderBrush(borderColor());
-        format.setCellPadding(4);
-        format.setTopMargin(8);
-        format.setBottomMargin(8);
-        frame->setFrameFormat(format);
+        if (auto* table = qobject_cast<QTextTable*>(frame))
+            ruleTable(*table);
     }
     cursor.endEditBlock();
 }

@@ -20,23 +20,23 @@ void BindingsModel::refresh()
 {
     const Bindings& now = document_.launch().*member_;
     // A reset would close the editor in which the user is typing, and lose the current row.
-    if (now.size() == rows_.size() + 1) {
-        beginInsertRows({}, rowCount(), rowCount());
-        rows_ = now;
+    const int count = static_cast<int>(now.size()) + 1;
+    if (count > rowCount_) {
+        beginInsertRows({}, rowCount_, count - 1);
+        rowCount_ = count;
         endInsertRows();
+    } else if (count < rowCount_) {
+        beginRemoveRows({}, count, rowCount_ - 1);
+        rowCount_ = count;
+        endRemoveRows();
     }
-    if (now.size() == rows_.size()) {
-        rows_ = now;
-        return emit dataChanged(index(0, 0), index(rowCount() - 1, 1));
-    }
-    beginResetModel();
     rows_ = now;
-    endResetModel();
+    emit dataChanged(index(0, 0), index(count - 1, 1));
 }
 
 int BindingsModel::rowCount(const QModelIndex& parent) const
 {
-    return parent.isValid() ? 0 : static_cast<int>(rows_.size()) + 1;
+    return parent.isValid() ? 0 : rowCount_;
 }
 
 int BindingsModel::columnCount(const QModelIndex& parent) const
@@ -47,7 +47,7 @@ int BindingsModel::columnCount(const QModelIndex& parent) const
 QVariant BindingsModel::data(const QModelIndex& index, int role) const
 {
     const auto row = static_cast<std::size_t>(index.row());
-    if (row == rows_.size()) {
+    if (row >= rows_.size()) {
         if (role == Qt::DisplayRole && index.column() == 0)
             return tr("add…");
         if (role == Qt::EditRole)

@@ -30,6 +30,7 @@ private:
     Bindings Launch::*member_;
     QString title_;
     Bindings rows_;
+    int rowCount_ = 1;
 };
 
 QWidget* makeBindingTable(const char* name, LaunchDocument& document, Bindings Launch::*member,

@@ -65,8 +65,8 @@ OptionsForm::OptionsForm(LaunchDocument& document)
         form->addRow(title, field);
         bindField(*field, document, read, write);
     };
-    add("includes", tr("Include folders"), "inc; ../lib", includesOf, setIncludes);
-    add("options", tr("Compiler"), "-cl-mad-enable", &Launch::options,
+    add("includes", tr("Include folders"), tr("e.g. inc; ../lib"), includesOf, setIncludes);
+    add("options", tr("Compiler"), tr("e.g. -cl-std=CL2.0"), &Launch::options,
         [](Launch& launch, const std::string& text) { launch.options = text; });
     add(
         "timeout", tr("Time limit (s)"), "10",

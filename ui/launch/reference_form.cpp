@@ -35,7 +35,8 @@ ReferenceForm::ReferenceForm(LaunchDocument& document)
     connect(buffers_, &QComboBox::activated, this, [this](int index) {
         chooseBuffer(std::string(names_.at(static_cast<std::size_t>(index))));
     });
-    QLineEdit* values = makeField("referenceValues", tr("Its expected values"), "@expected.npy");
+    QLineEdit* values =
+        makeField("referenceValues", tr("Its expected values"), tr("e.g. @expected.npy"));
     bindField(
         *values, document,
         [this](const Launch& launch) {

@@ -118,7 +118,7 @@ QLayout* TunePanel::makeSettings()
             [write](Launch& launch, const std::string& text) { write(launch.tune, text); });
     };
     add(
-        "vary", tr("Vary"), "TILE = 8, 16; UNROLL = 1, 4", {0, 0},
+        "vary", tr("Vary"), tr("e.g. TILE = 8, 16; UNROLL = 1, 4"), {0, 0},
         [](const TuneSettings& tune) {
             return join(
                 mapped(tune.vary,
@@ -131,7 +131,7 @@ QLayout* TunePanel::makeSettings()
                 setDefine(tune.vary, part);
         });
     add(
-        "constraints", tr("Only if"), "lx * ly >= 32", {0, 1},
+        "constraints", tr("Only if"), tr("e.g. lx * ly >= 32"), {0, 1},
         [](const TuneSettings& tune) { return join(tune.constraints, "; "); },
         [](TuneSettings& tune, const std::string& text) { tune.constraints = partsOf(text); });
     add(

@@ -120,6 +120,7 @@ void connectReports(Shell& shell)
             panels.result->turnTo(panels.buffers);
     });
     wire(workbench, &Workbench::resultsWentStale, panels.report, &ReportPanel::markStale);
+    wire(workbench, &Workbench::resultsWentStale, panels.buffers, &BuffersPanel::markStale);
     wire(workbench, &Workbench::resultsWentStale, panels.marks, &ReportMarks::markStale);
     wire(workbench, &Workbench::resultsWentStale, panels.cursor, &TraceCursor::forget);
     wire(workbench, &Workbench::launchSwitched, panels.result, [&] {

@@ -56,7 +56,8 @@ void Layouts::placeDocks()
              {panels_.result, Qt::RightDockWidgetArea},
              {panels_.launch, Qt::RightDockWidgetArea},
              {panels_.report, Qt::BottomDockWidgetArea}}) {
-        dock->setFloating(false);
+        if (dock->parent() != nullptr && dock->isFloating())
+            dock->setFloating(false);
         window_.addDockWidget(area, dock);
     }
 }
@@ -68,10 +69,10 @@ void Layouts::arrange()
                       current_ == Debug ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea);
     if (!window_.restoreState(layouts_.at(current_).state, settingsFormat)) {
         placeDocks();
-        panels_.side->setVisible(current_ == Edit && window_.width() >= roomyWidth);
+        panels_.side->setHidden(current_ != Edit || window_.width() < roomyWidth);
         panels_.result->show();
-        panels_.launch->setVisible(current_ == Edit);
-        panels_.report->setVisible(current_ != Profile);
+        panels_.launch->setHidden(current_ != Edit);
+        panels_.report->setHidden(current_ == Profile);
     }
     applyShares();
     actions_.at(current_)->setChecked(true);

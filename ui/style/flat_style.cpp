@@ -228,11 +228,12 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
 {
     const QSize size = QProxyStyle::sizeFromContents(type, option, contents, widget);
     switch (type) {
-    case CT_PushButton:
     case CT_ToolButton:
     case CT_LineEdit:
     case CT_SpinBox:
         return size.expandedTo({controlHeight, controlHeight});
+    case CT_PushButton:
+        return (size + QSize(10, 0)).expandedTo({0, controlHeight});
     case CT_ComboBox:
         return (size + QSize(4, 0)).expandedTo({0, controlHeight});
     case CT_TabBarTab:
@@ -243,6 +244,27 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
         return size + QSize(8, 0);
     default:
         return size;
+    }
+}
+
+QIcon FlatStyle::standardIcon(StandardPixmap icon, const QStyleOption* option,
+                              const QWidget* widget) const
+{
+    switch (icon) {
+    case SP_TitleBarCloseButton:
+    case SP_DockWidgetCloseButton:
+    case SP_LineEditClearButton:
+        return iconFor(Symbol::Close);
+    case SP_TitleBarNormalButton:
+    case SP_ToolBarHorizontalExtensionButton:
+    case SP_ToolBarVerticalExtensionButton:
+        return iconFor(Symbol::More);
+    case SP_MessageBoxWarning:
+        return iconFor(Symbol::Warning);
+    case SP_MessageBoxQuestion:
+        return iconFor(Symbol::Note);
+    default:
+        return QProxyStyle::standardIcon(icon, option, widget);
     }
 }
 

@@ -4,7 +4,6 @@
 
 #include <QBoxLayout>
 #include <QPainter>
-#include <QStackedWidget>
 #include <QTabBar>
 
 namespace clyde::ui {
@@ -21,7 +20,7 @@ protected:
 } // namespace
 
 Panel::Panel(const char* name, const QString& title)
-    : QDockWidget(title), tabs_(new QTabBar), pages_(new QStackedWidget)
+    : QDockWidget(title), tabs_(new QTabBar), pages_(makeColumn(*new QWidget(this), 0))
 {
     setObjectName(name);
     tabs_->setAccessibleName(title);
@@ -39,16 +38,20 @@ Panel::Panel(const char* name, const QString& title)
     titleBar->setLayout(titleRow_);
     titleBar->setFixedHeight(fontMetrics().height() + 14);
     setTitleBarWidget(titleBar);
-    setWidget(pages_);
+    setWidget(pages_->parentWidget());
     connect(tabs_, &QTabBar::currentChanged, this, [this](int index) {
-        pages_->setCurrentIndex(index);
+        for (int other = 0; other < pages_->count(); ++other)
+            if (other != index)
+                pages_->itemAt(other)->widget()->hide();
+        currentPage()->show();
         emit pageTurned();
     });
 }
 
 void Panel::addPage(QWidget* page, const QString& title)
 {
-    pages_->addWidget(page);
+    page->hide();
+    pages_->addWidget(page, 1);
     tabs_->addTab(title);
     // A hidden tab bar does not tell its layout.
     tabs_->updateGeometry();
@@ -64,7 +67,7 @@ void Panel::setPageTitle(QWidget* page, const QString& title)
 
 QWidget* Panel::currentPage() const
 {
-    return pages_->currentWidget();
+    return pages_->itemAt(tabs_->currentIndex())->widget();
 }
 
 void Panel::turnTo(QWidget* page)
@@ -79,7 +82,7 @@ void Panel::setCornerWidget(QWidget* widget)
 
 void bringIntoView(QWidget* widget)
 {
-    // A page lies in its panel's stack.
+    // A page lies in the body of its panel.
     for (QWidget* page = widget; page->parentWidget() != nullptr; page = page->parentWidget()) {
         if (auto* panel = qobject_cast<Panel*>(page->parentWidget()->parentWidget())) {
             panel->turnTo(page);

@@ -3,7 +3,6 @@
 #include <QDockWidget>
 
 class QBoxLayout;
-class QStackedWidget;
 class QTabBar;
 
 namespace clyde::ui {
@@ -31,7 +30,8 @@ protected:
 
 private:
     QTabBar* tabs_;
-    QStackedWidget* pages_;
+    /// Not a stack, which would measure the text of every page before the window can be shown.
+    QBoxLayout* pages_;
     QBoxLayout* titleRow_;
 };
 

@@ -179,6 +179,7 @@ void addTraceFlags(CLI::App& app, LookFlags& flags)
         ->required();
     app.add_option("--versus", flags.versus, "Another work-item, to see where their paths part")
         ->type_name("X[,Y[,Z]]");
+    app.add_flag("--local-memory", flags.showsLocalMemory, "Show local memory after each barrier");
     app.add_option("--around", flags.around,
                    "Of a trace that is too long, the part around this line's first visit")
         ->type_name("[FILE:]LINE");

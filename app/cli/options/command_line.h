@@ -68,6 +68,7 @@ struct LookFlags {
     std::string whoWrote;
     std::string whoFailed;
     bool wantsCoverage = false;
+    bool showsLocalMemory = false;
 };
 
 struct ExportFlags {

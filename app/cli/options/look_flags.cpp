@@ -60,7 +60,9 @@ std::optional<Questions> questionsOf(const LookFlags& flags)
                         .failuresOnLine = lineNamed(flags.whoFailed, "--who-failed"),
                         .wantsCoverage = flags.wantsCoverage};
     if (!flags.item.empty()) {
-        questions.trace = {.items = {itemOf(flags.item, "--item")}, .skipped = flags.from - 1};
+        questions.trace = {.items = {itemOf(flags.item, "--item")},
+                           .skipped = flags.from - 1,
+                           .showsLocalMemory = flags.showsLocalMemory};
         if (!flags.versus.empty())
             questions.trace->items.push_back(itemOf(flags.versus, "--versus"));
         questions.trace->around = lineNamed(flags.around, "--around");

@@ -18,6 +18,22 @@ std::string valuesLine(const std::vector<TracedValue>& values)
         ", ");
 }
 
+/// Each array's numbers, flat; none unless the step has a barrier.
+std::vector<NamedValue> localMemoryAfter(const Trace& trace, std::size_t step)
+{
+    std::vector<NamedValue> arrays;
+    for (const Trace::LocalMemory& memory : trace.recordsLocalMemory(step)
+                                                ? trace.localMemoryAt(step)
+                                                : std::vector<Trace::LocalMemory>()) {
+        const std::vector<Leaf> leaves = leavesOf(memory.contents.element);
+        arrays.push_back({memory.name});
+        for (std::uint64_t element = 0; element < memory.contents.count(); ++element)
+            for (const Leaf& leaf : leaves)
+                arrays.back().lanes.push_back(memory.contents.number(element, leaf));
+    }
+    return arrays;
+}
+
 void printTrace(const Report& report, const Trace& trace)
 {
     fmt::print("Work-item {}:\n", idText(trace.origin().item, trace.origin().dimensions));
@@ -33,6 +49,8 @@ void printTrace(const Report& report, const Trace& trace)
             fmt::format("{}:{:<4} {:<60} {}{}", where.file, where.line, text,
                         valuesLine(trace.assignedBy(step)), trace.fails(step) ? " FAILS" : "");
         fmt::print("{}\n", trim(line));
+        for (const NamedValue& array : localMemoryAfter(trace, step))
+            fmt::print("  {}\n", valuesText({array}));
     }
     if (!trace.limitText().empty())
         fmt::print("{} --around and --from choose another part.\n", trace.limitText());
@@ -98,6 +116,8 @@ nlohmann::ordered_json traceJson(const Trace& trace)
                            {"values", values},
                            {"depth", trace.depthOf(step)},
                            {"fails", trace.fails(step)}});
+        for (const NamedValue& array : localMemoryAfter(trace, step))
+            entries.back()["local_memory"][array.name] = lanesJson(array.lanes);
     }
     return entries;
 }

@@ -46,6 +46,13 @@ Trace::LocalMemory Trace::contentsOf(std::uint32_t point, std::size_t step) cons
     return memory;
 }
 
+bool Trace::recordsLocalMemory(std::size_t step) const
+{
+    return std::ranges::any_of(snapshots_, [step](const auto& taken) {
+        return std::ranges::binary_search(taken.second, step + 1, {}, &Snapshot::steps);
+    });
+}
+
 std::vector<Trace::LocalMemory> Trace::localMemoryAt(std::size_t step) const
 {
     std::vector<LocalMemory> all;

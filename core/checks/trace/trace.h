@@ -67,6 +67,9 @@ public:
     /// Once `step` has run. Empty unless the trace was asked to show local memory.
     std::vector<LocalMemory> localMemoryAt(std::size_t step) const;
 
+    /// Whether the step has a barrier at which local memory was recorded.
+    bool recordsLocalMemory(std::size_t step) const;
+
     /// The step at which this work-item is where `other` is at `step`: the same statement, in the
     /// same turn or else in its last.
     std::optional<std::size_t> stepLike(const Trace& other, std::size_t step) const;

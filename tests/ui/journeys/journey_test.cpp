@@ -266,7 +266,7 @@ private slots:
         ui_->photograph("profile_3_roofline");
 
         ui_->pick("go to tune");
-        ui_->typeInto("vary", "EACH_X = 1, 4; EACH_Y = 1, 4");
+        ui_->typeInto("vary", "GROUP_X = 8, 16; GROUP_Y = 4, 16");
         ui_->typeInto("constraints", "");
         const Report& report = ui_->look([&] { ui_->clickButton("tune"); });
         QVERIFY2(report.answers.tuning, qPrintable(ui_->text("story")));
@@ -274,8 +274,9 @@ private slots:
         QCOMPARE(tuning.candidates.size(), 4U);
         ui_->photograph("profile_4_tuned");
         ui_->clickButton("applyWinner");
-        QCOMPARE(findBinding(ui_->window().workbench().document().launch().defines, "EACH_X")->text,
-                 findBinding(tuning.winner()->defines, "EACH_X")->text);
+        QCOMPARE(
+            findBinding(ui_->window().workbench().document().launch().defines, "GROUP_X")->text,
+            findBinding(tuning.winner()->defines, "GROUP_X")->text);
         QCOMPARE(ui_->run().status(), Status::Ok);
     }
 
