@@ -18,6 +18,8 @@ struct DriverTraits {
     bool dislikesConditionalBarriers = false;
     /// It vectorises its loop over work-items, but not once that holds an atomic.
     bool vectorisesWithoutAtomics = false;
+    /// Its vectoriser takes many minutes over a kernel with many checks.
+    bool vectorisesChecksSlowly = false;
     /// Its optimiser can turn a correct kernel into one that crashes.
     bool optimiserMayCrash = false;
     /// It compiles again at the first launch with each local size, which is no part of the run.

@@ -17,7 +17,9 @@ void FrontendClient::start()
 void FrontendClient::exchange(const std::function<void(os::Channel&)>& talk)
 {
     constexpr double patienceSeconds = 120;
-    start();
+    // One that has died since the last request took the program with it, so a new one would not do.
+    if (!process_)
+        start();
     Finding problem{FindingKind::Build};
     try {
         process_->setTimeLimit(patienceSeconds);

@@ -13,7 +13,7 @@ class FrontendClient {
 public:
     explicit FrontendClient(const os::StopSignal& stop) : stop_(stop) {}
 
-    /// Lets Clang's libraries load while the driver starts.
+    /// Before a new program's first request. Clang's libraries then load while the driver starts.
     void start();
 
     /// Refuses if Clang crashes or hangs.

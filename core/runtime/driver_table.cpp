@@ -24,6 +24,8 @@ DriverTraits knownTraitsOf(std::string_view platform, bool isCpu)
                 .renamingPrefix = "_cl_"};
     if (platform == "rusticl" && isCpu)
         return {.understatesGroupLimit = true, .storesWholeVectors = true, .loopLimit = 65535};
+    if (platform.starts_with("Intel") && isCpu)
+        return {.vectorisesChecksSlowly = true};
     if (platform.starts_with("NVIDIA"))
         return {.understatesGroupLimit = true,
                 .storesWholeVectors = true,
@@ -39,6 +41,7 @@ void applySetting(const std::string& setting, DriverTraits& traits)
         {"runsGroupsSerially", &DriverTraits::runsGroupsSerially},
         {"dislikesConditionalBarriers", &DriverTraits::dislikesConditionalBarriers},
         {"vectorisesWithoutAtomics", &DriverTraits::vectorisesWithoutAtomics},
+        {"vectorisesChecksSlowly", &DriverTraits::vectorisesChecksSlowly},
         {"optimiserMayCrash", &DriverTraits::optimiserMayCrash},
         {"compilesAtFirstLaunch", &DriverTraits::compilesAtFirstLaunch},
         {"understatesGroupLimit", &DriverTraits::understatesGroupLimit},

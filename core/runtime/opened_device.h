@@ -35,7 +35,9 @@ inline CommandTimes timesOf(const cl::Event& event)
 
 inline double millisecondsOf(const CommandTimes& times)
 {
-    return times.ended > times.started ? static_cast<double>(times.ended - times.started) / 1e6 : 0;
+    // A driver with no clock may number the four moments, as rusticl 22.3 does.
+    return times.ended > times.started + 1 ? static_cast<double>(times.ended - times.started) / 1e6
+                                           : 0;
 }
 
 inline double millisecondsOf(const cl::Event& event)

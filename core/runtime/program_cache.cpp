@@ -30,8 +30,8 @@ std::optional<std::uint64_t> ptxasFigure(std::string_view log, const std::string
 
 ProgramCache::Entry ProgramCache::compile(const protocol::Build& request)
 {
-    Entry entry{request};
-    cl::Program program(device_.context, request.source);
+    Entry entry{.request = request, .program = cl::Program(device_.context, request.source)};
+    cl::Program& program = entry.program;
     // Not CLHPP's build, which may add options of its own and throws the log away on warnings.
     const cl_int status =
         clBuildProgram(program(), 1, &device_.device(), request.options.c_str(), nullptr, nullptr);
@@ -117,8 +117,7 @@ protocol::DescribedProgram ProgramCache::describe(std::uint64_t program)
              kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.device),
              kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device_.device),
              ptxasFigure(log, name, " registers"), ptxasFigure(log, name, " bytes spill stores")});
-    for (const auto& binary :
-         entry->kernels.begin()->second.getInfo<CL_KERNEL_PROGRAM>().getInfo<CL_PROGRAM_BINARIES>())
+    for (const auto& binary : entry->program.getInfo<CL_PROGRAM_BINARIES>())
         described.binary.append(binary.begin(), binary.end());
     return described;
 }

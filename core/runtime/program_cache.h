@@ -24,6 +24,8 @@ private:
     struct Entry {
         protocol::Build request;
         protocol::Built built;
+        /// Intel's runtime takes it for released while only its kernels hold it.
+        cl::Program program;
         std::map<std::string, cl::Kernel> kernels;
         enum class Variables { Fresh, InUse, Stale } variables = Variables::Fresh;
     };

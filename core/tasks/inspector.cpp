@@ -39,6 +39,7 @@ std::optional<Inspector::Diagnosis> Inspector::read(const Question& question)
     protocol::Analyse request = analysisRequestFor(question.launch, 64);
     request.deviceMacros = question.macros;
     request.onlyDiagnoses = true;
+    frontend_->start();
     protocol::Analysis analysis = frontend_->call(request);
     for (; !analysis.macrosToAsk.empty(); analysis = frontend_->call(request)) {
         if (!question.mayGuess)

@@ -19,6 +19,9 @@ WITH_NARROW_ATOMICS = {"CLYDE_DRIVER_TRAITS": "runsGroupsSerially=0,lacksWideAto
 needs_debians_pocl = unittest.skipIf(
     "CLYDE_TEST_DRIVER" in os.environ, "it counts on a habit of Debian's PoCL"
 )
+needs_doubles = unittest.skipIf(DRIVER == "rusticl", "it has no double")
+needs_times = unittest.skipIf(DRIVER == "rusticl", "it tells no times")
+needs_long_loops = unittest.skipIf(DRIVER == "rusticl", "it cuts loops short")
 STATUSES = ["ok", "findings", "error"]
 
 

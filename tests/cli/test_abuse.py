@@ -10,7 +10,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from support import BUILD, FolderTest, wait_until
+from support import BUILD, DRIVER, FolderTest, needs_long_loops, wait_until
 
 KERNEL = "kernel void k(global int* a) { %s }\n"
 
@@ -91,10 +91,11 @@ class AbuseTest(FolderTest):
             "int g(global int* a) { return f(a) + f(a + 1); }\n"
         )
         warning, crash = self.run_source(helpers + KERNEL % "a[0] = f(a);", "-g", "1")["findings"]
-        self.assertEqual(
-            [(f["kind"], f["line"]) for f in (warning, crash)], [("build", 3), ("crash", 3)]
-        )
-        self.assertIn("recurses", crash["message"])
+        self.assertEqual((warning["kind"], warning["line"]), ("build", 3))
+        # Other drivers refuse to build it.
+        self.assertEqual(crash["kind"], "crash" if DRIVER == "pocl3" else "build")
+        if DRIVER == "pocl3":
+            self.assertEqual((crash["line"], "recurses" in crash["message"]), (3, True))
         self.assert_clean(
             self.run_source(
                 "int f(int x) { return x; }\n" + KERNEL % "a[0] = f(1) + f(2);", "-g", "1"
@@ -108,11 +109,12 @@ class AbuseTest(FolderTest):
         (finding,) = self.run_source(source, "-g", 2**40, "--timeout", "0.2", a="zeros[8]")[
             "findings"
         ]
-        self.assertEqual(finding["kind"], "timeout")
+        self.assertEqual(finding["kind"], "crash" if DRIVER == "rusticl" else "timeout")
         # No machine could list the numbers of this one before it refuses.
         huge = "struct S { char c[100000000000]; };\nkernel void k(global struct S* a) {}"
         self.assert_refused(self.run_source(huge, "-g", "1"), "100,000,000,000 numbers")
 
+    @needs_long_loops
     def test_a_gigabyte_of_printf(self):
         source = KERNEL % ('for (int i = 0; i < TURNS; i++) printf("%s\\n");' % ("x" * 1023))
         # PoCL has a buffer for each thread, so one group and many overflow in different ways.

@@ -296,6 +296,7 @@ class CaptureTest(ProgramTest):
         self.assertEqual(self.index["launch_counts"], {"add": 400})
         self.assert_replays(8)
 
+    @unittest.skipIf(DRIVER == "rusticl", "it has no shared virtual memory")
     def test_what_cannot_be_replayed_is_listed_with_a_cure(self):
         program = self.script(
             """

@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 import png
-from support import FolderTest
+from support import FolderTest, needs_doubles
 
 STRUCTS = """
 typedef struct { char tag; float3 at; short pair[3]; } inner;
@@ -38,6 +38,7 @@ class DataFiles(FolderTest):
                 file, pixels.reshape(len(pixels), -1).tolist()
             )
 
+    @needs_doubles
     def test_every_scalar_type(self):
         parameters = ", ".join(f"global {name}* {code}" for name, code in SCALARS.items())
         flags, arrays = [], {}
@@ -50,6 +51,7 @@ class DataFiles(FolderTest):
         for code, array in arrays.items():
             self.assert_same(np.load(self.folder / f"{code}.out.npy"), array)
 
+    @needs_doubles
     def test_versions_orders_and_shapes(self):
         values = np.arange(24, dtype="f4").reshape(2, 4, 3)
         for version in (1, 2, 3):
@@ -65,6 +67,7 @@ class DataFiles(FolderTest):
         np.save(self.folder / "a.npy", np.bool_(True))
         self.assert_same(self.loaded("int", "@a.npy"), np.array([1], "i4"))
 
+    @needs_doubles
     def test_unsafe_conversions_name_the_value_and_its_place(self):
         for element, values, message in [
             (
@@ -81,6 +84,7 @@ class DataFiles(FolderTest):
             np.save(self.folder / "a.npy", values)
             self.assert_refused(self.load(element, "@a.npy"), "a.npy", message)
 
+    @needs_doubles
     def test_structs_are_laid_out_as_the_device_does(self):
         paths = {
             "nested": ["flag", "parts", "parts[1]", "parts[0].at", "parts[0].pair", "mass"],
@@ -105,6 +109,7 @@ class DataFiles(FolderTest):
             self.assertEqual(ours, self.assert_clean(document)["buffers"]["o"])
             self.assertEqual(self.loaded(name, "@s.npy").tobytes(), array.tobytes())
 
+    @needs_doubles
     def test_structs_by_value_and_by_field_name(self):
         np.save(
             self.folder / "a.npy",
@@ -129,6 +134,7 @@ class DataFiles(FolderTest):
         document = self.run_source(source, "-g", "1", "--print", "b", a="[5]", b="a", c="null")
         self.assertEqual(self.assert_clean(document)["buffers"], {"b": [7]})
 
+    @needs_doubles
     def test_pictures_of_every_kind(self):
         rgba = np.random.default_rng(1).integers(0, 256, (3, 5, 4), "u1")
         opaque = np.dstack([rgba[..., :3], np.full((3, 5), 255, "u1")])
@@ -180,6 +186,7 @@ class DataFiles(FolderTest):
         )
         self.assertEqual(buffers["out"], [0, 0, 0, 0, 255, 0, 51, 255])
 
+    @needs_doubles
     def test_csv_round_trip_in_a_locale_with_decimal_commas(self):
         self.write("a.csv", "tag;value;mass\r\n1;-2;0,1\r\n".encode("utf-16"))
         german = {"LC_ALL": "de_DE.UTF-8"}
@@ -189,6 +196,7 @@ class DataFiles(FolderTest):
         self.assert_same(np.loadtxt(self.folder / "b.csv", "f4", delimiter=","), matrix)
         self.assert_same(self.loaded("float", "@b.csv"), matrix)
 
+    @needs_doubles
     def test_csv_as_r_pandas_and_numpy_write_it(self):
         table = [[1, 2], [3, 4]]
         for text, selector, values in [
@@ -210,6 +218,7 @@ class DataFiles(FolderTest):
                 self.write("a.csv", text)
                 self.assertEqual(self.loaded("int", "@a.csv" + selector).tolist(), values)
 
+    @needs_doubles
     def test_csv_with_missing_values(self):
         for text, place in [
             ('x\n1\n""\n3\n', "line 3"),
@@ -222,6 +231,7 @@ class DataFiles(FolderTest):
                 self.write("a.csv", text)
                 self.assert_refused(self.load("float", "@a.csv"), place, "missing")
 
+    @needs_doubles
     def test_pictures_keep_their_own_values_and_channels(self):
         pixels = np.array([[0, 1], [2, 3]], "u1")
         self.save_png("a.png", pixels, greyscale=True, bitdepth=2, transparent=2)
@@ -233,6 +243,7 @@ class DataFiles(FolderTest):
         document = self.run_source(source, "-g1", "--print=out", **{"in": "@a.png"})
         self.assertEqual(document["buffers"]["out"], [1, 1, 1, 1])
 
+    @needs_doubles
     def test_truncated_and_lying_files_are_refused(self):
         np.save(self.folder / "a.npy", np.zeros(100, "f4"))
         whole = (self.folder / "a.npy").read_bytes()
@@ -257,6 +268,7 @@ class DataFiles(FolderTest):
         self.assert_refused(self.load("float", "@a.bin"), "not a multiple")
         self.assert_refused(self.load("float", "zeros[1 << 42]"), "largest buffer")
 
+    @needs_doubles
     def test_a_failed_save_keeps_the_old_file(self):
         self.write("old.png", "precious")
         self.assert_refused(

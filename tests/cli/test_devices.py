@@ -5,7 +5,7 @@ import subprocess
 import unittest
 
 import pyopencl as cl
-from support import clyde, needs_debians_pocl, report
+from support import clyde, needs_debians_pocl, needs_doubles, report
 
 OCLGRIND = {"OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so"}
 OF_EXTENSIONS = re.compile(r"_(KHR|EXT|NV|AMD|INTEL|ARM)$|SPIR_VERSIONS")
@@ -46,6 +46,7 @@ class Properties(unittest.TestCase):
                 else:
                     self.assertEqual(words(as_clinfo_writes(name, ours[name])), words(theirs[name]))
 
+    @needs_doubles
     def test_the_table_fits_and_all_has_the_lists(self):
         brief = clyde("devices", env={"COLUMNS": "60"}).stdout
         self.assertLessEqual(max(map(len, brief.splitlines())), 60)

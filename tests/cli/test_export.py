@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
-from support import DEVICE, ROOT, FolderTest, clyde
+from support import DEVICE, ROOT, FolderTest, clyde, needs_doubles
 
 
 class ExportTest(FolderTest):
@@ -84,6 +84,7 @@ class ExportTest(FolderTest):
                     commands = [[folder / "run"], [sys.executable, folder / "run.py"]]
                     self.assert_same_buffers([launch], commands, names.replace('"', "").split(", "))
 
+    @needs_doubles
     def test_odd_names_and_every_kind_of_argument(self):
         self.write(
             'in "c"/a b.h',
@@ -145,9 +146,8 @@ class ExportTest(FolderTest):
             self.assertIn(
                 "k.cl:3: work-item (2, 0, 0): assertion failed: i != 2", self.execute(command)
             )
-            self.assertEqual(
-                self.execute(command, "--ndebug", "--print", "a").strip("a: []\n"), "0 1 2 3"
-            )
+            printed = self.execute(command, "--ndebug", "--print", "a").splitlines()[0]
+            self.assertEqual(printed.strip("a: []"), "0 1 2 3")
             self.assertIn("no device 9:9", self.execute(command, "--device", "9:9", status=2))
             self.assertIn("no buffer b", self.execute(command, "--print", "b", status=2))
             kernel = self.write("out/kernel/k.cl", "kernel void k() { mistake; }")

@@ -4,7 +4,7 @@ import json
 import shlex
 import unittest
 
-from support import DEVICE, ROOT, FolderTest, argument_flags, clyde, failing_items
+from support import DEVICE, ROOT, FolderTest, argument_flags, clyde, failing_items, needs_long_loops
 from test_checks import comments, excuse_for, suits_driver
 
 HEADER = """#define TWICE(x) (2 * (x))
@@ -259,6 +259,7 @@ class Looks(FolderTest):
         )
 
     @unittest.skipUnless(DEVICE == "cpu", "a hang could lock a GPU up")
+    @needs_long_loops
     def test_a_hang_is_traced_up_to_where_it_shows(self):
         # Work-item 0 hangs at once; 5 first has a long loop, which must not be cut short for that.
         self.write(
@@ -286,6 +287,7 @@ class Looks(FolderTest):
             self.report("trace", *LAUNCH, "--item", "0", "--versus", "6")["paths_part_after"]
         )
 
+    @needs_long_loops
     def test_a_long_trace_moves_to_a_line(self):
         self.write(
             "l.cl",

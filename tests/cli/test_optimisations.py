@@ -1,6 +1,8 @@
 """A check that is made cheaper gives the same findings, so these tests read the rewritten text."""
 
-from support import FolderTest
+import unittest
+
+from support import DRIVER, FolderTest
 
 TILE = """local int t[8];
     int l = get_local_id(0);
@@ -26,8 +28,17 @@ class Optimisations(FolderTest):
             ("races", "a[i] += b[15 - i];", "__clyde_touch"),
         ):
             with self.subTest(body):
-                self.assertNotIn(mark, self.text_of(body, "--check", check))
-                self.assertIn(mark, self.text_of(body, "--check", check, "--no-proofs"))
+                # A driver that cuts loops short has sites for that in every kernel.
+                usual = self.text_of("", "--check", check).count(mark)
+                self.assertEqual(self.text_of(body, "--check", check).count(mark), usual)
+                unproved = self.text_of(body, "--check", check, "--no-proofs")
+                self.assertGreater(unproved.count(mark), usual)
+
+    @unittest.skipUnless(DRIVER == "intel", "only its vectoriser is so slow")
+    def test_many_sites_turn_intels_vectoriser_off(self):
+        for count, is_off in (4, False), (60, True):
+            text = self.text_of("a[i] += b[i] + 1;" * count, "--no-proofs")
+            self.assertEqual("intel_vec_len_hint(1)" in text, is_off)
 
     def test_a_buffer_that_is_only_read_has_no_shadow(self):
         text = self.text_of("a[i] = b[0] + b[1];", "--check", "races", "--no-proofs")

@@ -8,7 +8,7 @@ import subprocess
 import time
 import unittest
 
-from support import BUILD, DEVICE, ROOT, FolderTest
+from support import BUILD, DEVICE, DRIVER, ROOT, FolderTest, needs_times
 
 QUICK = ["--repeat", "3"]
 SLOW = """kernel void k(global float* a) {
@@ -22,6 +22,7 @@ def totals(counts):
     return {key: n for key, n in {**moved, "flops": counts["flops"]}.items() if n}
 
 
+@needs_times
 class Profile(FolderTest):
     def profile(self, *words):
         home = {"XDG_DATA_HOME": str(self.folder)}
@@ -99,9 +100,10 @@ class Profile(FolderTest):
         self.assertLessEqual(profile["timeline"][1]["ended_ms"], profile["timeline"][2]["ended_ms"])
         self.assertGreaterEqual(profile["kernels"][0]["local_bytes"], 400)
         self.assertEqual(profile["kernels"][0]["registers"] is not None, DEVICE == "gpu")
-        self.assertIn(
-            ".entry k" if DEVICE == "gpu" else "define ", (self.folder / "code").read_text()
-        )
+        # Intel's binaries hold no code that can be shown.
+        if DRIVER != "intel":
+            code = (self.folder / "code").read_text()
+            self.assertIn(".entry k" if DEVICE == "gpu" else "define ", code)
 
     def test_a_baseline_fails_a_slower_kernel(self):
         self.write("k.cl", SLOW)
@@ -124,6 +126,7 @@ class Profile(FolderTest):
         self.assert_refused(self.profile(*run, "--baseline", "k.cl"), "is not a profile")
 
 
+@needs_times
 class Tune(FolderTest):
     def tune(self, *words):
         return self.report("tune", *words, env={"XDG_CACHE_HOME": str(self.folder)})

@@ -83,9 +83,12 @@ class RemoteTest(FolderTest):
                 "--timeout",
                 "1",
             ]
-            findings = self.remote(*words)["findings"]
-            self.assertEqual(
-                (findings, findings[0]["kind"]), (self.report(*words)["findings"], kind)
+            (far_finding,) = self.remote(*words)["findings"]
+            (finding,) = self.report(*words)["findings"]
+            # The server has the system's driver, which may die of another signal.
+            if "CLYDE_TEST_DRIVER" in os.environ:
+                finding["message"] = far_finding["message"]
+            self.assertEqual((far_finding, finding["kind"]), (finding, kind)), (self.report(*words)["findings"], kind)
             )
         wait_until(lambda: not self.far_processes())
 

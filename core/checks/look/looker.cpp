@@ -69,8 +69,12 @@ void Looker::look(const protocol::Purpose& purpose, const std::string& what,
     if (const auto* failing = request.isFor<protocol::purpose::Failing>();
         failing != nullptr && failing->needsShadow())
         request.checks.insert(Check::Races);
-    if (meetsHang(request))
+    if (meetsHang(request)) {
         request = withLoopWatch(std::move(request));
+        // PoCL 7's optimiser loses the trace of a kernel whose loops are watched.
+        if (prepared.device.driver.optimiserMayCrash)
+            prepared.builder.turnOptimiserOff();
+    }
     // What was asked for is missing, so the run is no success.
     if (!tryExtraRun(prepared, what, request, work))
         report.findings.back().severity = Severity::Error;

@@ -19,6 +19,8 @@ void instrument<Pass::LoopLimit>(Rewriting& rewriting)
     const std::uint64_t limit = rewriting.request.target.driver.loopLimit;
     if (limit == 0)
         return;
+    // These are no failures of a work-item, at which a trace would end.
+    rewriting.onFailure = nullptr;
     rewriting.addDeviceCode(withLayouts<failure_log::Counter>(embedded::loopLimitSource));
     for (const Function* kernel : rewriting.launched()) {
         const Site site{

@@ -73,8 +73,11 @@ std::shared_ptr<const Trace> traceOf(Looker& looker, const BuiltProgram& program
                          facts.arguments};
     if (watched && watched->isFailure)
         origin.failingTouch = watched->where;
-    return std::make_shared<Trace>(table, program.rewritten->table, result.results,
-                                   std::move(origin));
+    auto trace =
+        std::make_shared<Trace>(table, program.rewritten->table, result.results, std::move(origin));
+    if (trace->statementsRun() == 0)
+        throw std::runtime_error("the driver has recorded no step. Try the option -cl-opt-disable");
+    return trace;
 }
 
 /// So that what is printed beside a trace is what the traced run made.

@@ -101,6 +101,8 @@ private:
             signature.parameters.push_back(types_.parameterFor(*parameter));
             function.parameterOffsets.push_back(beginOf(parameter->getLocation()));
         }
+        function.choosesVectorWidth = definition.hasAttr<clang::VecTypeHintAttr>() ||
+                                      definition.hasAttr<clang::OpenCLIntelReqdSubGroupSizeAttr>();
         if (const auto* required = definition.getAttr<clang::ReqdWorkGroupSizeAttr>())
             signature.requiredLocal = {required->getXDim(), required->getYDim(),
                                        required->getZDim()};

@@ -24,6 +24,20 @@ void pinLocalSizes(Rewriting& rewriting)
     }
 }
 
+/// A launch with few sites keeps the vectoriser, and so does a program that sees its width as a
+/// sub-group.
+void spareVectoriser(Rewriting& rewriting)
+{
+    constexpr std::size_t mostSites = 48;
+    if (rewriting.result().table.sites.size() <= mostSites ||
+        std::ranges::any_of(rewriting.program.nodes,
+                            [](const Node& node) { return node.builtin.knowsSubGroups; }))
+        return;
+    for (const Function& function : rewriting.program.functions)
+        if (function.kernel && !function.choosesVectorWidth)
+            rewriting.edits.insert(function.nameOffset, "__attribute__((intel_vec_len_hint(1))) ");
+}
+
 struct PassRow {
     Pass pass;
     int turn;
@@ -67,6 +81,8 @@ std::pair<protocol::Rewritten, EditedSource> rewrite(const Program& program, con
     noteLocalSizes(rewriting);
     if (request.target.isShortOfRoom)
         pinLocalSizes(rewriting);
+    if (request.target.driver.vectorisesChecksSlowly)
+        spareVectoriser(rewriting);
 
     rewriting.forEachCheckedNode([&](const Node& node, const Function&) {
         rewriting.result().accesses += accessesOf(node).size();

@@ -130,6 +130,7 @@ const std::initializer_list<Row> rows{
 
 void readSuffixes(std::string_view name, BuiltinTraits& traits)
 {
+    traits.knowsSubGroups = contains(name, "sub_group");
     if (traits.role == Role::Image && name.ends_with('i'))
         traits.pixel = name.ends_with("ui") ? Scalar::UInt : Scalar::Int;
     if (traits.role != Role::VectorAccess)

@@ -104,6 +104,7 @@ struct BuiltinTraits {
     int otherFlops = 0;
 
     // What the parts of its name say.
+    bool knowsSubGroups = false;
     bool isStrided = false;
     bool isHalf = false;
     /// `vloada_half` and `vstorea_half`, which need the alignment of the whole vector.

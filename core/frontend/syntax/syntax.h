@@ -192,6 +192,8 @@ struct Function {
     const Node* body = nullptr;
     /// Set for a kernel, with what the declaration alone tells. Locations are left empty.
     std::optional<Signature> kernel;
+    /// By an attribute, with which a hint of ours would conflict.
+    bool choosesVectorWidth = false;
     std::vector<Offset> parameterOffsets;
     std::vector<const Node*> calls;
     /// Set for a block. It gets no hidden parameters, since it captures those of this function.
