@@ -6,7 +6,6 @@
 #include "ui/editor/opencl_lexer.h"
 #include "ui/style/widgets.h"
 
-#include <QKeyEvent>
 #include <Qsci/qscistyle.h>
 
 namespace clyde::ui {
@@ -76,20 +75,7 @@ void CodeView::defineSign(Marker marker, Symbol symbol)
     const double scale = devicePixelRatioF();
     const int side = symbol == Symbol::Run ? 16 : (symbol == Symbol::Breakpoint ? 10 : 12);
     SendScintilla(SCI_RGBAIMAGESETSCALE, static_cast<unsigned long>(100 * scale));
-    markerDefine(iconFor(symbol).pixmap(QSize(side, side) * scale, 1).toImage(), marker);
-}
-
-/// Scintilla has commands of its own on many keys. The window's menus come first.
-bool CodeView::event(QEvent* event)
-{
-    const auto* key =
-        event->type() == QEvent::ShortcutOverride ? static_cast<QKeyEvent*>(event) : nullptr;
-    if (key != nullptr && (key->modifiers() & (Qt::ControlModifier | Qt::AltModifier)) != 0)
-        for (const QAction* action : window()->findChildren<QAction*>())
-            if (action->shortcutContext() == Qt::WindowShortcut &&
-                action->shortcuts().contains(key->keyCombination()))
-                return false;
-    return QsciScintilla::event(event);
+    markerDefine(iconFor(symbol).pixmap(QSize(side, side), scale).toImage(), marker);
 }
 
 void CodeView::changeEvent(QEvent* event)

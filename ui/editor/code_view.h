@@ -66,7 +66,6 @@ public:
     void fillIndicator(Indicator indicator, long start, long end, unsigned long value = 1);
 
 protected:
-    bool event(QEvent* event) override;
     void changeEvent(QEvent* event) override;
     virtual void takeTheme();
 

@@ -137,6 +137,7 @@ void ArgumentTable::offerForms(int row)
     if (row < 0)
         return;
     const QModelIndex value = model_->index(row, ArgumentModel::Value);
+    setCurrentIndex(value.siblingAtColumn(ArgumentModel::Name));
     auto* menu = new QMenu(this);
     menu->setObjectName("argumentForms");
     menu->setAttribute(Qt::WA_DeleteOnClose);

@@ -51,6 +51,7 @@ ReferenceForm::ReferenceForm(LaunchDocument& document)
         QLineEdit* field = makeField(name, tr("Tolerance, %1").arg(title), "0");
         field->setToolTip(
             tr("A value passes if |value - expected| <= absolute + relative * |expected|"));
+        field->setMaximumWidth(110);
         tolerances->addWidget(field);
         tolerances->addWidget(new QLabel(title + "  "));
         bindField(
@@ -67,6 +68,7 @@ ReferenceForm::ReferenceForm(LaunchDocument& document)
         connect(&document, &LaunchDocument::changed, field,
                 [this, field] { field->setEnabled(referenceIn(document_.launch()) != nullptr); });
     }
+    tolerances->addStretch();
     auto* form = new QFormLayout(this);
     form->setContentsMargins(panelMargin, panelMargin, panelMargin, panelMargin);
     form->addRow(tr("Compare"), buffers_);

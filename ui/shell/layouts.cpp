@@ -9,6 +9,7 @@
 #include <QActionGroup>
 #include <QEvent>
 #include <QMainWindow>
+#include <QMenuBar>
 #include <QToolBar>
 
 namespace clyde::ui {
@@ -23,7 +24,7 @@ constexpr int roomyWidth = 1600;
 
 std::array<Layouts::Layout, 3> Layouts::usualLayouts()
 {
-    return {{{0.44, 0.26, 0.33}, {0.27, 0.34, 0.31}, {0.4, 0.22, 0.28}}};
+    return {{{0.44, 0.26, 0.3}, {0.27, 0.34, 0.3}, {0.4, 0.22, 0.3}}};
 }
 
 Layouts::Layouts(QMainWindow& window, const Panels& panels)
@@ -100,6 +101,11 @@ int Layouts::widthBesideSideBar() const
            (panels_.side->isHidden() || panels_.side->isFloating() ? 0 : sideWidth_);
 }
 
+int Layouts::sharedHeight() const
+{
+    return std::min(window_.height(), 450 + window_.height() * 3 / 8);
+}
+
 void Layouts::applyShares()
 {
     const Layout& layout = layouts_.at(current_);
@@ -110,16 +116,16 @@ void Layouts::applyShares()
     if (isAt(panels_.side, Qt::LeftDockWidgetArea))
         window_.resizeDocks({panels_.side}, {sideWidth_}, Qt::Horizontal);
     if (isAt(panels_.report, Qt::BottomDockWidgetArea))
-        window_.resizeDocks({panels_.report}, {part(layout.report, window_.height())},
-                            Qt::Vertical);
+        window_.resizeDocks({panels_.report}, {part(layout.report, sharedHeight())}, Qt::Vertical);
     if (!isAt(panels_.result, Qt::RightDockWidgetArea))
         return;
     window_.resizeDocks({panels_.result}, {part(layout.result, widthBesideSideBar())},
                         Qt::Horizontal);
+    const int launch = part(layout.launch, sharedHeight());
+    const int bars = window_.menuBar()->sizeHint().height() * 4;
     if (isAt(panels_.launch, Qt::RightDockWidgetArea))
         window_.resizeDocks({panels_.result, panels_.launch},
-                            {part(1 - layout.launch, 1000), part(layout.launch, 1000)},
-                            Qt::Vertical);
+                            {std::max(window_.height() - bars - launch, 1), launch}, Qt::Vertical);
 }
 
 void Layouts::measureShares()
@@ -130,10 +136,9 @@ void Layouts::measureShares()
     if (panels_.result->isVisible())
         layout.result = 1.0 * panels_.result->width() / widthBesideSideBar();
     if (panels_.report->isVisible())
-        layout.report = 1.0 * panels_.report->height() / window_.height();
+        layout.report = 1.0 * panels_.report->height() / sharedHeight();
     if (panels_.launch->isVisible() && panels_.result->isVisible())
-        layout.launch =
-            1.0 * panels_.launch->height() / (panels_.launch->height() + panels_.result->height());
+        layout.launch = 1.0 * panels_.launch->height() / sharedHeight();
 }
 
 bool Layouts::eventFilter(QObject* /*watched*/, QEvent* event)

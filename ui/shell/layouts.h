@@ -40,7 +40,7 @@ protected:
 
 private:
     struct Layout {
-        /// Of the width beside the side bar, and of the window's height.
+        /// Of the width beside the side bar, and of `sharedHeight`.
         double result = 0;
         double report = 0;
         double launch = 0;
@@ -52,6 +52,8 @@ private:
     void arrange();
     void placeDocks();
     int widthBesideSideBar() const;
+    /// A tall window's room goes mostly to the code and its result.
+    int sharedHeight() const;
     void applyShares();
     void measureShares();
 

@@ -25,6 +25,10 @@ MainWindow::MainWindow(const std::string& path)
         if (const std::string& source = workbench().document().launch().source; !source.empty())
             setWindowTitle(QFileInfo(toQt(source)).fileName() + " – Clyde");
     });
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* now) {
+        if (now != nullptr && now->window() == this)
+            now->installEventFilter(this);
+    });
     isFirstStart_ = restoreWindow(*shell_, *recovery_, path);
 }
 
@@ -38,6 +42,19 @@ Workbench& MainWindow::workbench()
 FileCommands& MainWindow::files()
 {
     return shell_->files;
+}
+
+/// The editor and Qt's fields have commands of their own on many keys, such as Ctrl+K. The menus'
+/// come first.
+bool MainWindow::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    const auto* key =
+        event->type() == QEvent::ShortcutOverride ? static_cast<QKeyEvent*>(event) : nullptr;
+    return key != nullptr && (key->modifiers() & (Qt::ControlModifier | Qt::AltModifier)) != 0 &&
+           std::ranges::any_of(findChildren<QAction*>(), [key](const QAction* action) {
+               return action->shortcutContext() == Qt::WindowShortcut &&
+                      action->shortcuts().contains(key->keyCombination());
+           });
 }
 
 void MainWindow::paintEvent(QPaintEvent* /*event*/)

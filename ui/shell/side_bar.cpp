@@ -20,7 +20,12 @@ SideBar::SideBar()
     tabBar().hide();
     setCornerWidget(title_);
     connect(this, &Panel::pageTurned, this, &SideBar::showChoice);
-    connect(toggleViewAction(), &QAction::toggled, this, &SideBar::showChoice);
+}
+
+void SideBar::setVisible(bool isVisible)
+{
+    Panel::setVisible(isVisible);
+    showChoice();
 }
 
 void SideBar::addSidePage(QWidget* page, Symbol symbol, const QString& title, const QString& keys)

@@ -17,6 +17,7 @@ public:
     void addSidePage(QWidget* page, Symbol symbol, const QString& title, const QString& keys);
     int pageNumber() const;
     void turnToNumber(int number);
+    void setVisible(bool isVisible) override;
 
 private:
     void showChoice();

@@ -124,6 +124,7 @@ private slots:
 
     void thePaletteListsCommandsWithTheirKeys()
     {
+        ui_->find<QWidget>("global")->setFocus();
         ui_->press(Qt::Key_K, Qt::ControlModifier);
         QCOMPARE(ui_->row("pickerList", "Debug: Step over")->text(1), "F10");
         QCOMPARE(ui_->row("pickerList", "Edit: Undo")->text(1), "Ctrl+Z");
