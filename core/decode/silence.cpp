@@ -124,6 +124,9 @@ void settleFindings(Report& report, const Launch& launch)
                  .advice = "A test can expect it, with [[expect_finding]]."});
     }
     for (Finding& finding : std::exchange(report.findings, {})) {
+        if (const auto finder = traitsOf(finding.kind).finder;
+            finder && launch.warningChecks.contains(*finder))
+            finding.severity = Severity::Warning;
         const bool isIgnored = std::ranges::any_of(patterns, [&](const ExpectedFinding& pattern) {
             return matches(pattern, finding, launch);
         });

@@ -83,6 +83,11 @@ std::vector<SiteFailures> readFailureLog(const SiteTable& table, Words words, co
         records[i].erase(repeated.begin(), repeated.end());
         for (std::size_t k = 0; k < std::min(records[i].size(), mostSamples); ++k)
             site.records.push_back(decodeRecord(table.sites[i], records[i][k], range));
+        if (!table.sites[i].isOtherSide)
+            continue;
+        if (failures.size() > 1)
+            failures[failures.size() - 2].otherSide = std::move(site.records);
+        failures.pop_back();
     }
     return failures;
 }

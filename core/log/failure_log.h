@@ -19,6 +19,8 @@ struct SiteFailures {
     /// The first failure of each of the work-items with the lowest ids, so that every device and
     /// every run gives the same ones. Never empty.
     std::vector<FailureRecord> records;
+    /// See `Site::isOtherSide`.
+    std::vector<FailureRecord> otherSide;
 };
 
 /// An unchecked access can overwrite the log, so nothing in `words` is trusted.

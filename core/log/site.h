@@ -33,6 +33,8 @@ struct Site {
     std::string advice;
     /// A record of it is no failure, but says that what `text` names could not be checked.
     bool isGap = false;
+    /// Its records belong to the finding of the site before it, and tell the other side.
+    bool isOtherSide = false;
 
     // `Rewriting::report` fills in the rest.
     Pass pass = Pass::Assert;

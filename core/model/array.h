@@ -40,10 +40,10 @@ std::optional<std::uint64_t> checkedProduct(const Shape& shape, std::uint64_t fa
 /// "480 x 640".
 std::string shapeText(const Shape& shape);
 
-/// The contents of a buffer or an image, laid out as on the device.
 /// What kernels may do with a buffer or an image.
 enum class BufferAccess { ReadWrite, ReadOnly, WriteOnly };
 
+/// The contents of a buffer or an image, laid out as on the device.
 struct Array {
     Type element;
     /// Counts elements: a vector's lanes are not an axis.

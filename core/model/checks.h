@@ -19,7 +19,7 @@ enum class Pass {
 };
 
 /// When a check runs without being named. `all` has the default ones too.
-enum class Offered { ByDefault, InAll, ByName };
+enum class Offered { ByDefault, InAll, WarnsInAll, ByName };
 
 struct CheckInfo {
     Check check;

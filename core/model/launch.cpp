@@ -49,6 +49,28 @@ DeepGroups deepGroupsNamed(std::string_view name)
     return static_cast<DeepGroups>(found - names.begin());
 }
 
+void chooseChecks(Launch& launch, const std::vector<std::string>& names)
+{
+    const Checks& chosen = launch.checks.emplace(checksNamed(names));
+    launch.warningChecks.clear();
+    for (const CheckInfo& info : allChecks())
+        if (info.offered == Offered::WarnsInAll && chosen.contains(info.check) &&
+            std::ranges::find(names, info.name, trim) == names.end())
+            launch.warningChecks.insert(info.check);
+}
+
+std::vector<std::string> chosenCheckNames(const Launch& launch)
+{
+    Checks checks = launch.checks.value_or(defaultChecks());
+    if (launch.warningChecks.empty())
+        return checks.empty() ? std::vector<std::string>{"none"} : namesOf(checks);
+    for (const Check check : checksNamed({"all"}))
+        checks.erase(check);
+    std::vector<std::string> names = namesOf(checks);
+    names.insert(names.begin(), "all");
+    return names;
+}
+
 std::vector<std::string> splitSizes(std::string_view text)
 {
     if (trim(text).empty())

@@ -111,6 +111,8 @@ struct Launch {
     std::string device;
     bool debug = true;
     std::optional<Checks> checks;
+    /// Those of them that only `all` turned on, and that then find only warnings.
+    Checks warningChecks;
     std::optional<double> timeoutSeconds;
     DeepGroups deepGroups = DeepGroups::Auto;
 
@@ -124,6 +126,11 @@ struct Launch {
     /// By the dotted path of their key.
     std::map<std::string, Comment> comments;
 };
+
+/// Takes what `checksNamed` does.
+void chooseChecks(Launch& launch, const std::vector<std::string>& names);
+/// What `chooseChecks` takes to choose the same again.
+std::vector<std::string> chosenCheckNames(const Launch& launch);
 
 /// Splits "64x64" or "n, min(a, b)" into one expression for each dimension.
 std::vector<std::string> splitSizes(std::string_view text);

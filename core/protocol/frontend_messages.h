@@ -1,6 +1,7 @@
 #pragma once
 
 #include "log/site.h"
+#include "model/array.h"
 #include "model/checks.h"
 #include "model/device.h"
 #include "model/item_values.h"
@@ -51,6 +52,27 @@ struct Analyse {
     bool onlyDiagnoses = false;
 };
 
+/// Of a buffer or an image that a parameter is given.
+struct BufferFacts {
+    /// The same in all steps.
+    unsigned index = 0;
+    std::string name;
+    BufferAccess access = BufferAccess::ReadWrite;
+    /// Before the first step, nothing has written it.
+    bool isUnset = false;
+    /// Of an image: OpenCL's codes.
+    unsigned channelOrder = 0;
+    unsigned channelType = 0;
+};
+
+/// The mark of an element of an unset buffer that nothing has written; see checks/uninit/marks.cl.
+constexpr unsigned lastBufferMark = 63;
+inline std::uint8_t markOf(const BufferFacts& buffer)
+{
+    return static_cast<std::uint8_t>(buffer.isUnset ? std::min(buffer.index + 1, lastBufferMark)
+                                                    : 0);
+}
+
 /// What is known of one step before it runs, which lets the front end leave out checks.
 struct StepFacts {
     std::string kernel;
@@ -63,6 +85,8 @@ struct StepFacts {
     std::vector<std::array<unsigned, 2>> aliases;
     /// The last group along an axis may be smaller than the others.
     bool mayBeUneven = false;
+    /// By parameter.
+    std::map<unsigned, BufferFacts> buffers;
 };
 
 /// What a rewritten kernel takes after the user's parameters.
@@ -73,6 +97,13 @@ struct HiddenArgument {
         SizeOf,
         ObjectOf,
         FlagsOf,
+        /// The buffer's `BufferAccess`.
+        AccessOf,
+        /// A mark for each `object` bytes of the buffer, or for each pixel. They last from step to
+        /// step.
+        MarksOf,
+        /// `object` words for each work-group, for the pass with this number.
+        GroupMemory,
         /// Zeroed memory that the host reads after the step.
         Results,
         /// Zeroed before each launch, and never read.
@@ -102,6 +133,8 @@ struct Rewritten {
     std::set<std::string> packedKernels;
     /// The first word of the results says how many of them are worth reading.
     bool resultsTellLength = false;
+    /// The barrier check could not be added where it was needed.
+    bool leavesBarriersOpen = false;
 };
 
 /// What a rewritten program is for. All but the first are extra runs.

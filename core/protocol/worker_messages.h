@@ -127,12 +127,15 @@ struct Download {
 
 struct KernelArgument {
     /// `Scratch` is zeroed before each launch. `Results` is zeroed before the first, and read after
-    /// the last. `Numbers` is a buffer that holds `value`.
-    enum class Kind { Value, Buffer, Local, Null, Sampler, Log, Scratch, Results, Numbers };
+    /// the last. `Numbers` is a buffer that holds `value`. `Kept` is filled with the byte in
+    /// `value` at its first use after `ResetBuffers`, and is the same memory wherever it has the
+    /// same `key`.
+    enum class Kind { Value, Buffer, Local, Null, Sampler, Log, Scratch, Results, Numbers, Kept };
     Kind kind = Kind::Value;
     /// A buffer's index, a size in bytes, or a sampler's flags.
     std::uint64_t number = 0;
     std::vector<std::uint8_t> value;
+    std::int64_t key = 0;
 };
 
 /// Answered with `Done` when the kernel starts, after any compiling that the driver had put off;

@@ -30,6 +30,11 @@ bool isBuildError(const Finding& finding)
     return finding.kind == FindingKind::Build && finding.severity == Severity::Error;
 }
 
+bool isAboutBarrier(const Finding& finding)
+{
+    return finding.kind == FindingKind::BarrierDivergence;
+}
+
 /// -D and -I among the options are ours to apply, since no driver sees an include.
 void takeOptions(const std::string& options, protocol::Analyse& request)
 {
@@ -126,9 +131,6 @@ std::vector<std::uint64_t> Builder::measureExtents(protocol::StepFacts step)
 
 void Builder::fitWarningsTo(std::vector<protocol::StepFacts> steps)
 {
-    const auto isAboutBarrier = [](const Finding& finding) {
-        return finding.kind == FindingKind::BarrierDivergence;
-    };
     if (std::erase_if(report_.findings, isAboutBarrier) > 0)
         std::ranges::move(frontend_.call(protocol::FindDivergence{std::move(steps)}).findings,
                           std::back_inserter(report_.findings));
@@ -226,6 +228,10 @@ BuiltProgram Builder::build(const protocol::Rewrite& request)
                                           rewriteFailure_.message),
                               rewriteFailure_.where);
     addDriverFindings(program->built, true);
+    // The run will tell what these warnings can only suspect.
+    if (request.checks.contains(Check::Barriers) && !request.steps.empty() &&
+        !program->rewritten->leavesBarriersOpen)
+        std::erase_if(report_.findings, isAboutBarrier);
     report_.checking.checks = request.checks;
     report_.checking.unchecked = program->rewritten->unchecked;
     report_.checking.accesses = program->rewritten->accesses;

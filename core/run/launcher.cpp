@@ -11,6 +11,11 @@ protocol::KernelArgument hiddenArgument(const protocol::HiddenArgument& hidden,
 {
     using Kind = protocol::HiddenArgument::Kind;
     const auto fact = [&] { return facts.arguments.at(hidden.number).value_or(0); };
+    const auto given = facts.buffers.find(hidden.number);
+    const auto buffer = given != facts.buffers.end() ? given->second : protocol::BufferFacts();
+    const auto kept = [](std::uint64_t size, std::uint8_t fill, std::int64_t key) {
+        return protocol::KernelArgument{protocol::KernelArgument::Kind::Kept, size, {fill}, key};
+    };
     switch (hidden.kind) {
     case Kind::Log:
         return {protocol::KernelArgument::Kind::Log};
@@ -18,6 +23,14 @@ protocol::KernelArgument hiddenArgument(const protocol::HiddenArgument& hidden,
         return valueArgument(fact());
     case Kind::FlagsOf:
         return valueArgument(static_cast<std::uint32_t>(fact()));
+    case Kind::AccessOf:
+        return valueArgument(static_cast<std::uint32_t>(buffer.access));
+    case Kind::MarksOf:
+        return fact() == 0 ? protocol::KernelArgument{protocol::KernelArgument::Kind::Null}
+                           : kept(fact() / hidden.object + 1, markOf(buffer), buffer.index);
+    case Kind::GroupMemory:
+        return kept(volume(facts.range.groups()) * hidden.object * 4, 0,
+                    -1 - std::int64_t{hidden.number});
     case Kind::ObjectOf:
         return valueArgument(std::uint32_t{hidden.object});
     case Kind::Zero:

@@ -36,6 +36,12 @@ void CheckMemory::prepare(const protocol::RunKernel& request)
             device_.queue.enqueueWriteBuffer(numbers_.buffer, CL_TRUE, 0, bytes.size(),
                                              bytes.data());
     }
+    for (const protocol::KernelArgument& argument : request.arguments) {
+        if (argument.kind == Kind::Kept && kept_[argument.key].size < argument.number) {
+            resize(kept_[argument.key], (argument.number + 3) / 4 * 4);
+            kept_[argument.key].fill = argument.value.at(0);
+        }
+    }
     if (request.logHeaderWords == 0)
         return;
     resize(log_,
@@ -45,15 +51,22 @@ void CheckMemory::prepare(const protocol::RunKernel& request)
                                     std::size_t{request.logHeaderWords} * 8);
 }
 
-void CheckMemory::clearScratch(std::vector<cl::Event>& events) const
+void CheckMemory::clearBeforeLaunch(std::vector<cl::Event>& events)
 {
+    for (auto& [key, block] : kept_)
+        if (const auto fill = std::exchange(block.fill, std::nullopt))
+            device_.queue.enqueueFillBuffer(block.buffer, cl_uint{*fill * 0x01010101U}, 0,
+                                            block.size, nullptr, &events.emplace_back());
     if (scratch_.size > 0)
         device_.queue.enqueueFillBuffer(scratch_.buffer, cl_ulong(), 0, scratch_.size, nullptr,
                                         &events.emplace_back());
 }
 
-const cl::Buffer& CheckMemory::bufferFor(Kind kind) const
+const cl::Buffer& CheckMemory::bufferFor(const protocol::KernelArgument& argument) const
 {
+    const Kind kind = argument.kind;
+    if (kind == Kind::Kept)
+        return kept_.at(argument.key).buffer;
     if (kind == Kind::Numbers)
         return numbers_.buffer;
     return (kind == Kind::Log ? log_ : (kind == Kind::Scratch ? scratch_ : results_)).buffer;

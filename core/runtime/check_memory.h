@@ -4,7 +4,7 @@
 
 namespace clyde::runtime {
 
-/// The memory that a rewritten kernel takes beside the user's: its log, scratch and results.
+/// The memory that a rewritten kernel takes beside the user's: its log, scratch, results and marks.
 class CheckMemory {
 public:
     CheckMemory(const OpenedDevice& device, const BufferStore& buffers)
@@ -14,9 +14,10 @@ public:
 
     /// Allocates what `request` asks for, and clears the log and the results.
     void prepare(const protocol::RunKernel& request);
-    /// Adds the command's event to `events`, since its time is part of the check's.
-    void clearScratch(std::vector<cl::Event>& events) const;
-    const cl::Buffer& bufferFor(protocol::KernelArgument::Kind kind) const;
+    /// Adds the commands' events to `events`, since their time is part of the check's.
+    void clearBeforeLaunch(std::vector<cl::Event>& events);
+    void dropKept() { kept_.clear(); }
+    const cl::Buffer& bufferFor(const protocol::KernelArgument& argument) const;
 
     /// Sends `ran`, the log and the results.
     void reply(const protocol::RunKernel& request, protocol::Ran ran, os::Channel& channel) const;
@@ -25,6 +26,8 @@ private:
     struct Block { // NOLINT(bugprone-exception-escape): CLHPP's moves can throw
         cl::Buffer buffer;
         std::uint64_t size = 0;
+        /// What it is still to be filled with.
+        std::optional<std::uint8_t> fill;
     };
 
     void resize(Block& block, std::uint64_t size) const;
@@ -36,6 +39,7 @@ private:
     Block scratch_;
     Block results_;
     Block numbers_;
+    std::map<std::int64_t, Block> kept_;
 };
 
 } // namespace clyde::runtime

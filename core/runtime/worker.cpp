@@ -84,6 +84,7 @@ public:
     void handle(const protocol::ResetBuffers& request)
     {
         programs_.resetVariables();
+        checkMemory_.dropKept();
         protocol::sendReply(channel_, protocol::Transferred{buffers_.reset(request.skipped)});
     }
 
@@ -105,7 +106,7 @@ public:
             setting.emplace(device_.driver.unsoundOptimisation, "0");
         std::vector<cl::Event> events;
         for (std::uint64_t turn = 0; turn < request.repeat; ++turn) {
-            checkMemory_.clearScratch(events);
+            checkMemory_.clearBeforeLaunch(events);
             device_.queue.enqueueNDRangeKernel(kernel, toRange(range.offset, range.dimensions),
                                                toRange(range.global, range.dimensions),
                                                range.local ? toRange(*range.local, range.dimensions)
@@ -153,9 +154,8 @@ private:
                 kernel.setArg(i,
                               samplers.emplace_back(makeSampler(device_.context, argument.number)));
             else
-                kernel.setArg(i, argument.kind == Kind::Null
-                                     ? cl::Buffer()
-                                     : checkMemory_.bufferFor(argument.kind));
+                kernel.setArg(i, argument.kind == Kind::Null ? cl::Buffer()
+                                                             : checkMemory_.bufferFor(argument));
         }
         return samplers;
     }

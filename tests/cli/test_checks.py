@@ -65,6 +65,10 @@ def kernels_in(folder):
     return [path for path in paths if suits_driver(path) and re.search(wanted, str(path))]
 
 
+def self_twinned_cases():
+    return kernels_in(CASES / "spec") + kernels_in(CASES / "values")
+
+
 def in_parallel(work, items):
     with ThreadPoolExecutor(2) as pool:
         return list(zip(items, pool.map(work, items)))
@@ -94,7 +98,7 @@ def clean_launches():
     for path in kernels_in(CHECKS):
         if not any(comments(path, "finds")) and excuse_for(path) is None:
             yield [path, *flags_of(path)]
-    for path in kernels_in(CASES / "spec"):
+    for path in self_twinned_cases():
         yield [path, *flags_of(path), "-DFIXED"]
     twins = {path.name for path in kernels_in(CASES)}
     for case in json.loads((CASES / "cases.json").read_text()):
@@ -111,7 +115,8 @@ def outputs_by_checks(words):
         if re.match(r"(?!local).*\[|@", argument["spec"])
     ]
     words = [*words, *(f"--print={name}" for name in names)]
-    modes = ["--ndebug", "--check=assert,bounds,division", "--check=races", "--check=all"]
+    default = "--check=assert,bounds,division,barriers"
+    modes = ["--ndebug", default, "--check=races", "--check=all"]
     return {mode: report("run", *words, mode) for mode in modes}
 
 
@@ -153,7 +158,7 @@ class Checks(unittest.TestCase):
     def test_annotated_kernels(self):
         runs = [(path, [], None) for path in kernels_in(CHECKS)]
         for path in kernels_in(CHECKS) if DRIVER in ("pocl3", "gpu") else []:
-            if path.parent.name in ("bounds", "division", "races"):
+            if path.parent.name in ("barriers", "bounds", "division", "overflow", "races", "uninit"):
                 runs.append((path, ["--no-proofs"], None))
             if path.parent.name == "races":
                 runs.append((path, [], WITH_NARROW_ATOMICS))
@@ -170,11 +175,11 @@ class Checks(unittest.TestCase):
                     self.assertTrue(plain["buffers"] and document["checks"], document["findings"])
                     self.assertEqual(document["buffers"], plain["buffers"])
 
-    def test_the_letter_of_the_specification(self):
+    def test_cases_that_hold_their_own_twin(self):
         def run_both(path):
             return [report("run", path, *flags_of(path), *more) for more in ([], ["-DFIXED"])]
 
-        for path, (faulty, fixed) in in_parallel(run_both, kernels_in(CASES / "spec")):
+        for path, (faulty, fixed) in in_parallel(run_both, self_twinned_cases()):
             with self.subTest(path.name):
                 self.assertEqual((fixed["findings"], fixed["unchecked"]), ([], []))
                 kinds = next(comments(path, "finds"))[2].split(", ")

@@ -4,7 +4,16 @@ import json
 import shlex
 import unittest
 
-from support import DEVICE, ROOT, FolderTest, argument_flags, clyde, failing_items, needs_long_loops
+from support import (
+    DEVICE,
+    DRIVER,
+    ROOT,
+    FolderTest,
+    argument_flags,
+    clyde,
+    failing_items,
+    needs_long_loops,
+)
 from test_checks import comments, excuse_for, suits_driver
 
 HEADER = """#define TWICE(x) (2 * (x))
@@ -180,6 +189,7 @@ class Looks(FolderTest):
             turns += [(entry["line"], turn)] * entry["fails"]
         return turns
 
+    @unittest.skipIf(DRIVER == "rusticl", "it crashes on barrier flags that are not constant")
     def test_a_race_and_an_unset_read_fail_in_their_turn(self):
         source = """kernel void k(global int* out) { local int t[4];
             int l = get_local_id(0), sum = 0;
@@ -394,6 +404,9 @@ class Looks(FolderTest):
             if path.parent.name in ("build", "deep") or path.stem == "assembly":
                 continue
             if not suits_driver(path) or excuse_for(path) is not None:
+                continue
+            # It takes more than five minutes to compile this one's trace.
+            if (DRIVER, path.stem) == ("rusticl", "moving_pointers"):
                 continue
             with self.subTest(path.name):
                 flags = [w for _, _, text in comments(path, "run") for w in shlex.split(text)]

@@ -6,6 +6,7 @@
 #include "ui/launch/launch_document.h"
 #include "ui/style/widgets.h"
 
+#include <QApplication>
 #include <QDropEvent>
 #include <QHeaderView>
 #include <QLineEdit>

@@ -22,6 +22,7 @@ Launch freshLaunch(const Launch& other, const std::string& kernel)
             .options = other.options,
             .steps = {{.kernel = kernel}},
             .checks = other.checks,
+            .warningChecks = other.warningChecks,
             .followsSource = true};
 }
 

@@ -76,6 +76,7 @@ void TestsPanel::runAll()
     results_.clear();
     listTests();
     std::vector<std::string> files;
+    files.reserve(static_cast<std::size_t>(list_->topLevelItemCount()));
     for (int row = 0; row < list_->topLevelItemCount(); ++row)
         files.push_back(fileOf(*list_->topLevelItem(row)));
     if (files.empty())

@@ -35,12 +35,13 @@ void FileCommands::open(const std::string& path)
         index.exists() && (folder == path || index == QFileInfo(toQt(path))))
         return emit captureOpened(toQt(folder));
     try {
-        if (folder == path)
+        if (folder == path) {
             emit folderOpened(toQt(folder));
-        else if (isLaunchFileName(path))
+        } else if (isLaunchFileName(path)) {
             openLaunch(canonicalPath(path));
-        else
+        } else {
             openSource(canonicalPath(path));
+        }
         emit opened(canonicalPath(path));
     } catch (const Refusal& refusal) {
         workbench_.showFindings({refusal.finding});

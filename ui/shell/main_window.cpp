@@ -6,6 +6,7 @@
 #include "ui/shell/window_state.h"
 #include "ui/style/widgets.h"
 
+#include <QApplication>
 #include <QCloseEvent>
 #include <QMimeData>
 #include <QTimer>

@@ -122,6 +122,7 @@ void RunToolBar::addModeAndChecks(QMenu& runMenu)
                 if (isOn)
                     checks.insert(info.check);
                 launch.checks = checks == defaultChecks() ? std::nullopt : std::optional(checks);
+                launch.warningChecks.clear();
             });
         });
         connect(&document, &LaunchDocument::changed, action, [&, action] {

@@ -49,9 +49,10 @@ void addCheckFlags(CLI::App& app, LaunchFlags& flags)
     app.add_option("-d,--device", flags.device,
                    "P:D, P, gpu, cpu, part of a name, or ssh://host/P:D")
         ->type_name("D");
-    addOptional(
-        app, "--check", flags.checks, "LIST",
-        "Of assert,bounds,division,nan,races,deep; default: the first three. all: all but deep");
+    addOptional(app, "--check", flags.checks, "LIST",
+                fmt::format("Of {}; default: {}. all: all but deep",
+                            join(mapped(allChecks(), &CheckInfo::name), ","),
+                            join(namesOf(defaultChecks()), ",")));
     addOptional(app, "--deep-groups", flags.deepGroups, "all|ends|auto",
                 "The deep check runs every work-group, or only the first and the last");
     addSeconds(app, "--timeout", flags.timeoutSeconds,

@@ -98,7 +98,7 @@ LoadedLaunch loadLaunch(const std::string& file, const LaunchFlags& flags)
     launch.device = flags.device;
     launch.debug = flags.debug;
     if (flags.checks)
-        launch.checks = checksNamed(split(flags.checks->empty() ? "none" : *flags.checks, ','));
+        chooseChecks(launch, split(flags.checks->empty() ? "none" : *flags.checks, ','));
     if (flags.deepGroups)
         launch.deepGroups = deepGroupsNamed(*flags.deepGroups);
     if (flags.timeoutSeconds)

@@ -15,7 +15,8 @@ void instrument<Pass::Funnel>(Rewriting& rewriting)
 {
     if (!rewriting.request.target.driver.dislikesConditionalBarriers)
         return;
-    const std::set<const Node*> waiting = nodesAroundBarriers(reachableFrom(rewriting.launched()));
+    const std::set<const Node*> waiting =
+        nodesAround(reachableFrom(rewriting.launched()), needsWholeGroup);
     const auto returns = [](const Node& node) { return node.kind == Node::Kind::Return; };
     bool isUsed = false;
     rewriting.forEachCheckedNode([&](const Node& node, const Function&) {

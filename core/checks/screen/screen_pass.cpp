@@ -48,11 +48,9 @@ bool canRunTwice(const Function& kernel)
     std::set<const Variable*> read;
     std::set<const Variable*> written;
     const auto spoilsIt = [&](const Access& access) {
-        const Variable* root = variableAround(access);
         if (spaceOf(access) == Space::Private)
             return false;
-        const PointsTo::Targets targets =
-            root != nullptr ? pointsTo.around(*access.target) : pointsTo.of(*access.pointer);
+        const PointsTo::Targets targets = pointsTo.of(access);
         for (const Variable* object : targets.objects) {
             // A generic pointer may lead to a private variable, which each run has anew.
             if (object->type->space == Space::Private && !object->type->isPointer())

@@ -244,9 +244,11 @@ std::string Trace::nameOf(const Write& write) const
 
 std::string Trace::pointerText(const Spot& spot, const Pointee& pointee) const
 {
+    // Where 0 is a valid address, as in rusticl's private memory, null has all its bits set.
     if (spot.object == none)
-        return spot.byte == 0 ? "null"
-                              : fmt::format("{:#x}", static_cast<std::uint64_t>(spot.byte));
+        return spot.byte == 0 || spot.byte == -1
+                   ? "null"
+                   : fmt::format("{:#x}", static_cast<std::uint64_t>(spot.byte));
     const TracePoint& place = table_.points[spot.object];
     const bool decays = place.parameter || place.type.type.kind == Type::Kind::Array;
     const auto size = static_cast<std::int64_t>(std::max<std::uint64_t>(pointee.size, 1));

@@ -265,7 +265,7 @@ private:
             }
         };
         readNames("checks", [this](const std::string& names) {
-            loaded_.launch.checks = checksNamed(split(names.empty() ? "none" : names, ','));
+            chooseChecks(loaded_.launch, split(names.empty() ? "none" : names, ','));
         });
         readNames("deep_groups", [this](const std::string& name) {
             loaded_.launch.deepGroups = deepGroupsNamed(name);

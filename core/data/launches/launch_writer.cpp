@@ -116,10 +116,7 @@ private:
         if (!launch_.options.empty())
             writeKey("options", tomlString(launch_.options));
         if (launch_.checks)
-            writeList("checks",
-                      launch_.checks->empty() ? std::vector<std::string>{"none"}
-                                              : namesOf(*launch_.checks),
-                      tomlString);
+            writeList("checks", chosenCheckNames(launch_), tomlString);
         if (launch_.timeoutSeconds)
             writeKey("timeout", toText(*launch_.timeoutSeconds));
         if (launch_.deepGroups != DeepGroups::Auto)

@@ -21,12 +21,12 @@ std::optional<bool> fences(const Node& barrier, Space space)
     return flags ? std::optional((*flags & flag) != 0) : std::nullopt;
 }
 
-std::set<const Node*> nodesAroundBarriers(const std::vector<const Function*>& functions)
+std::set<const Node*> nodesAround(const std::vector<const Function*>& functions,
+                                  const std::function<bool(const Node&)>& test)
 {
     std::set<const Node*> around;
     const auto mark = [&](const Node& node) {
-        if (node.builtin.party == Party::Group ||
-            (node.callee != nullptr && around.contains(node.callee->body)))
+        if (test(node) || (node.callee != nullptr && around.contains(node.callee->body)))
             for (const Node* outer = &node; outer != nullptr && around.insert(outer).second;)
                 outer = outer->parent;
     };

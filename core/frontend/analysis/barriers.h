@@ -19,8 +19,14 @@ bool isBarrier(const Node& node);
 /// Whether a barrier orders the accesses to `space`; nothing if only the run can tell.
 std::optional<bool> fences(const Node& barrier, Space space);
 
-/// The calls that a whole group makes, those of functions that make one, and all nodes around them.
-std::set<const Node*> nodesAroundBarriers(const std::vector<const Function*>& functions);
+inline bool needsWholeGroup(const Node& node)
+{
+    return node.builtin.party == Party::Group;
+}
+
+/// The calls that pass `test`, those of functions that make one, and all nodes around them.
+std::set<const Node*> nodesAround(const std::vector<const Function*>& functions,
+                                  const std::function<bool(const Node&)>& test);
 
 class BarrierIntervals {
 public:

@@ -12,11 +12,6 @@ namespace {
 
 using Kind = Node::Kind;
 
-bool needsWholeGroup(const Node& node)
-{
-    return node.builtin.party == Party::Group;
-}
-
 /// The most work-items that a group of this function can have along each axis.
 Size3 widestGroupOf(const Function& root, const std::vector<protocol::StepFacts>& steps)
 {
@@ -160,16 +155,6 @@ private:
         return nullptr;
     }
 
-    /// The statement that a jump leaves, or goes on with; null for a `return`.
-    static const Node* targetOf(const Node& jump)
-    {
-        const Node* target = jump.kind == Kind::Return ? nullptr : jump.parent;
-        while (target != nullptr && !target->isLoop() &&
-               (target->kind != Kind::Switch || jump.kind == Kind::Continue))
-            target = target->parent;
-        return target;
-    }
-
     static bool maySkip(const Node& jump, const Node& barrier)
     {
         const Node* target = targetOf(jump);
@@ -210,7 +195,7 @@ private:
              .where = map_.locate(barrier.begin),
              .severity = Severity::Warning,
              .advice = "All work-items of a group must reach it, or none: guard the work "
-                       "around it instead. The deep check tells whether they do in this launch.",
+                       "around it instead. A run with the `barriers` check tells whether they do.",
              .related = map_.macrosAt(barrier.begin)});
     }
 

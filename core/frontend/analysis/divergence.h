@@ -11,7 +11,7 @@ namespace clyde::frontend {
 
 /// A warning for each barrier or other call of a whole group that stands under a condition, or
 /// after a jump, that plainly depends on the work-item's id. What only may depend on it, such as
-/// `id / 64` or a value read from memory, is left to the deep check. `steps` tell along which axes
+/// `id / 64` or a value read from memory, is left to the run. `steps` tell along which axes
 /// a group is one work-item thick.
 std::vector<Finding> findDivergentBarriers(const Program& program, const SourceMap& map,
                                            const std::vector<protocol::StepFacts>& steps = {});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/analysis/variance.h"
 #include "frontend/syntax/access.h"
 
 // Shows that all work-groups of a launch make the same accesses between the same barriers. Local
@@ -19,13 +20,9 @@ public:
     bool hasAlikeBarriers(const Function& kernel) const;
 
 private:
-    class Walk;
+    bool isAlike(const Node* value) const { return value == nullptr || !variance_.differs(*value); }
 
-    bool isAlike(const Node* value) const { return value == nullptr || !differs_[value->id]; }
-
-    // By `Node::id`: its value may differ, and so may whether it is reached.
-    std::vector<bool> differs_;
-    std::vector<bool> isUneven_;
+    Variance variance_;
 };
 
 } // namespace clyde::frontend

@@ -480,6 +480,7 @@ private:
     {
         if (!a || !b || !type.isScalarInteger()) {
             shared_.proofs.note(Claim::DivisionIsSafe, node, false);
+            shared_.proofs.note(Claim::ResultFits, node, false);
             lose(a);
             lose(b);
             return std::nullopt;
@@ -488,10 +489,11 @@ private:
         if (op == "/" || op == "%")
             shared_.proofs.note(Claim::DivisionIsSafe, node, !b->range.mayBe(0) && !mayOverflow);
         const auto exact = apply(op, a->range, b->range, infoOf(type.scalar).size * 8);
+        const bool resultFits = exact && exact->isWithin(Interval::of(type));
+        shared_.proofs.note(Claim::ResultFits, node, resultFits);
         const bool canOverflow =
             type.isSigned() && type.size >= 4 && (op == "+" || op == "-" || op == "*");
-        if (a->mayBeUndefined || b->mayBeUndefined ||
-            (canOverflow && !(exact && exact->isWithin(Interval::of(type)))))
+        if (a->mayBeUndefined || b->mayBeUndefined || (canOverflow && !resultFits))
             return undefined(type);
         return fitted(exact, type);
     }
@@ -577,11 +579,15 @@ private:
             return Activation(shared_, *node.callee, std::move(arguments)).run();
         }
         noteAccesses(node);
-        if (std::ranges::any_of(arguments, mayBeUndefined)) {
+        const bool isUndefined = std::ranges::any_of(arguments, mayBeUndefined);
+        const auto range = isUndefined ? std::nullopt : builtinRange(node, arguments, shared_.step);
+        shared_.proofs.note(Claim::ResultFits, node,
+                            range && node.type->isScalarInteger() &&
+                                range->isWithin(Interval::of(*node.type)));
+        if (isUndefined) {
             shared_.hasLostUndefined = true;
             return undefined(*node.type);
         }
-        const auto range = builtinRange(node, arguments, shared_.step);
         return range || node.calls(Role::WorkItem) ? fitted(range, *node.type) : std::nullopt;
     }
 

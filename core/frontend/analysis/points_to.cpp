@@ -1,7 +1,5 @@
 #include "frontend/analysis/points_to.h"
 
-#include "frontend/syntax/access.h"
-
 #include <algorithm>
 
 namespace clyde::frontend {
@@ -107,6 +105,11 @@ PointsTo::Targets PointsTo::of(const Node& pointer) const
     Search search(*this);
     search.follow(pointer);
     return search.targets;
+}
+
+PointsTo::Targets PointsTo::of(const Access& access) const
+{
+    return access.pointer != nullptr ? of(*access.pointer) : around(*access.target);
 }
 
 PointsTo::Targets PointsTo::around(const Node& lvalue) const

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/syntax/syntax.h"
+#include "frontend/syntax/access.h"
 
 #include <map>
 
@@ -26,6 +26,7 @@ public:
     explicit PointsTo(const std::vector<const Function*>& launched);
 
     Targets of(const Node& pointer) const;
+    Targets of(const Access& access) const;
     /// Where an lvalue lies.
     Targets around(const Node& lvalue) const;
 

@@ -25,9 +25,9 @@ public:
     Proofs(const Program& program, const std::vector<protocol::StepFacts>& steps);
 
     /// A node can be several of these at once: an index may be a division.
-    enum class Claim { PointerInBounds, IndexInBounds, DivisionIsSafe };
+    enum class Claim { PointerInBounds, IndexInBounds, DivisionIsSafe, ResultFits };
 
-    /// `node` is the pointer that an access goes through, the index, or the division.
+    /// `node` is the pointer that an access goes through, the index, or the operation.
     bool isProved(Claim claim, const Node& node) const;
 
     /// For each parameter, one past the last byte that the accesses with a known bound reach.

@@ -1,6 +1,7 @@
 #include "frontend/clang/tree_builder.h"
 
 #include "frontend/clang/clang_types.h"
+#include "frontend/syntax/access.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -52,6 +53,9 @@ public:
         for (const Node& node : program_.nodes)
             if (node.kind == Kind::Variable)
                 noteUse(node);
+        for (const Node& node : program_.nodes)
+            if (letsAddressOut(node))
+                noteAddressOf(node.child(0));
     }
 
 private:
@@ -124,8 +128,9 @@ private:
         if (function_ != nullptr)
             variable->index = function_->variableCount++;
         const ExpressionType& type = *variable->type;
-        variable->isRegister = function_ != nullptr && !declaration.isStaticLocal() &&
-                               type.space == Space::Private && !type.isVolatile &&
+        variable->isNamedOnly =
+            function_ != nullptr && !declaration.isStaticLocal() && type.space == Space::Private;
+        variable->isRegister = variable->isNamedOnly && !type.isVolatile &&
                                type.kind != ExpressionType::Kind::Array &&
                                type.kind != ExpressionType::Kind::Struct;
 
@@ -164,6 +169,12 @@ private:
                             variable.type->kind == ExpressionType::Kind::Sampler;
         variable.isModified = variable.isModified || !isRead;
         variable.isRegister = variable.isRegister && (isRead || isWritten);
+    }
+
+    static void noteAddressOf(const Node& lvalue)
+    {
+        if (const Variable* variable = variableAround(pathTo(lvalue)))
+            const_cast<Variable*>(variable)->isNamedOnly = false; // NOLINT(*-const-cast): we own it
     }
 
     std::optional<Integer> integerOf(const clang::Expr& expression) const
@@ -207,9 +218,12 @@ private:
     }
 
     /// Adopts the outermost expressions below `statement` that have text of their own.
-    void adoptWritten(Node& node, const Stmt& statement)
+    void adoptWritten(Node& node, const Stmt& statement, std::uint64_t start = 0)
     {
+        const std::vector<std::uint64_t> offsets = offsetsOfItems(statement);
+        std::size_t index = 0;
         for (const Stmt* child : statement.children()) {
+            const std::uint64_t offset = start + (index < offsets.size() ? offsets[index++] : 0);
             if (child == nullptr || isa<clang::ImplicitValueInitExpr, clang::NoInitExpr>(child))
                 continue;
             const auto* expression = dyn_cast<clang::Expr>(child);
@@ -219,11 +233,39 @@ private:
                 (expression != nullptr && node.kind == Kind::OtherExpression &&
                  isInsideVendorMacro(*expression));
             // `[0 ... 9] = x` holds its one expression ten times.
-            if (isUnwritten)
-                adoptWritten(node, *child);
-            else if (child->getSourceRange().isValid() && adopted_.insert(child).second)
-                adopt(node, convertValue(*child));
+            if (isUnwritten) {
+                adoptWritten(node, *child, offset);
+            } else if (child->getSourceRange().isValid() && adopted_.insert(child).second) {
+                Node& item = convertValue(*child);
+                item.offsetInList = offset;
+                adopt(node, item);
+            }
         }
+    }
+
+    /// Empty for anything but a list of initialisers.
+    std::vector<std::uint64_t> offsetsOfItems(const Stmt& statement)
+    {
+        std::vector<std::uint64_t> offsets;
+        const auto* list = dyn_cast<clang::InitListExpr>(&statement);
+        if (list == nullptr || list->getType()->isVoidType())
+            return offsets;
+        if (const clang::RecordDecl* record = list->getType()->getAsRecordDecl()) {
+            for (const clang::FieldDecl* field : record->fields())
+                offsets.push_back(record->isInvalidDecl() ? 0 : context_.getFieldOffset(field) / 8);
+            return offsets;
+        }
+        const ExpressionType& type = *types_.of(list->getType());
+        std::uint64_t offset = 0;
+        for (const clang::Expr* item : list->inits()) {
+            offsets.push_back(offset);
+            if (type.kind == ExpressionType::Kind::Array)
+                offset += type.element->size;
+            else if (item != nullptr)
+                offset +=
+                    std::uint64_t{infoOf(type.scalar).size} * types_.of(item->getType())->lanes;
+        }
+        return offsets;
     }
 
     /// Clang shows no conversion where `as_float(a[i])` and its like read their operand.

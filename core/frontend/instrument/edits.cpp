@@ -88,6 +88,26 @@ private:
     void renderEdited(const Node& node, const NodeEdit& edit)
     {
         add(edit.declarations, node.begin);
+        renderPieces(edit.opening, node);
+        if (edit.liftedName.empty())
+            renderWrapped(node, edit);
+        add(edit.liftedName + edit.closing, node.begin);
+    }
+
+    void renderPieces(const std::vector<Piece>& pieces, const Node& near)
+    {
+        for (const Piece& piece : pieces) {
+            if (const auto* text = std::get_if<std::string>(&piece))
+                add(*text, near.begin);
+            else if (const auto* lifted = std::get_if<Lifted>(&piece))
+                renderWrapped(*lifted->node, edits_.edits_.at(lifted->node));
+            else
+                renderInPlace(*std::get<const Node*>(piece));
+        }
+    }
+
+    void renderWrapped(const Node& node, const NodeEdit& edit)
+    {
         // Two parentheses, or after `(float4)` the commas would separate lanes.
         const bool isEnclosed =
             node.type != nullptr && (!edit.hoisted.empty() || !edit.wraps.empty());
@@ -101,14 +121,10 @@ private:
         }
         for (auto wrap = edit.wraps.rbegin(); wrap != edit.wraps.rend(); ++wrap)
             add(wrap->first, node.begin);
-        if (!edit.replacement)
+        if (edit.replacement)
+            renderPieces(*edit.replacement, node);
+        else
             renderText(node, edit.addedArguments);
-        for (const Piece& piece : edit.replacement.value_or(std::vector<Piece>())) {
-            if (const auto* text = std::get_if<std::string>(&piece))
-                add(*text, node.begin);
-            else
-                renderInPlace(*std::get<const Node*>(piece));
-        }
         for (const auto& wrap : edit.wraps)
             add(wrap.second, node.begin);
         add(isEnclosed ? "))" : "", node.begin);
@@ -143,6 +159,24 @@ void Edits::wrap(const Node& node, std::string before, std::string after)
 void Edits::replace(const Node& node, std::vector<Piece> pieces)
 {
     edits_[&node].replacement = std::move(pieces);
+}
+
+void Edits::replaceWhole(const Node& node, std::vector<Piece> pieces)
+{
+    edits_[&node].wraps.clear();
+    replace(node, std::move(pieces));
+}
+
+void Edits::enclose(const Node& node, std::vector<Piece> before, std::string after)
+{
+    edits_[&node].opening = std::move(before);
+    edits_[&node].closing = std::move(after);
+}
+
+Edits::Lifted Edits::lift(const Node& node, std::string name)
+{
+    edits_[&node].liftedName = " " + std::move(name);
+    return {&node};
 }
 
 void Edits::addArguments(const Node& call, const std::string& arguments)

@@ -31,14 +31,26 @@ struct EditedSource {
 
 class Edits {
 public:
+    /// The text and the edits of a node that has been lifted.
+    struct Lifted {
+        const Node* node = nullptr;
+    };
     /// Literal text, or a node with its own edits.
-    using Piece = std::variant<std::string, const Node*>;
+    using Piece = std::variant<std::string, const Node*, Lifted>;
 
     explicit Edits(const Program& program) : program_(program) {}
 
     /// Outside all earlier wraps of this node.
     void wrap(const Node& node, std::string before, std::string after);
     void replace(const Node& node, std::vector<Piece> pieces);
+    /// Replaces the node's wraps too.
+    void replaceWhole(const Node& node, std::vector<Piece> pieces);
+    /// Outside all else, hoisted operands too, and with no parentheses added. Once for a node.
+    void enclose(const Node& node, std::vector<Piece> before, std::string after);
+    /// Puts `name` in the node's place, and returns the piece that evaluates the node elsewhere.
+    Lifted lift(const Node& node, std::string name);
+    /// Empty if it has not been lifted.
+    std::string liftedNameOf(const Node& node) { return edits_[&node].liftedName; }
     /// Adds arguments, without their leading comma, at the end of a call; but not of a block's.
     void addArguments(const Node& call, const std::string& arguments);
     void insert(Offset offset, const std::string& text);
@@ -70,6 +82,9 @@ private:
         std::string addedArguments;
         std::string standIn;
         std::string declarations;
+        std::vector<Piece> opening;
+        std::string closing;
+        std::string liftedName;
     };
     class Renderer;
 

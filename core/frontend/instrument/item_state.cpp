@@ -1,5 +1,6 @@
 #include "frontend/instrument/item_state.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace clyde::frontend {
@@ -26,8 +27,9 @@ void addFrame(Rewriting& rewriting, const Function& kernel, const std::string& t
                   name, type, frame.atStart);
     rewriting.edits.beforeStatement(
         *kernel.body,
-        fmt::format("{1} {0}_own = {{0}}; __private {1}* {0} = (__private {1}*)&{0}_own; {2}", name,
-                    type, start));
+        frame.declarations +
+            fmt::format("{1} {0}_own = {{0}}; __private {1}* {0} = (__private {1}*)&{0}_own; {2}",
+                        name, type, start));
     if (frame.atEnd.empty())
         return;
     const std::string end =
@@ -35,7 +37,46 @@ void addFrame(Rewriting& rewriting, const Function& kernel, const std::string& t
     atEnd(rewriting.edits, kernel, end);
 }
 
+std::uint64_t localBytesOf(const Function& kernel, const protocol::StepFacts& step)
+{
+    std::uint64_t bytes = 0;
+    for (const Variable* parameter : kernel.parameters)
+        if (spaceOf(*parameter) == Space::Local && parameter->index < step.arguments.size())
+            bytes += step.arguments[parameter->index].value_or(0);
+    forEachNode(*kernel.body, [&](const Node& node) {
+        if (node.kind == Kind::Declarator && node.variable->type->space == Space::Local)
+            bytes += node.variable->type->size;
+    });
+    return bytes;
+}
+
 } // namespace
+
+GroupMemory::GroupMemory(const Rewriting& rewriting, Pass user, std::string name,
+                         std::uint64_t words)
+    : user_(user), name_(std::move(name)), words_(words),
+      isLocal_(!rewriting.request.target.isShortOfRoom)
+{
+    constexpr std::uint64_t mostWords = 1U << 26U;
+    for (const protocol::StepFacts& step : rewriting.request.steps) {
+        const std::uint64_t taken = localBytesOf(*rewriting.program.kernelNamed(step.kernel), step);
+        isLocal_ = isLocal_ && taken + 4 * words <= rewriting.request.target.localMemory;
+        fits_ = fits_ && words <= mostWords / volume(step.range.groups());
+    }
+    fits_ = fits_ || isLocal_;
+}
+
+void GroupMemory::addTo(KernelFrame& frame) const
+{
+    if (isLocal_) {
+        frame.declarations += fmt::format("__local uint {}[{}]; ", name_, words_);
+        return;
+    }
+    frame.parameters.push_back({"__global uint* " + name_,
+                                {protocol::HiddenArgument::Kind::GroupMemory,
+                                 static_cast<unsigned>(user_), static_cast<unsigned>(words_)}});
+    frame.atStart.insert(0, fmt::format("{} += __clyde_group() * {}; ", name_, words_));
+}
 
 void passItemState(Rewriting& rewriting, const std::string& type, const std::string& name,
                    const std::function<KernelFrame(const Function&)>& frameOf)

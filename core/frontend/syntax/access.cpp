@@ -193,6 +193,12 @@ const Variable* registerOf(const Node& lvalue)
     return root != nullptr && root->isRegister ? root : nullptr;
 }
 
+const Variable* namedVariableOf(const Node& lvalue)
+{
+    const Variable* root = variableAround(pathTo(lvalue));
+    return root != nullptr && root->isNamedOnly ? root : nullptr;
+}
+
 bool mayBeMisaligned(const Access& access, const Program& program)
 {
     // vloada_half needs more than its pointer's type promises.
@@ -203,6 +209,13 @@ bool isUnderstoodBuiltin(const Node& call)
 {
     return !builtinAccesses(call).empty() || call.calls(Role::Address) || call.calls(Role::Wait) ||
            call.calls(Role::Print) || call.calls(Role::Assertion);
+}
+
+bool letsAddressOut(const Node& node)
+{
+    const Node* user = parentBeyondParens(node);
+    const bool isSubscripted = user != nullptr && user->kind == Kind::Subscript;
+    return node.kind == Kind::AddressOf || (node.kind == Kind::Decay && !isSubscripted);
 }
 
 bool narrowsBounds(const Node& decay)

@@ -67,10 +67,16 @@ Offset focusOf(const Access& access);
 /// The variable that `lvalue` lies in, if only its name can reach it.
 const Variable* registerOf(const Node& lvalue);
 
+/// The same, also for an array or a struct.
+const Variable* namedVariableOf(const Node& lvalue);
+
 bool mayBeMisaligned(const Access& access, const Program& program);
 
 /// Whether a built-in that takes a pointer is one whose use of it `accessesOf` describes.
 bool isUnderstoodBuiltin(const Node& call);
+
+/// `&x`, or an array that is used as a pointer for more than a subscript.
+bool letsAddressOut(const Node& node);
 
 /// Whether a pointer made from this array keeps the array's own bounds, not its struct's.
 bool narrowsBounds(const Node& decay);

@@ -49,6 +49,8 @@ const std::initializer_list<Row> rows{
     {"get_num_groups", workItem(Operation::GroupCount, true)},
     {"get_global_offset", workItem(Operation::GlobalOffset, true)},
     {"get_work_dim", workItem(Operation::Other, true)},
+    {"get_sub_group_id get_sub_group_size", workItem(Operation::SubGroupId, false)},
+    {"get_sub_group_local_id get_sub_group_*_mask", workItem(Operation::SubGroupLocalId, false)},
     {"get_*sub_group*", workItem(Operation::Other, false)},
 
     {"vload*", {.role = Role::VectorAccess}},
@@ -69,6 +71,13 @@ const std::initializer_list<Row> rows{
     {"async_work_group_strided_copy",
      {.role = Role::Copy, .party = Party::Group, .isStrided = true}},
     {"wait_group_events", {.role = Role::Wait, .party = Party::Group}},
+    {"sub_group_non_uniform_* sub_group_elect sub_group_*ballot* sub_group_broadcast_first "
+     "sub_group_clustered_* sub_group_rotate *sub_group_shuffle*",
+     {.role = Role::Collective, .party = Party::SubGroup, .allowsPartOfParty = true}},
+    {"sub_group_reduce_* sub_group_any sub_group_all sub_group_broadcast",
+     {.role = Role::Collective, .party = Party::SubGroup, .givesAllOneResult = true}},
+    {"work_group_reduce_* work_group_any work_group_all work_group_broadcast",
+     {.role = Role::Collective, .party = Party::Group, .givesAllOneResult = true}},
     {"*sub_group_*", {.role = Role::Collective, .party = Party::SubGroup}},
     {"*work_group_*", {.role = Role::Collective, .party = Party::Group}},
 
@@ -114,7 +123,8 @@ const std::initializer_list<Row> rows{
     {"select", exact(Operation::Other, true, 0)},
     {"mul24", exact(Operation::Mul24, false)},
     {"mad24", exact(Operation::Mad24, false)},
-    {"convert_* abs popcount clz ctz rotate", exact(Operation::Other, false, 0)},
+    {"convert_*_sat* abs popcount clz ctz rotate", exact(Operation::Other, false, 0)},
+    {"convert_*", exact(Operation::Convert, false, 0)},
     {"any all", {.role = Role::Plain, .operation = Operation::AnyOrAll}},
     {"fmin fmax", {.role = Role::Plain, .choosesOperand = true}},
     {"bitselect shuffle shuffle2 fabs",
@@ -133,16 +143,18 @@ void readSuffixes(std::string_view name, BuiltinTraits& traits)
     traits.knowsSubGroups = contains(name, "sub_group");
     if (traits.role == Role::Image && name.ends_with('i'))
         traits.pixel = name.ends_with("ui") ? Scalar::UInt : Scalar::Int;
+    if (traits.operation == Operation::Convert && !name.ends_with("_rte"))
+        traits.rounding = Rounding::ToZero;
+    for (const auto& [suffix, rounding] :
+         {std::pair("_rtz", Rounding::ToZero), {"_rtp", Rounding::Up}, {"_rtn", Rounding::Down}})
+        if (name.ends_with(suffix))
+            traits.rounding = rounding;
     if (traits.role != Role::VectorAccess)
         return;
     traits.isHalf = contains(name, "_half");
     traits.isAligned = contains(name, "a_half");
     if (const std::size_t digits = name.find_first_of("12348"); digits != std::string_view::npos)
         traits.lanes = static_cast<unsigned>(std::stoul(std::string(name.substr(digits))));
-    for (const auto& [suffix, rounding] :
-         {std::pair("_rtz", Rounding::ToZero), {"_rtp", Rounding::Up}, {"_rtn", Rounding::Down}})
-        if (name.ends_with(suffix))
-            traits.rounding = rounding;
 }
 
 } // namespace

@@ -53,6 +53,8 @@ enum class Operation {
     FullLocalSize,
     GroupCount,
     GlobalOffset,
+    SubGroupId,
+    SubGroupLocalId,
     Add,
     Subtract,
     Increment,
@@ -65,6 +67,8 @@ enum class Operation {
     Clamp,
     Mul24,
     Mad24,
+    /// `convert_T`, with no `_sat`.
+    Convert,
     AnyOrAll,
     /// `atomic_init`, which is a plain store.
     Initialise,
@@ -98,6 +102,10 @@ struct BuiltinTraits {
     bool mixesLanes = false;
     /// Work-items with the same local id and the same operands get the same result.
     bool isAlikeInAllGroups = false;
+    /// Its whole party gets one result, whatever the operands.
+    bool givesAllOneResult = false;
+    /// Only those of its party that make the call take part.
+    bool allowsPartOfParty = false;
     bool maySkipOperands = false;
     /// Floating-point operations: so many for each lane, and so many more.
     int flopsPerLane = 1;

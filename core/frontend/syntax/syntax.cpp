@@ -105,6 +105,16 @@ const Node* conditionOf(const Node& statement)
     return condition.kind == Node::Kind::Empty ? nullptr : &condition;
 }
 
+const Node* targetOf(const Node& jump)
+{
+    const bool breaks = jump.kind == Node::Kind::Break;
+    const Node* target = breaks || jump.kind == Node::Kind::Continue ? jump.parent : nullptr;
+    while (target != nullptr && !target->isLoop() &&
+           (target->kind != Node::Kind::Switch || !breaks))
+        target = target->parent;
+    return target;
+}
+
 void forEachNode(const Node& root, const std::function<void(const Node&)>& visit)
 {
     visit(root);

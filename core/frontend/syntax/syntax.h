@@ -81,6 +81,8 @@ struct Variable {
     bool isParameter = false;
     /// Only ever read and assigned by name, and by one work-item: no pointer can reach it.
     bool isRegister = false;
+    /// The same for a variable of any type: an array that is only subscripted, a struct.
+    bool isNamedOnly = false;
     bool isModified = false;
     /// The value of a constant sampler.
     std::optional<Integer> constant;
@@ -151,6 +153,8 @@ struct Node {
     BuiltinTraits builtin;
     /// Of a member: its offset in its struct.
     std::uint64_t fieldOffset = 0;
+    /// Of an item of an `InitList`: where its value goes.
+    std::uint64_t offsetInList = 0;
     /// Those that `v.zx` chooses.
     std::vector<unsigned> lanes;
     /// A constant is made of literals alone. `integer` is also known for a `const` variable.
@@ -254,6 +258,9 @@ bool needsKernelScope(const Node& node);
 
 /// What decides an `if`, a `switch` or a loop; null for all else, and for `for (;;)`.
 const Node* conditionOf(const Node& statement);
+
+/// The statement that a `break` leaves, or that a `continue` goes on with; null for other jumps.
+const Node* targetOf(const Node& jump);
 
 /// Parents before their children.
 void forEachNode(const Node& root, const std::function<void(const Node&)>& visit);
