@@ -77,10 +77,12 @@ std::string cppBuffer(const HostProgram& program, std::size_t index)
     if (!array.format)
         return fmt::format("    run.addBuffer({}, {});\n", stringLiteral(buffer.name), contents);
     const Shape region(array.shape.rbegin(), array.shape.rend());
-    return fmt::format("    run.addImage({}, {}, {{CL_{}, CL_{}}}, {{{}}}, CL_MEM_{});\n",
+    return fmt::format("    run.addImage({}, {}, {{CL_{}, CL_{}}}, {{{}}}, CL_MEM_{},\n            "
+                       "     CL_MEM_OBJECT_{});\n",
                        stringLiteral(buffer.name), contents, uppercase(array.format->order->name),
                        uppercase(array.format->type->name),
-                       replaceAll(shapeText(region), " x", ","), accessFlagOf(buffer));
+                       replaceAll(shapeText(region), " x", ","), accessFlagOf(buffer),
+                       uppercase(imageTypeName(buffer.imageKind, array.shape.size())));
 }
 
 std::string cppStep(const Plan& plan, const PlannedStep& step)

@@ -95,11 +95,12 @@ std::string pythonBuffer(const HostProgram& program, std::size_t index)
                                      : fmt::format("load({}, {})", stringLiteral(file), layout);
     if (!array.format)
         return fmt::format("    run.add_buffer({}, {})\n", stringLiteral(buffer.name), contents);
-    return fmt::format("    run.add_image({}, {},\n                  {}, cl.channel_order.{}, "
-                       "cl.channel_type.{}, cl.mem_flags.{})\n",
-                       stringLiteral(buffer.name), contents, array.shape.size(),
-                       uppercase(array.format->order->name), uppercase(array.format->type->name),
-                       accessFlagOf(buffer));
+    return fmt::format(
+        "    run.add_image({}, {},\n                  {}, cl.channel_order.{}, "
+        "cl.channel_type.{}, cl.mem_flags.{},\n                  cl.mem_object_type.{})\n",
+        stringLiteral(buffer.name), contents, array.shape.size(),
+        uppercase(array.format->order->name), uppercase(array.format->type->name),
+        accessFlagOf(buffer), uppercase(imageTypeName(buffer.imageKind, array.shape.size())));
 }
 
 std::string pythonStep(const Plan& plan, const PlannedStep& step)

@@ -40,8 +40,9 @@ protocol::RecordedMemory describeMemory(cl_mem memory)
         }
         return layout;
     }
-    const std::array<cl_mem_object_type, 3> types{CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D,
-                                                  CL_MEM_OBJECT_IMAGE3D};
+    const std::array<cl_mem_object_type, 6> types{
+        CL_MEM_OBJECT_IMAGE1D,       CL_MEM_OBJECT_IMAGE2D,       CL_MEM_OBJECT_IMAGE3D,
+        CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE2D_ARRAY, CL_MEM_OBJECT_IMAGE1D_BUFFER};
     if (std::ranges::find(types, type) == types.end())
         return layout;
     const auto ask = [&](cl_uint name) {
@@ -49,7 +50,10 @@ protocol::RecordedMemory describeMemory(cl_mem memory)
     };
     if (type == CL_MEM_OBJECT_IMAGE3D)
         layout.imageShape.push_back(ask(CL_IMAGE_DEPTH));
-    if (type != CL_MEM_OBJECT_IMAGE1D)
+    if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+        layout.imageShape.push_back(ask(CL_IMAGE_ARRAY_SIZE));
+    if (type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
+        type == CL_MEM_OBJECT_IMAGE3D)
         layout.imageShape.push_back(ask(CL_IMAGE_HEIGHT));
     layout.imageShape.push_back(ask(CL_IMAGE_WIDTH));
     const auto format = infoOf<cl_image_format>(driver.clGetImageInfo, memory, CL_IMAGE_FORMAT);

@@ -133,3 +133,9 @@ __CLYDE_INLINE void __clyde_note_local_size(__global ulong* __clyde_log)
         for (uint axis = 0; axis < 3; axis++)
             ((__global uint*)__clyde_log)[__CLYDE_LOCAL_SIZE_COUNTER + axis] = __CLYDE_FULL_SIZE(axis);
 }
+
+// The number of a pixel; too large if it lies outside.
+__CLYDE_INLINE ulong __clyde_pixel(uint x, uint y, uint z, uint width, uint height)
+{
+    return x < width && y < height ? ((ulong)z * height + y) * width + x : ULONG_MAX;
+}

@@ -45,7 +45,8 @@ std::vector<Location> placesOf(const Finding& finding)
 bool canListItems(const Finding& finding)
 {
     return !finding.samples.empty() && finding.samples[0].hasIds &&
-           (traitsOf(finding.kind).seen == Seen::AtSite || finding.samples[0].touch);
+           (seenOf(finding) == Seen::AtSite || seenOf(finding) == Seen::InVote ||
+            finding.samples[0].touch);
 }
 
 std::string headline(const Finding& finding)

@@ -116,7 +116,14 @@ struct Finding {
     bool isAboutChecks = false;
     /// Of a build error: the name at its place has been defined before.
     bool isRedefinition = false;
+    /// For a kind that more than one check finds, if it is not as the kind's traits say.
+    std::optional<Seen> seen;
 };
+
+inline Seen seenOf(const Finding& finding)
+{
+    return finding.seen.value_or(traitsOf(finding.kind).seen);
+}
 
 /// Its own place, and those of a race's other accesses.
 std::vector<Location> placesOf(const Finding& finding);

@@ -12,7 +12,7 @@ enum class FindingKind {
 };
 
 /// How the device notices a finding, and so how an extra run can come back to it.
-enum class Seen { NotOnDevice, AtSite, InShadow, InEndlessLoop };
+enum class Seen { NotOnDevice, AtSite, InVote, InShadow, InEndlessLoop };
 
 struct KindTraits {
     /// As an error, it gives exit status 2.

@@ -33,6 +33,13 @@ const std::vector<ChannelType>& allChannelTypes()
     return table;
 }
 
+std::string imageTypeName(ImageKind kind, std::size_t axes)
+{
+    if (kind == ImageKind::Array)
+        return fmt::format("image{}d_array", axes - 1);
+    return fmt::format("image{}d{}", axes, kind == ImageKind::Buffer ? "_buffer" : "");
+}
+
 Type ImageFormat::pixel() const
 {
     return Type::of(type->stored, static_cast<unsigned>(order->channels.size()));

@@ -29,6 +29,12 @@ struct ChannelType {
 const std::vector<ChannelOrder>& allChannelOrders();
 const std::vector<ChannelType>& allChannelTypes();
 
+/// The last axis of an array is its layer. A buffer's pixels lie in a buffer, and so can be more.
+enum class ImageKind { Plain, Array, Buffer };
+
+/// "image2d_array", for an image whose shape has so many axes.
+std::string imageTypeName(ImageKind kind, std::size_t axes);
+
 struct ImageFormat {
     const ChannelOrder* order = nullptr;
     const ChannelType* type = nullptr;

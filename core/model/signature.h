@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/finding.h"
-#include "model/type.h"
+#include "model/image_format.h"
 
 #include <optional>
 #include <string>
@@ -19,7 +19,9 @@ struct Parameter {
     /// The value's type, or the type pointed to. For an image, what the kernel reads or writes.
     Type type;
     Location where;
+    /// With an array's layers.
     unsigned imageDimensions = 0;
+    ImageKind imageKind = ImageKind::Plain;
     /// False only when the language rules out a write.
     bool mayBeWritten = false;
     /// False only for a `write_only` image.

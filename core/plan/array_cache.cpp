@@ -10,7 +10,7 @@ ArrayCache::Entry ArrayCache::get(const BufferSpec& spec)
     used_.insert(unused_.extract(key));
     if (!used_.contains(key))
         used_[key] = {std::make_shared<Array>(makeArray(spec)), std::to_string(++made_)};
-    return used_[key];
+    return {used_[key].array, used_[key].identity, spec.isUnset};
 }
 
 void ArrayCache::dropUnused()

@@ -13,6 +13,8 @@ public:
         SharedArray array;
         /// Never the same for two different contents.
         std::string identity;
+        /// Of the SPEC that was asked for: the array itself is one of zeros.
+        bool isUnset = false;
     };
 
     Entry get(const BufferSpec& spec);

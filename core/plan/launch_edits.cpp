@@ -132,7 +132,8 @@ void chainToPreviousStep(Launch& launch, std::size_t step, const Report& plan)
         const auto input = std::ranges::find_if(to->parameters, [&](const Parameter& parameter) {
             return parameter.seemsRead && parameter.takesBuffer() &&
                    parameter.type == result.type &&
-                   parameter.imageDimensions == result.imageDimensions;
+                   parameter.imageDimensions == result.imageDimensions &&
+                   parameter.imageKind == result.imageKind;
         });
         if (result.seemsWritten && !argument.buffer.empty() && input != to->parameters.end())
             return setBinding(launch.steps[step].arguments, input->name,

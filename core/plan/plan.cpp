@@ -60,8 +60,10 @@ void planExpectation(const ExpectedBuffer& expected, Plan& plan, Report& report,
 
 BufferAccess PlannedBuffer::neededAccess() const
 {
-    if (!contents.array->format || access != BufferAccess::ReadWrite || mayBeRead == mayBeWritten)
+    if (!contents.array->format)
         return access;
+    if (mayBeRead == mayBeWritten)
+        return BufferAccess::ReadWrite;
     return mayBeRead ? BufferAccess::ReadOnly : BufferAccess::WriteOnly;
 }
 

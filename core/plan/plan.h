@@ -14,6 +14,7 @@ struct PlannedBuffer {
     std::string name;
     ArrayCache::Entry contents;
     BufferAccess access = BufferAccess::ReadWrite;
+    ImageKind imageKind = ImageKind::Plain;
     bool isGuess = false;
     bool mayBeRead = false;
     bool mayBeWritten = false;
@@ -21,7 +22,8 @@ struct PlannedBuffer {
     /// One of the two of the assertOpenCL convention, which the user never sees.
     bool isHidden = false;
 
-    /// As given; but an image gets no more than its kernels need, since some formats allow no more.
+    /// As given; but an image gets what its kernels need. Some formats allow no more, and a driver
+    /// may refuse less before the access check has said where.
     BufferAccess neededAccess() const;
 };
 

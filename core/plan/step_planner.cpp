@@ -49,6 +49,17 @@ void requireModestType(const Parameter& parameter)
                       parameter.where);
 }
 
+protocol::BufferFacts factsOf(const PlannedBuffer& buffer, std::size_t index)
+{
+    const std::optional<ImageFormat>& format = buffer.contents.array->format;
+    return {static_cast<unsigned>(index),
+            buffer.name,
+            buffer.access,
+            buffer.contents.isUnset,
+            format ? format->order->code : 0,
+            format ? format->type->code : 0};
+}
+
 /// The result, or nothing if it is refused; the mistake is reported where it is made.
 template <typename Work>
 auto attempt(Work&& work) -> std::optional<decltype(work())>
@@ -411,9 +422,12 @@ std::size_t StepPlanner::addBuffer(const std::string& name, const std::string& s
                                    const Parameter& parameter)
 {
     requireModestType(parameter);
-    ArrayCache::Entry contents = load(spec, {name, parameter.type, parameter.imageDimensions});
+    ArrayCache::Entry contents = load(spec, {.name = name,
+                                             .element = parameter.type,
+                                             .imageDimensions = parameter.imageDimensions,
+                                             .imageKind = parameter.imageKind});
     std::string_view text = spec;
-    plan_.buffers.push_back({name, std::move(contents), takeAccess(text)});
+    plan_.buffers.push_back({name, std::move(contents), takeAccess(text), parameter.imageKind});
     return plan_.buffers.size() - 1;
 }
 
@@ -457,9 +471,14 @@ std::optional<std::size_t> StepPlanner::bufferOf(const Parameter& parameter)
     if (!index)
         return index;
     const Array& array = *plan_.buffers[*index].contents.array;
-    if ((array.format ? array.shape.size() : 0) != parameter.imageDimensions)
-        throw Refusal(fmt::format("`{}` is {}, which does not suit a {}", spec,
-                                  array.format ? "an image" : "a buffer", parameter.typeName));
+    if ((array.format ? array.shape.size() : 0) != parameter.imageDimensions ||
+        plan_.buffers[*index].imageKind != parameter.imageKind)
+        throw Refusal(fmt::format(
+            "`{}` is {}, which does not suit a {}", spec,
+            array.format
+                ? "an " + imageTypeName(plan_.buffers[*index].imageKind, array.shape.size()) + "_t"
+                : "a buffer",
+            parameter.typeName));
     return bound_[parameter.name] = *index;
 }
 
@@ -524,8 +543,12 @@ void StepPlanner::planArgument(const Parameter& parameter, PlannedStep& planned)
     try {
         argument.spec = parameter.kind == ParameterKind::Unsupported ? "" : specOf(parameter);
         planned.arguments.push_back(argumentFor(parameter, fact));
-        if (planned.arguments.back().kind == ArgumentKind::Buffer)
-            argument.buffer = plan_.buffers[planned.arguments.back().number].name;
+        if (const auto index = planned.arguments.back().number;
+            planned.arguments.back().kind == ArgumentKind::Buffer) {
+            argument.buffer = plan_.buffers[index].name;
+            planned.facts.buffers[static_cast<unsigned>(planned.facts.arguments.size() - 1)] =
+                factsOf(plan_.buffers[index], index);
+        }
     } catch (const Refusal& refusal) {
         argument.problem = refusal.what();
         Finding finding = refusal.finding;

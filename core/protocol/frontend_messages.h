@@ -163,8 +163,8 @@ struct Writers {};
 struct Failing {
     FindingKind kind = FindingKind::Assertion;
     Location where;
-
-    bool needsShadow() const { return traitsOf(kind).seen == Seen::InShadow; }
+    /// The race check finds it.
+    bool needsShadow = false;
 };
 
 } // namespace purpose

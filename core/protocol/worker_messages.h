@@ -86,6 +86,7 @@ struct BufferLayout {
     unsigned channelType = 0;
     Shape imageShape;
     BufferAccess access = BufferAccess::ReadWrite;
+    ImageKind imageKind = ImageKind::Plain;
 };
 
 struct MissingContents {

@@ -75,6 +75,7 @@ double Launcher::start()
             layout.channelOrder = array.format->order->code;
             layout.channelType = array.format->type->code;
             layout.imageShape = array.shape;
+            layout.imageKind = buffer.imageKind;
         }
     }
     double ms = 0;

@@ -25,7 +25,7 @@ bool isSameLayout(const protocol::BufferLayout& a, const protocol::BufferLayout&
 {
     return a.contents == b.contents && a.size == b.size && a.imageShape == b.imageShape &&
            a.channelOrder == b.channelOrder && a.channelType == b.channelType &&
-           a.access == b.access;
+           a.access == b.access && a.imageKind == b.imageKind;
 }
 
 cl_mem_flags flagsFor(BufferAccess access)
@@ -39,12 +39,22 @@ cl::Image2D createImage(const cl::Context& context, const protocol::BufferLayout
 {
     const cl::ImageFormat format(layout.channelOrder, layout.channelType);
     const auto [width, height, depth] = regionOf(layout);
+    const cl_mem_flags flags = flagsFor(layout.access);
+    // The image keeps its buffer alive.
+    if (layout.imageKind == ImageKind::Buffer)
+        return cl::Image2D(cl::Image1DBuffer(context, flags, format, width,
+                                             cl::Buffer(context, flags, layout.size))(),
+                           true);
+    if (layout.imageKind == ImageKind::Array && layout.imageShape.size() == 2)
+        return cl::Image2D(cl::Image1DArray(context, flags, format, height, width, 0)(), true);
+    if (layout.imageKind == ImageKind::Array)
+        return cl::Image2D(cl::Image2DArray(context, flags, format, depth, width, height, 0, 0)(),
+                           true);
     if (layout.imageShape.size() == 2)
-        return {context, flagsFor(layout.access), format, width, height};
+        return {context, flags, format, width, height};
     if (layout.imageShape.size() == 1)
-        return cl::Image2D(cl::Image1D(context, flagsFor(layout.access), format, width)(), true);
-    return cl::Image2D(
-        cl::Image3D(context, flagsFor(layout.access), format, width, height, depth)(), true);
+        return cl::Image2D(cl::Image1D(context, flags, format, width)(), true);
+    return cl::Image2D(cl::Image3D(context, flags, format, width, height, depth)(), true);
 }
 
 /// A buffer as host memory. On a CPU device that is the buffer itself, so nothing is copied.

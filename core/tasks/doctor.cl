@@ -7,6 +7,12 @@ __kernel void faults(__global int* numbers, __global float* reals, int zero)
     numbers[0] = i;
     numbers[i + 1] = i;
     reals[i] = log((float)(zero - 1)) + i / zero;
+    int unset;
+    if (numbers[1] == -1)
+        unset = 0;
+    reals[i] = unset + (INT_MAX - zero) * 2;
+    if (i == zero)
+        barrier(CLK_GLOBAL_MEM_FENCE);
 }
 
 __kernel void squares(__global int* numbers)

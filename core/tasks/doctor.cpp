@@ -17,7 +17,7 @@ Launch trialOf(const std::string& kernel, const std::string& device)
     return {.source = source,
             .steps = {{.kernel = kernel,
                        .global = {"8"},
-                       .local = {"1"},
+                       .local = {"2"},
                        .arguments = {{"numbers", "zeros[8]"}}}},
             .device = device,
             .unsavedText = {{source, std::string(embedded::doctorSource)}}};
@@ -30,11 +30,15 @@ std::string firstComplaintOf(const Report& report)
 
 void tryChecks(Session& session, DeviceDiagnosis& device, std::vector<Finding>& problems)
 {
-    static const std::map<Check, FindingKind> faults{{Check::Assert, FindingKind::Assertion},
-                                                     {Check::Bounds, FindingKind::OutOfBounds},
-                                                     {Check::Division, FindingKind::DivisionByZero},
-                                                     {Check::Nan, FindingKind::Nan},
-                                                     {Check::Races, FindingKind::DataRace}};
+    static const std::map<Check, FindingKind> faults{
+        {Check::Assert, FindingKind::Assertion},
+        {Check::Bounds, FindingKind::OutOfBounds},
+        {Check::Division, FindingKind::DivisionByZero},
+        {Check::Barriers, FindingKind::BarrierDivergence},
+        {Check::Nan, FindingKind::Nan},
+        {Check::Uninit, FindingKind::Uninitialized},
+        {Check::Overflow, FindingKind::Overflow},
+        {Check::Races, FindingKind::DataRace}};
     Launch launch = trialOf("faults", device.id);
     launch.checks = checksNamed({"all"});
     setBinding(launch.steps[0].arguments, "zero", "0");

@@ -19,11 +19,8 @@ Checks checksFor(const Launch& launch)
     return launch.checks.value_or(checks);
 }
 
-} // namespace
-
-Report runAsTest(Session& session, Launch launch)
+Report runAgainstExpectations(Session& session, const Launch& launch)
 {
-    launch.checks = checksFor(launch);
     Report report = session.run(launch);
     const std::vector<Finding> all = std::exchange(report.findings, {});
     for (const Finding& finding : all) {
@@ -47,6 +44,21 @@ Report runAsTest(Session& session, Launch launch)
              expected.where});
     }
     return report;
+}
+
+} // namespace
+
+Report runAsTest(Session& session, Launch launch)
+{
+    const bool namesChecks = launch.checks.has_value();
+    Checks& checks = launch.checks.emplace(checksFor(launch));
+    Report report = runAgainstExpectations(session, launch);
+    // The race check finds unset local memory too, but at its read, which a test may name.
+    if (namesChecks || report.status() != Status::Findings || checks.erase(Check::Uninit) == 0)
+        return report;
+    checks.insert(Check::Races);
+    Report atReads = runAgainstExpectations(session, launch);
+    return atReads.status() == Status::Ok ? atReads : report;
 }
 
 } // namespace clyde

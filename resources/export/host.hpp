@@ -167,18 +167,27 @@ public:
                [=, this](void* to) { queue.enqueueReadBuffer(buffer, CL_TRUE, 0, size, to); });
     }
 
-    /// `size` is the width, then the height and the depth if it has them.
+    /// `size` is the width, then the height and the depth or the layers if it has them.
     template <typename T>
     void addImage(const std::string& name, std::vector<T> values, cl::ImageFormat format,
-                  std::vector<std::size_t> size, cl_mem_flags access)
+                  std::vector<std::size_t> size, cl_mem_flags access, cl_mem_object_type type)
     {
-        const std::size_t dimensions = size.size();
         size.resize(3, 1);
         const cl_mem_flags flags = access | CL_MEM_COPY_HOST_PTR;
         std::shared_ptr<cl::Image> image;
-        if (dimensions == 1)
+        if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+            image = std::make_shared<cl::Image1DBuffer>(
+                context, access, format, size[0],
+                cl::Buffer(context, flags, values.size() * sizeof(T), values.data()));
+        else if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
+            image = std::make_shared<cl::Image1DArray>(context, flags, format, size[1], size[0], 0,
+                                                       values.data());
+        else if (type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+            image = std::make_shared<cl::Image2DArray>(context, flags, format, size[2], size[0],
+                                                       size[1], 0, 0, values.data());
+        else if (type == CL_MEM_OBJECT_IMAGE1D)
             image = std::make_shared<cl::Image1D>(context, flags, format, size[0], values.data());
-        else if (dimensions == 2)
+        else if (type == CL_MEM_OBJECT_IMAGE2D)
             image = std::make_shared<cl::Image2D>(context, flags, format, size[0], size[1], 0,
                                                   values.data());
         else

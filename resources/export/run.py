@@ -71,13 +71,26 @@ class Run:
         self.memory[name] = cl.Buffer(self.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=values)
 
     def add_image(
-        self, name: str, values: Any, dimensions: int, order: int, kind: int, access: int
+        self,
+        name: str,
+        values: Any,
+        dimensions: int,
+        order: int,
+        kind: int,
+        access: int,
+        image_type: int,
     ) -> None:
         self.values[name] = values
         size = values.shape[:dimensions][::-1]
         self.regions[name] = {"origin": (0,) * dimensions, "region": size}
         create = getattr(cl, "create_image", cl.Image)
-        image = create(self.context, access, cl.ImageFormat(order, kind), size)
+        types = cl.mem_object_type
+        more: dict[str, Any] = {}
+        if image_type in (types.IMAGE1D_ARRAY, types.IMAGE2D_ARRAY):
+            more["is_array"] = True
+        if image_type == types.IMAGE1D_BUFFER:
+            more["buffer"] = cl.Buffer(self.context, access, values.nbytes)
+        image = create(self.context, access, cl.ImageFormat(order, kind), size, **more)
         cl.enqueue_copy(self.queue, image, values, **self.regions[name])
         self.memory[name] = image
 

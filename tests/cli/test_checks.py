@@ -116,7 +116,9 @@ def outputs_by_checks(words):
     ]
     words = [*words, *(f"--print={name}" for name in names)]
     default = "--check=assert,bounds,division,barriers"
-    modes = ["--ndebug", default, "--check=races", "--check=all"]
+    # With the barrier check, PoCL meets no barrier under a condition, which it compiles slowly.
+    races = "--check=races,barriers" if words[0].parent.name == "barriers" else "--check=races"
+    modes = ["--ndebug", default, races, "--check=all"]
     return {mode: report("run", *words, mode) for mode in modes}
 
 

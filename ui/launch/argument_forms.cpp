@@ -40,7 +40,9 @@ std::vector<ArgumentForm> bufferForms(const Parameter& parameter, const std::str
         {"zeros" + size, "all 0"},
         {"fill(1)" + size, "all the same"},
         {"iota" + size, "0, 1, 2, …"},
-        {(isWhole ? "random(0, 100)" : "random(0, 1)") + size, "the same on every run"}};
+        {(isWhole ? "random(0, 100)" : "random(0, 1)") + size, "the same on every run"},
+        {"unset" + size, "an output, which the check for unset values follows"},
+        {"iota" + size + " read_only", "with access flags; also write_only"}};
     if (isImage)
         forms.push_back({"zeros" + size + " as rgba unorm_int8", "with a format"});
     else

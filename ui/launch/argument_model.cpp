@@ -19,7 +19,7 @@ std::string shortTypeOf(const Parameter& parameter)
     case Parameter::Kind::Value:
         return parameter.type.name;
     case Parameter::Kind::Image:
-        return "image" + std::to_string(parameter.imageDimensions) + "d";
+        return imageTypeName(parameter.imageKind, parameter.imageDimensions);
     case Parameter::Kind::Sampler:
     case Parameter::Kind::Unsupported:
         return parameter.typeName;

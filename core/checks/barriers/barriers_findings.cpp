@@ -60,6 +60,7 @@ Finding findingOf<Pass::Barriers>(const SiteFailures& failures, const SiteTable&
                                   const StepReport& step)
 {
     Finding finding = plainFinding(failures, table, step);
+    finding.seen = Seen::InVote;
     const Size3& group = failures.records.at(0).sample.groupId;
     const FailureRecord& first =
         *std::ranges::min_element(failures.records, {}, [&](const auto& record) {

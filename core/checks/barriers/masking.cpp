@@ -153,8 +153,9 @@ void Masking::mask(const Function& function)
                                      function.returnType->kind == TypeKind::Struct ? "{0}" : "0")
                   : "";
     maskStatement(*function.body);
-    edits_.insert(function.body->end - 1, wake(placeAfter(*function.body)) +
-                                              (returnsValue ? "; return " + result_ : "") + "; ");
+    edits_.insertFirst(function.body->end - 1, wake(placeAfter(*function.body)) +
+                                                   (returnsValue ? "; return " + result_ : "") +
+                                                   "; ");
 }
 
 std::size_t Masking::addParting(Parting::Kind kind, const Node& node)

@@ -14,9 +14,14 @@ void markFailures(Looker& looker, FindingKind kind, const Location& where, unsig
     const NDRange& range = looker.plan.steps[step].facts.range;
     FailingItems items{kind, where, step, range,
                        std::vector<std::uint64_t>(range.items() / 64 + 1)};
-    const protocol::purpose::Failing purpose{kind, where};
+    // Without its own check, an unset value has been found by the race check.
+    const bool isInShadow =
+        traitsOf(kind).seen == Seen::InShadow &&
+        !(kind == FindingKind::Uninitialized &&
+          looker.prepared.launch.checks.value_or(Checks()).contains(Check::Uninit));
+    const protocol::purpose::Failing purpose{kind, where, isInShadow};
     looker.look(purpose, "the failing work-items", [&](const BuiltProgram& program) {
-        if (!purpose.needsShadow())
+        if (!purpose.needsShadow)
             items.bits = looker.runUpTo(program, step, {0, 1}, items.bits.size()).results;
         else if (!RaceSearch(looker.launcher, program, looker.report)
                       .markItems(items, looker.prepared.options))

@@ -9,10 +9,12 @@ template <>
 void instrument<Pass::Failing>(Rewriting& rewriting)
 {
     const auto* asked = rewriting.request.isFor<protocol::purpose::Failing>();
-    if (asked == nullptr || asked->needsShadow())
+    if (asked == nullptr || asked->needsShadow)
         return;
     rewriting.onFailure = [asked](const Site& site, const Node& /*user*/) {
-        return site.where == asked->where ? "__clyde_mark_failure(__clyde_look)" : "0";
+        return site.where == asked->where && site.kind == asked->kind && !site.isOtherSide
+                   ? "__clyde_mark_failure(__clyde_look)"
+                   : "0";
     };
     addLookState(rewriting, embedded::failingSource);
 }

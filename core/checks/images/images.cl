@@ -1,6 +1,4 @@
-// The tests of an image's coordinates. `flags` are those of the sampler.
-
-#define SIZE_OF(image, axis) get_image_##axis(image)
+// The tests of an image's coordinates, format and sampler. `flags` are those of the sampler.
 
 #define IS_INSIDE(at, size) at >= 0 && at < size
 
@@ -8,3 +6,9 @@
 #define FLOAT_IS_INSIDE(at, size, flags, normalized) at >= 0 && at < (flags & normalized ? 1 : size)
 
 #define IS_DEFINED(flags, addressMask, isInside) (flags & addressMask) != 0 || (isInside)
+
+// As the host numbers it.
+#define CHANNEL_TYPE_OF(image) (get_image_channel_data_type(image) - CLK_SNORM_INT8 + 0x10D0)
+
+// `set` has a bit for each value from `first` on.
+#define IS_AMONG(value, first, set) (set >> (value - first) & 1)

@@ -1,10 +1,9 @@
 #include "checks/look/element_watch.h"
 
-#include "embedded/pixelNumberSource.h"
 #include "frontend/analysis/barriers.h"
 #include "frontend/analysis/points_to.h"
+#include "frontend/instrument/image_access.h"
 #include "frontend/instrument/item_state.h"
-#include "frontend/instrument/snippets.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -12,8 +11,6 @@
 
 namespace clyde::frontend {
 namespace {
-
-constexpr Snippets code(embedded::pixelNumberSource);
 
 bool followsRaces(const Rewriting& rewriting)
 {
@@ -61,17 +58,15 @@ std::vector<std::string> pixelHitTests(Rewriting& rewriting, const PointsTo& poi
                                        const Node& write)
 {
     const PointsTo::Targets images = pointsTo.of(write.child(0));
-    const Variable* image = variableOf(write.child(0));
-    if (images.objects.size() != 1 || image == nullptr) {
+    const ImageCall image(write);
+    if (images.objects.size() != 1 || image.image == nullptr) {
         if (rewriting.request.isFor<protocol::purpose::Writers>() != nullptr)
             rewriting.leaveUnchecked(write, "which image this writes");
         return {};
     }
-    const unsigned dimensions = image->type->imageDimensions;
-    const std::string at = rewriting.edits.hoist(write.child(1), write);
     return {fmt::format("__clyde_hits_pixel(__clyde_look, {}ul, {})",
                         hashOf((*images.objects.begin())->name),
-                        code(fmt::format("PIXEL_NUMBER_{}", dimensions), image->name, at))};
+                        image.pixelNumber(image.hoistCoordinates(rewriting.edits)))};
 }
 
 } // namespace

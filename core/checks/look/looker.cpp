@@ -67,7 +67,7 @@ void Looker::look(const protocol::Purpose& purpose, const std::string& what,
     protocol::Rewrite request = guardedRequestFor(prepared);
     request.purpose = purpose;
     if (const auto* failing = request.isFor<protocol::purpose::Failing>();
-        failing != nullptr && failing->needsShadow())
+        failing != nullptr && failing->needsShadow)
         request.checks.insert(Check::Races);
     if (meetsHang(request)) {
         request = withLoopWatch(std::move(request));

@@ -95,9 +95,3 @@ __CLYDE_INLINE void __clyde_pass_barrier(__private __clyde_races* races, uint fe
     races->near_stamp += fences & CLK_LOCAL_MEM_FENCE ? __CLYDE_NEAR_INTERVAL : 0;
     __clyde_pass_sub_group_barrier(races, fences);
 }
-
-// The number of a pixel; too large if it lies outside.
-__CLYDE_INLINE ulong __clyde_pixel(uint x, uint y, uint z, uint width, uint height)
-{
-    return x < width && y < height ? ((ulong)z * height + y) * width + x : ULONG_MAX;
-}

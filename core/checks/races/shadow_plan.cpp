@@ -366,7 +366,7 @@ private:
             return;
         const Node& image = call.child(0);
         const PointsTo::Targets targets = pointsTo_.of(image);
-        if (targets.isOpen || targets.objects.size() != 1 || image.type->isImageArray ||
+        if (targets.isOpen || targets.objects.size() != 1 || variableOf(image) == nullptr ||
             !objects_.contains(*targets.objects.begin())) {
             if (writes(call.builtin.access))
                 rewriting_.leaveUnchecked(call,

@@ -1,5 +1,6 @@
 #include "checks/races/touches.h"
 
+#include "frontend/instrument/image_access.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -50,7 +51,8 @@ void Touches::defineModes()
 bool Touches::needsSet(const SharedAccess& shared, const SharedAccess::Target& target) const
 {
     return plan_.table.objects[target.object].isLocal && !overwrites(shared) &&
-           plan_.table.slots.empty() && plan_.seesAllWrites;
+           plan_.table.slots.empty() && plan_.seesAllWrites &&
+           !rewriting_.request.checks.contains(Check::Uninit);
 }
 
 std::string Touches::argumentsOf(const SharedAccess& shared, const SharedAccess::Target& target,
@@ -115,14 +117,8 @@ std::string Touches::addressIn(const SharedAccess& shared, const ShadowedObject&
 {
     const Node& node = *shared.access.node;
     if (shared.isImage()) {
-        const std::string image = edits_.stableText(node.child(0));
-        const std::string at = edits_.hoist(node.child(1), node);
-        const unsigned dimensions = node.child(0).type->imageDimensions;
-        if (dimensions == 1)
-            return fmt::format("__clyde_pixel({}, 0, 0, get_image_width({}), 1)", at, image);
-        return fmt::format(
-            "__clyde_pixel({0}.x, {0}.y, {1}, get_image_width({2}), get_image_height({2}))", at,
-            dimensions == 3 ? at + ".z" : "0", image);
+        const ImageCall image(node);
+        return image.pixelNumber(image.hoistCoordinates(edits_));
     }
     std::string address =
         addressOf(edits_, shared.access, object.isLocal ? Space::Local : Space::Global);

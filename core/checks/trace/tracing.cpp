@@ -99,7 +99,7 @@ void takeResultsOfRun(Looker& looker)
 TraceQuestion traceOfSample(const Finding& finding, const Sample& sample)
 {
     TraceQuestion question{{sample.globalId}, finding.where};
-    const Seen seen = traitsOf(finding.kind).seen;
+    const Seen seen = seenOf(finding);
     if (sample.touch) {
         question.opensAt = PointKind::Touch;
         question.watched = {finding.where, finding.buffer, *sample.touch, seen == Seen::InShadow};

@@ -145,13 +145,14 @@ void parseGenerator(std::string_view text, const Scope& scope, BufferSpec& spec)
 {
     const auto nameSize = std::ranges::find_if_not(text, isIdentifierCharacter) - text.begin();
     const std::string name(text.substr(0, static_cast<std::size_t>(nameSize)));
-    const std::vector<std::string> names{"zeros", "fill", "iota", "random"};
+    const std::vector<std::string> names{"zeros", "unset", "fill", "iota", "random"};
     if (name == "local")
         throw Refusal("`local[N]` is for a __local parameter; use zeros[N] for this one");
     if (!isIdentifier(name) || !nearestName(name, names))
-        throw Refusal(fmt::format("`{}` is not a buffer. Write zeros[N], fill(V)[N], iota[N], "
-                                  "random(LO, HI)[N], [1, 2, 3] or @file",
-                                  excerpt(text)));
+        throw Refusal(
+            fmt::format("`{}` is not a buffer. Write zeros[N], unset[N], fill(V)[N], iota[N], "
+                        "random(LO, HI)[N], [1, 2, 3] or @file",
+                        excerpt(text)));
     if (std::ranges::find(names, name) == names.end())
         throw Refusal(fmt::format("there is no `{}`. {}", name, suggestName(name, names)));
 
@@ -164,10 +165,11 @@ void parseGenerator(std::string_view text, const Scope& scope, BufferSpec& spec)
     const std::string_view between = trim(text.substr(name.size(), bracket - name.size()));
     const auto arguments = enclosedBy(between, '(');
 
-    if (name == "zeros" || name == "iota") {
+    spec.isUnset = name == "unset";
+    if (name == "zeros" || name == "iota" || spec.isUnset) {
         if (!between.empty())
             throw Refusal(fmt::format("`{0}` takes only a size, as in {0}[1024]", name));
-        spec.kind = name == "zeros" ? BufferSpec::Kind::Zeros : BufferSpec::Kind::Iota;
+        spec.kind = name == "iota" ? BufferSpec::Kind::Iota : BufferSpec::Kind::Zeros;
     } else if (name == "random") {
         spec.kind = BufferSpec::Kind::Random;
         parseRandom(arguments.value_or(""), scope, spec);
@@ -182,14 +184,17 @@ void parseGenerator(std::string_view text, const Scope& scope, BufferSpec& spec)
     }
 }
 
-void checkImageShape(const Shape& shape, unsigned dimensions)
+void checkImageShape(const Shape& shape, const BufferTarget& target)
 {
-    if (dimensions == 0 || shape.size() == dimensions)
+    const unsigned axes = target.imageDimensions;
+    if (axes == 0 || shape.size() == axes)
         return;
-    const std::string_view wanted =
-        dimensions == 1 ? "[width]"
-                        : (dimensions == 2 ? "[height, width]" : "[depth, height, width]");
-    throw Refusal(fmt::format("an image{}d_t has the shape {}, but this has {}", dimensions, wanted,
+    std::vector<std::string> wanted{"depth", "height", "width"};
+    wanted.erase(wanted.begin(), wanted.end() - axes);
+    if (target.imageKind == ImageKind::Array)
+        wanted[0] = "layers";
+    throw Refusal(fmt::format("an {}_t has the shape [{}], but this has {}",
+                              imageTypeName(target.imageKind, axes), join(wanted, ", "),
                               shapeText(shape)));
 }
 
@@ -236,7 +241,7 @@ BufferSpec parseBufferSpec(std::string_view text, BufferTarget target, const Sco
     } else {
         parseGenerator(text, scope, spec);
     }
-    checkImageShape(spec.shape, spec.target.imageDimensions);
+    checkImageShape(spec.shape, spec.target);
     checkedSize(spec.shape,
                 spec.target.format ? spec.target.format->pixel().size : spec.target.element.size,
                 spec.target.sizeLimit);
@@ -248,7 +253,7 @@ Array makeArray(const BufferSpec& spec)
     const BufferTarget& target = spec.target;
     if (spec.kind == BufferSpec::Kind::File) {
         Array array = loadDataFile(spec.path, spec.selectors, target);
-        checkImageShape(array.shape, target.imageDimensions);
+        checkImageShape(array.shape, target);
         return array;
     }
     if (!target.format)

@@ -21,6 +21,8 @@ struct BufferSpec {
     Number low;
     Number high;
     std::uint64_t seed = 0;
+    /// `unset[N]`, whose bytes are zeros.
+    bool isUnset = false;
     std::string path;
     /// What follows the path: a column or a channel, and options.
     std::vector<std::string> selectors;

@@ -19,6 +19,7 @@ struct BufferTarget {
     std::optional<ImageFormat> format;
     /// The device's largest allocation, checked before any memory is taken.
     std::uint64_t sizeLimit = UINT64_MAX;
+    ImageKind imageKind = ImageKind::Plain;
 };
 
 /// Refuses unless `shape` elements of `elementSize` bytes fit in `sizeLimit`. Returns the bytes.

@@ -210,7 +210,9 @@ FileData withChannels(FileData picture, std::string_view channels)
 
 ImageFormat defaultImageFormat(Scalar accessed, std::optional<Scalar> stored, unsigned channels)
 {
-    std::string_view type = accessed == Scalar::Int ? "signed_int32" : "float";
+    std::string_view type = accessed == Scalar::Int
+                                ? "signed_int32"
+                                : (accessed == Scalar::Half ? "half_float" : "float");
     const bool isUnsigned = accessed == Scalar::UInt;
     if (accessed != Scalar::Int && stored == Scalar::UChar)
         type = isUnsigned ? "unsigned_int8" : "unorm_int8";

@@ -141,6 +141,7 @@ void TypeTable::classify(clang::QualType type, ExpressionType& result)
         result.kind = TypeKind::Image;
         result.imageDimensions = static_cast<unsigned>(name.at(name.find("image") + 5) - '0');
         result.isImageArray = contains(name, "array");
+        result.isImageBuffer = contains(name, "buffer");
     } else if (type->isSamplerT()) {
         result.kind = TypeKind::Sampler;
     }
@@ -262,11 +263,15 @@ Parameter TypeTable::parameterFor(const clang::ParmVarDecl& declaration)
             parameter.type = Type::of(Scalar::UChar);
     } else if (known.kind == TypeKind::Image) {
         const std::string name = type.getCanonicalType().getAsString();
-        parameter.kind = contains(name, fmt::format("image{}d_t", known.imageDimensions))
-                             ? Parameter::Kind::Image
-                             : Parameter::Kind::Unsupported;
+        parameter.imageDimensions = known.imageDimensions + (known.isImageArray ? 1 : 0);
+        parameter.imageKind = known.isImageArray
+                                  ? ImageKind::Array
+                                  : (known.isImageBuffer ? ImageKind::Buffer : ImageKind::Plain);
+        parameter.kind =
+            contains(name, imageTypeName(parameter.imageKind, parameter.imageDimensions) + "_t")
+                ? Parameter::Kind::Image
+                : Parameter::Kind::Unsupported;
         parameter.type = Type::of(Scalar::Float);
-        parameter.imageDimensions = known.imageDimensions;
         parameter.mayBeWritten = contains(name, "write");
         parameter.mayBeRead = contains(name, "read");
     } else if (known.kind == TypeKind::Sampler) {

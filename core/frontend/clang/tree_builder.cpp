@@ -169,6 +169,7 @@ private:
                             variable.type->kind == ExpressionType::Kind::Sampler;
         variable.isModified = variable.isModified || !isRead;
         variable.isRegister = variable.isRegister && (isRead || isWritten);
+        variable.isNamedOnly = variable.isNamedOnly && operand->parent->kind != Kind::Unfollowed;
     }
 
     static void noteAddressOf(const Node& lvalue)

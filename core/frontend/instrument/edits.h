@@ -54,6 +54,11 @@ public:
     /// Adds arguments, without their leading comma, at the end of a call; but not of a block's.
     void addArguments(const Node& call, const std::string& arguments);
     void insert(Offset offset, const std::string& text);
+    /// Before all that is inserted there.
+    void insertFirst(Offset offset, const std::string& text)
+    {
+        insertions_[offset].insert(0, text);
+    }
     void erase(Offset begin, Offset end);
 
     /// Evaluates `operand` at the start of `owner`, and returns the name that then stands for it.

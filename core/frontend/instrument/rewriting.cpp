@@ -129,6 +129,28 @@ void Rewriting::forEachCheckedNode(
         forEachNode(*function->body, [&](const Node& node) { visit(node, *function); });
 }
 
+std::vector<protocol::BufferFacts>
+Rewriting::buffersOf(const std::set<const Variable*>& objects) const
+{
+    std::vector<protocol::BufferFacts> buffers;
+    for (const protocol::StepFacts& step : request.steps)
+        for (const auto& [index, buffer] : step.buffers)
+            if (objects.contains(program.kernelNamed(step.kernel)->parameters.at(index)))
+                buffers.push_back(buffer);
+    return buffers;
+}
+
+bool Rewriting::keepsInBounds(const Access& access) const
+{
+    const bool isGuarded = request.checks.contains(Check::Bounds);
+    if (access.pointer != nullptr)
+        return isGuarded || proofs.isProved(Proofs::Claim::PointerInBounds, *access.pointer);
+    return std::ranges::all_of(access.indices, [&](const Access::Index& index) {
+        return index.length > 0 &&
+               (isGuarded || proofs.isProved(Proofs::Claim::IndexInBounds, *index.value));
+    });
+}
+
 std::string Rewriting::spelling(const Node& node) const
 {
     const Node& written = asWritten(node);
@@ -269,12 +291,16 @@ void guard(Edits& edits, const Node& node, const std::string& condition,
 
 std::string zeroFor(Edits& edits, const Node& node)
 {
-    if (node.type->kind == ExpressionType::Kind::Void)
+    return zeroOf(edits, *node.type, node);
+}
+
+std::string zeroOf(Edits& edits, const ExpressionType& type, const Node& user)
+{
+    if (type.kind == ExpressionType::Kind::Void)
         return "0";
-    if (node.type->kind == ExpressionType::Kind::Number || node.type->isPointer())
-        return fmt::format("(({})(0))", node.type->spelling());
-    return edits.temporary(node, *node.type,
-                           node.type->kind == ExpressionType::Kind::Struct ? "{0}" : "");
+    if (type.kind == ExpressionType::Kind::Number || type.isPointer())
+        return fmt::format("(({})(0))", type.spelling());
+    return edits.temporary(user, type, type.kind == ExpressionType::Kind::Struct ? "{0}" : "");
 }
 
 std::vector<const Node*> operandsKeepingFusion(const Node& node)

@@ -33,6 +33,10 @@ public:
     void forEachCheckedNode(const std::function<void(const Node&, const Function&)>& visit) const;
     const std::vector<const Function*>& launched() const { return launched_; }
     bool isCalled(const Function& function) const { return called_.contains(&function); }
+    /// What the steps give to those of `objects` that are kernels' parameters.
+    std::vector<protocol::BufferFacts> buffersOf(const std::set<const Variable*>& objects) const;
+    /// By a proof, or because the bounds check will drop it if not.
+    bool keepsInBounds(const Access& access) const;
     /// As the user wrote it, without parentheses around the whole.
     std::string spelling(const Node& node) const;
 
@@ -96,6 +100,8 @@ void guard(Edits& edits, const Node& node, const std::string& condition,
 
 /// A zero of the node's type.
 std::string zeroFor(Edits& edits, const Node& node);
+/// For use in the statement that holds `user`.
+std::string zeroOf(Edits& edits, const ExpressionType& type, const Node& user);
 
 /// The operands to hoist so that `node` stays as it is written. A product that is added to
 /// something must not be parted from the sum, or the two would no longer round as one.

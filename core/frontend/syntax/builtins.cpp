@@ -143,6 +143,8 @@ void readSuffixes(std::string_view name, BuiltinTraits& traits)
     traits.knowsSubGroups = contains(name, "sub_group");
     if (traits.role == Role::Image && name.ends_with('i'))
         traits.pixel = name.ends_with("ui") ? Scalar::UInt : Scalar::Int;
+    if (traits.role == Role::Image && name.ends_with('h'))
+        traits.pixel = Scalar::Half;
     if (traits.operation == Operation::Convert && !name.ends_with("_rte"))
         traits.rounding = Rounding::ToZero;
     for (const auto& [suffix, rounding] :

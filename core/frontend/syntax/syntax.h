@@ -54,6 +54,7 @@ struct ExpressionType {
     std::uint64_t length = 0;
     unsigned imageDimensions = 0;
     bool isImageArray = false;
+    bool isImageBuffer = false;
     /// Of a struct or an array.
     Type layout;
     /// The text around the name in a declaration of this type, without its own qualifiers.
