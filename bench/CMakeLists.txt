@@ -14,3 +14,9 @@ if(CLYDE_GUI)
     add_executable(bench-bare-editor bare_editor.cpp)
     target_link_libraries(bench-bare-editor PRIVATE Qt6::Widgets Qt6::Test ${QSCINTILLA_LIBRARY})
 endif()
+
+# Built on request, after `scripts/setup libraries`. ViennaCL's headers are not valid C++20.
+add_executable(bench-libraries EXCLUDE_FROM_ALL libraries.cpp)
+set_target_properties(bench-libraries PROPERTIES CXX_STANDARD 17)
+target_compile_options(bench-libraries PRIVATE -O0)
+target_link_libraries(bench-libraries PRIVATE OpenCL::OpenCL clblast clFFT)

@@ -2,7 +2,8 @@
 //
 // Prints, for each mode, the median device time of the launch's last step in milliseconds. A mode
 // is `ndebug`, or a list of checks that `unproved:` may precede. The modes take turns, so that a
-// change in the machine's speed falls on all of them alike.
+// change in the machine's speed falls on all of them alike. A launch with no variable S is another
+// project's: what the checks find in it goes to stderr, and does not stop the measurement.
 
 #include "data/launches/launch_file.h"
 #include "model/text.h"
@@ -14,7 +15,8 @@
 namespace clyde {
 namespace {
 
-double timeOnce(Session& session, Launch launch, std::string_view mode, unsigned repeat)
+double timeOnce(Session& session, Launch launch, std::string_view mode, unsigned repeat,
+                std::set<std::string>& told)
 {
     constexpr std::string_view unproved = "unproved:";
     const RunOptions options{
@@ -28,9 +30,13 @@ double timeOnce(Session& session, Launch launch, std::string_view mode, unsigned
         return std::ranges::find(launch.expectedFindings, finding.kind, &ExpectedFinding::kind) ==
                launch.expectedFindings.end();
     };
-    if (const auto finding = std::ranges::find_if(report.findings, isUnexpected);
-        finding != report.findings.end())
-        throw Refusal(*finding);
+    const bool isOurs = findBinding(launch.variables, "S") != nullptr;
+    for (const Finding& finding : report.findings) {
+        if (isOurs ? isUnexpected(finding) : report.status() == Status::Error)
+            throw Refusal(finding);
+        if (!isOurs && finding.kind != FindingKind::Build)
+            told.insert(fmt::format("line {}: {}", finding.where.line, finding.message));
+    }
     if (report.checking.checks != launch.checks || !report.checking.unchecked.empty())
         throw Refusal("not everything was checked");
     return report.steps.back().kernelMs;
@@ -41,15 +47,20 @@ void printTimes(const std::vector<std::string>& words)
     Launch launch = readLaunchFile(words.at(0)).launch;
     launch.device = words.at(1);
     launch.timeoutSeconds = 600;
-    setBinding(launch.variables, "S", words.at(2));
+    launch.expectedBuffers.clear();
+    if (findBinding(launch.variables, "S") != nullptr)
+        setBinding(launch.variables, "S", words.at(2));
     const unsigned long rounds = std::stoul(words.at(3));
     const std::vector<std::string> modes(words.begin() + 4, words.end());
 
     Session session;
+    std::set<std::string> told;
     std::vector<std::vector<double>> times(modes.size());
     for (unsigned long round = 0; round < rounds; ++round)
         for (std::size_t i = 0; i < modes.size(); ++i)
-            times[i].push_back(timeOnce(session, launch, modes[i], rounds > 1 ? 3 : 0));
+            times[i].push_back(timeOnce(session, launch, modes[i], rounds > 1 ? 3 : 0, told));
+    for (const std::string& text : told)
+        fmt::print(stderr, "{}\n", text);
     for (std::vector<double>& ofMode : times) {
         std::ranges::sort(ofMode);
         fmt::print("{}\n", ofMode.at(ofMode.size() / 2));

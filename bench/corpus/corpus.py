@@ -20,6 +20,8 @@ CLYDE = Path(os.environ.get("CLYDE_BUILD", HERE.parent.parent / "build")) / "cly
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "clyde-corpus"
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 NAN_ROW = "Of those, with a warning of a NaN that the test expects"
+WARNING_ROW = "Of those, with a warning of an overflow or of an unset value"
+CHECKS_IN_ALL = 8
 Tally = Counter[str]
 
 
@@ -63,6 +65,7 @@ def oclgrind_agrees(launch: str, report: Any) -> bool:
         "out-of-bounds": "Invalid|unaligned",
         "data-race": "data race",
         "uninitialized": "Uninit",
+        "barrier-divergence": "divergence",
     }
     kinds = {finding["kind"] for finding in errors_of(report)} - {"mismatch"}
     log = Path(launch).with_suffix(".log")
@@ -96,10 +99,14 @@ def run_launches(folder: Path) -> Tally:
                 if oclgrind_agrees(test["file"], test)
                 else "Other findings"
             )
-        elif test["unchecked"] or len(test["checks"]) < 5:
+        elif test["unchecked"] or len(test["checks"]) < CHECKS_IN_ALL:
             verdict = "Pass, partly checked"
         tally[verdict] += 1
         tally[NAN_ROW] += any(f["kind"] == "nan" for f in test["findings"]) and not errors_of(test)
+        warnings = [f for f in test["findings"] if f["kind"] in ("overflow", "uninitialized")]
+        if warnings and not errors_of(test):
+            tally[WARNING_ROW] += 1
+            tell(test["file"], "warned", {"findings": [], "unchecked": warnings})
         if verdict != "Pass, fully checked":
             tell(test["file"], verdict, test)
     return tally
@@ -109,7 +116,7 @@ def build_program(*words: str | Path) -> Tally:
     if report_of("build", *words, "--ndebug")["status"] != "ok":
         return Counter({"Programs": 1})
     report = report_of("build", *words, "--check", "all")
-    is_checked = report["status"] == "ok" and len(report["checks"]) == 5
+    is_checked = report["status"] == "ok" and len(report["checks"]) == CHECKS_IN_ALL
     if report["unchecked"] or not is_checked:
         tell(words[0], "partly checked", report)
     tally = Counter({"Programs": 1, "The driver builds": 1})
@@ -180,7 +187,7 @@ SETS: dict[str, Callable[[str], Tally]] = {
 }
 ROWS = [
     "Programs", "The driver builds", "Build with all checks", "Accesses", "Unchecked", "Launches",
-    "Pass with `--ndebug`", "Pass, fully checked", NAN_ROW,
+    "Pass with `--ndebug`", "Pass, fully checked", NAN_ROW, WARNING_ROW,
     "Pass, partly checked",
     "Faults that Oclgrind confirms", "Other findings",
 ]  # fmt: skip

@@ -316,6 +316,9 @@ UnsetTable MarkedMemory::finish()
     rewriting_.addDeviceCode(fmt::format("typedef struct {{ {}}} __clyde_marked;\n", fields));
     passItemState(rewriting_, "__clyde_marked", "__clyde_unset",
                   [&](const Function& kernel) { return frameOf(kernel, localMarks); });
+    for (UnsetTable::Object& object : table_.objects)
+        if (object.isImage)
+            object.strides = {granule()};
     return table_;
 }
 

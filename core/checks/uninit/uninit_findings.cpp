@@ -14,7 +14,7 @@ namespace {
 std::string elementName(const UnsetTable::Object& object, std::uint64_t byte)
 {
     if (object.isImage)
-        return fmt::format("pixel {} of {}", byte, object.name);
+        return fmt::format("pixel {} of {}", byte / object.strides.at(0), object.name);
     std::string text = object.name;
     for (const std::uint64_t stride : object.strides) {
         text += fmt::format("[{}]", byte / std::max<std::uint64_t>(stride, 1));
@@ -74,7 +74,7 @@ void describeValue(const UnsetUse& use, const UnsetTable& table, const StepRepor
                                     origin.empty() ? "a variable" : "`" + origin + "`");
     if (object != nullptr && isOrigin(*object, origin, step)) {
         const auto byte = integerOf<std::uint64_t>(values[3]);
-        const bool isElement = object->isImage || !object->strides.empty();
+        const bool isElement = !object->strides.empty();
         cause = fmt::format("nothing has {} {}{}", object->isShared ? "written" : "set", lanes,
                             isElement ? elementName(*object, byte) : "it");
     } else if (!lanes.empty()) {

@@ -130,7 +130,14 @@ private:
         if (node.callee == nullptr)
             gatherSources(node);
         if (marksOf(&node) != nullptr && fateOf(node) == Fate::Used)
-            afterwards(node, testOf(node, *node.type, marks_.at(&node), {}, ""));
+            afterwards(node, testOf(node, *node.type, marks_.at(&node), pixelIn(node), ""));
+    }
+
+    /// Where `read_imagef(...).x` comes from.
+    std::vector<Place> pixelIn(const Node& value)
+    {
+        const Node& whole = value.kind == Kind::Lanes ? withoutParens(value.child(0)) : value;
+        return whole.calls(Role::Image) ? origins_[&whole] : std::vector<Place>();
     }
 
     void gatherSources(const Node& node)
@@ -212,7 +219,7 @@ private:
                 return isLast ? answer : fmt::format("{} ? {} : ", place.isInside, answer);
             };
             object += choice(std::to_string(place.object));
-            byte += choice(place.at + (value.calls(Role::Image) ? " / __CLYDE_GRANULE" : ""));
+            byte += choice(place.at);
         }
         if (!places.empty())
             values.insert(values.end(), {Recorded::word(object), Recorded::word(byte)});
