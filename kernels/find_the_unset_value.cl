@@ -1,14 +1,14 @@
-// Find the unset value: the deep check sees what a real device cannot.
+// Find the unset value: one path through the branches gives it none.
 //
-// This launch has the deep check on, which runs it again in Oclgrind.
+// This launch has the check for unset values on. Without it, the result may well look right.
 
-__kernel void signs(__global const int* values, __global int* sign)
+__kernel void walk(__global const int* values, __global int* positions)
 {
     int i = get_global_id(0);
-    int result;
+    int step;
     if (values[i] > 0)
-        result = 1;
+        step = 1;
     else if (values[i] < 0)
-        result = -1;
-    sign[i] = result;
+        step = -1;
+    positions[i] += step;
 }

@@ -12,13 +12,24 @@ namespace clyde::runtime {
 namespace {
 
 using Region = std::array<std::size_t, 3>;
-constexpr Region imageOrigin{0, 0, 0};
 
 Region regionOf(const protocol::BufferLayout& layout)
 {
     Region region{1, 1, 1};
     std::ranges::reverse_copy(layout.imageShape, region.begin());
     return region;
+}
+
+/// NVIDIA refuses a region that spans the layers of a 1-D array, so those go one by one.
+void forEachPartOf(
+    const protocol::BufferLayout& layout,
+    const std::function<void(const Region& origin, const Region& region, std::size_t offset)>& move)
+{
+    const Region whole = regionOf(layout);
+    if (layout.imageKind != ImageKind::Array || layout.imageShape.size() != 2)
+        return move({0, 0, 0}, whole, 0);
+    for (std::size_t layer = 0; layer < whole[1]; ++layer)
+        move({0, layer, 0}, {whole[0], 1, 1}, layer * (layout.size / whole[1]));
 }
 
 bool isSameLayout(const protocol::BufferLayout& a, const protocol::BufferLayout& b)
@@ -188,9 +199,11 @@ double BufferStore::reset(const std::set<unsigned>& skipped)
             clear(isImage ? slot.input : slot.buffer, size, cl_uchar());
 
         if (isImage)
-            device_.queue.enqueueCopyBufferToImage(slot.input, slot.image, 0, imageOrigin,
-                                                   regionOf(slot.layout), nullptr,
-                                                   &events.emplace_back());
+            forEachPartOf(
+                slot.layout, [&](const Region& origin, const Region& region, std::size_t offset) {
+                    device_.queue.enqueueCopyBufferToImage(slot.input, slot.image, offset, origin,
+                                                           region, nullptr, &events.emplace_back());
+                });
         else if (slot.input() != nullptr)
             device_.queue.enqueueCopyBuffer(slot.input, slot.buffer, 0, 0, size, nullptr,
                                             &events.emplace_back());
@@ -206,10 +219,15 @@ void BufferStore::download(unsigned index, os::Channel& channel)
     const Slot& slot = slots_.at(index);
     if (slot.image() != nullptr) {
         Bytes pixels = os::allocateForFilling(slot.layout.size);
-        cl::Event event;
-        device_.queue.enqueueReadImage(slot.image, CL_TRUE, imageOrigin, regionOf(slot.layout), 0,
-                                       0, pixels.data(), nullptr, &event);
-        protocol::sendReply(channel, protocol::Transferred{millisecondsOf(event), timesOf(event)});
+        protocol::Transferred done;
+        forEachPartOf(slot.layout,
+                      [&](const Region& origin, const Region& region, std::size_t offset) {
+                          cl::Event event;
+                          device_.queue.enqueueReadImage(slot.image, CL_TRUE, origin, region, 0, 0,
+                                                         pixels.data() + offset, nullptr, &event);
+                          done = {done.ms + millisecondsOf(event), timesOf(event)};
+                      });
+        protocol::sendReply(channel, done);
         channel.sendBytes(pixels.span());
         return;
     }

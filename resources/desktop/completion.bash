@@ -4,7 +4,7 @@ _clyde() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices=
     [[ " ${COMP_WORDS[*]:1:COMP_CWORD-1} " == *" -- "* ]] && return
     case $before in
-    --check) choices="assert bounds division nan races deep all none" ;;
+    --check) choices="assert bounds division barriers nan races uninit overflow deep all none" ;;
     --to) choices="cpp pyopencl" ;;
     -d | --device | --compare | --pick) choices="gpu cpu" ;;
     *)

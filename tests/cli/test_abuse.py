@@ -189,5 +189,5 @@ class AbuseTest(FolderTest):
                 for finding in document["findings"]:
                     self.assertIn("Killed", finding["message"])
                     self.assertNotEqual(finding["kind"], "crash")
-                self.assertTrue(document["findings"] or len(document["checks"]) == 5, document)
+                self.assertTrue(document["findings"] or len(document["checks"]) == 8, document)
         self.assertIn("error", statuses)

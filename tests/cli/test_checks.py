@@ -194,10 +194,13 @@ class Checks(unittest.TestCase):
                 self.assertLessEqual(marked, {place["line"] for place in places})
 
     def test_faulty_kernels_and_their_twins(self):
-        for case in json.loads((CASES / "cases.json").read_text()):
+        cases = json.loads((CASES / "cases.json").read_text())
+        on_device = {"barrier_in_branch": "barriers", "uninit_local_sum": "uninit"}
+        cases += [{**c, "check": on_device[c["name"]]} for c in cases if c["name"] in on_device]
+        for case in cases:
             if case["check"] == "deep" and DEVICE != "cpu":
                 continue
-            with self.subTest(case["name"]):
+            with self.subTest(case["name"], check=case["check"]):
                 self.assertEqual(run_case(case, is_fixed=True)["findings"], [])
                 if case["kind"] == "timeout" and DEVICE != "cpu":
                     continue

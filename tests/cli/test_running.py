@@ -262,7 +262,7 @@ class Launching(FolderTest):
             int g = get_global_id(0); {terms} for (int k = 0; k < turns; k++) {{ {mixing} }}
             out[g] = {total}; }}"""
         document = self.assert_clean(self.run_source(source, "-g", 2048, "-l", 1024, turns=2))
-        self.assertEqual(document["checks"], ["assert", "bounds", "division"])
+        self.assertEqual(document["checks"], ["assert", "bounds", "division", "barriers"])
 
 
 class Faults(FolderTest):

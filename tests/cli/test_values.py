@@ -147,7 +147,8 @@ class AcrossALaunch(FolderTest):
         return self.run_source(source, "-g", "8", "-l", "4", *flags, out="zeros[8]", n=n)
 
     def test_full_local_memory_leaves_room_for_both_checks(self):
-        properties = self.report("devices")["devices"][0]["properties"]
+        used = self.run_tile(4)["device"]["id"]
+        (properties,) = (d["properties"] for d in self.report("devices")["devices"] if d["id"] == used)
         size = properties["CL_DEVICE_LOCAL_MEM_SIZE"] // 4 - (DRIVER != "pocl3") * 8
         document = self.run_tile(size, "--check", "uninit,barriers", n=7)
         found = [(f["kind"], f["count"]) for f in document["findings"]]

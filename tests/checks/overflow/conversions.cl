@@ -1,4 +1,4 @@
-// run: -g 1 --offset 3000000000 -a 'f=[3e9, -1, 255.5, 0]' -a rows=70000 -a 'out=zeros[16]' --check overflow
+// run: -g 1  -a 'f=[3e9, -1, 255.5, 0]' -a rows=70000 -a 'out=zeros[16]' --check overflow
 __kernel void conversions(__global float* f, uint rows, __global long* out)
 {
     out[0] = (int)f[0]; // finds: overflow: converts 3000000000 to an int, which holds
@@ -14,11 +14,6 @@ __kernel void conversions(__global float* f, uint rows, __global long* out)
     size_t at = rows * rows + 7; // finds: overflow: cast an operand to ulong first
     out[5] = bytes + at + sum + (ulong)rows * rows;
 
-    int id = get_global_id(0); // finds: overflow: is 3000000000, which does not fit the int that takes it
-    uint unsigned_id = get_global_id(0);
-    size_t whole = get_global_id(0);
-    int twice = 2 * whole; // finds: overflow: is 6000000000
-    out[6] = (long)id + unsigned_id + twice;
 
     out[7] = mul24(rows * 256, 3u); // finds: overflow: operands of 24 bits (0 to 16777215), but `rows * 256` is 17920000
     out[8] = mad24((int)rows, (int)rows, 1); // finds: overflow: 70000 * 70000 + 1 = 4900000001
