@@ -46,16 +46,15 @@ cl_mem_flags flagsFor(BufferAccess access)
     return access == BufferAccess::ReadOnly ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
 }
 
-cl::Image2D createImage(const cl::Context& context, const protocol::BufferLayout& layout)
+/// `pixels` is for an image buffer.
+cl::Image2D createImage(const cl::Context& context, const protocol::BufferLayout& layout,
+                        const cl::Buffer& pixels)
 {
     const cl::ImageFormat format(layout.channelOrder, layout.channelType);
     const auto [width, height, depth] = regionOf(layout);
     const cl_mem_flags flags = flagsFor(layout.access);
-    // The image keeps its buffer alive.
     if (layout.imageKind == ImageKind::Buffer)
-        return cl::Image2D(cl::Image1DBuffer(context, flags, format, width,
-                                             cl::Buffer(context, flags, layout.size))(),
-                           true);
+        return cl::Image2D(cl::Image1DBuffer(context, flags, format, width, pixels)(), true);
     if (layout.imageKind == ImageKind::Array && layout.imageShape.size() == 2)
         return cl::Image2D(cl::Image1DArray(context, flags, format, height, width, 0)(), true);
     if (layout.imageKind == ImageKind::Array)
@@ -123,12 +122,12 @@ BufferStore::Slot BufferStore::create(const protocol::BufferLayout& layout, bool
     Slot slot{layout};
     const bool isImage = !layout.imageShape.empty();
     try {
-        if (isImage)
-            slot.image = createImage(device_.context, layout);
-        else
+        if (!isImage || layout.imageKind == ImageKind::Buffer)
             slot.buffer = allocate(layout.size, layout.access);
+        if (isImage)
+            slot.image = createImage(device_.context, layout, slot.buffer);
         // An image is filled from a buffer, which spares us the driver's row pitch.
-        if (isImage || (keepInput && !layout.isZero))
+        if (slot.buffer() == nullptr || (keepInput && !layout.isZero))
             slot.input = allocate(layout.size);
     } catch (const cl::Error& error) {
         throw Refusal(
@@ -192,7 +191,7 @@ double BufferStore::reset(const std::set<unsigned>& skipped)
         if (skipped.contains(static_cast<unsigned>(&slot - slots_.data())))
             continue;
         const std::size_t size = slot.layout.size;
-        const bool isImage = slot.image() != nullptr;
+        const bool isImage = slot.buffer() == nullptr;
         if (slot.layout.isZero && size % sizeof(cl_ulong) == 0)
             clear(isImage ? slot.input : slot.buffer, size, cl_ulong());
         else if (slot.layout.isZero)
@@ -217,7 +216,7 @@ double BufferStore::reset(const std::set<unsigned>& skipped)
 void BufferStore::download(unsigned index, os::Channel& channel)
 {
     const Slot& slot = slots_.at(index);
-    if (slot.image() != nullptr) {
+    if (slot.buffer() == nullptr) {
         Bytes pixels = os::allocateForFilling(slot.layout.size);
         protocol::Transferred done;
         forEachPartOf(slot.layout,

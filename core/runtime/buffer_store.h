@@ -29,7 +29,7 @@ public:
 private:
     struct Slot { // NOLINT(bugprone-exception-escape): CLHPP's moves can throw
         protocol::BufferLayout layout;
-        /// This or `image` is set.
+        /// This or `image` is set; both for an image buffer, which is filled and read as a buffer.
         cl::Buffer buffer;
         /// CLHPP has no image type of any dimension, and the calls take them all alike.
         cl::Image2D image;

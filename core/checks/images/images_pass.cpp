@@ -78,7 +78,7 @@ void checkCoordinates(Rewriting& rewriting, const ImageCall& image, const std::s
               zeroFor(rewriting.edits, call));
 }
 
-/// The call is still made, since most devices do something with it.
+/// The call is dropped, since Intel's runtime ends the process at some.
 void checkUse(Rewriting& rewriting, const ImageCall& image, const std::string& flags,
               const PointsTo& pointsTo, const Function& function)
 {
@@ -110,14 +110,14 @@ void checkUse(Rewriting& rewriting, const ImageCall& image, const std::string& f
                     .access = call.builtin.access,
                     .variable = image.image->name,
                     .detail = packed(use)};
-    rewriting.edits.wrap(
-        call,
-        fmt::format("(__CLYDE_UNLIKELY({} | {}) ? {} : 0, ",
-                    code("IS_AMONG", type, firstType, fmt::format("{}ul", badTypes)),
-                    code("IS_AMONG", flags, 0, fmt::format("{}ul", badFlags)),
-                    rewriting.report(site, call.begin, call, function,
-                                     {Recorded::word(type), Recorded::word(flags)})),
-        ")");
+    image.hoistCoordinates(rewriting.edits);
+    guard(rewriting.edits, call,
+          fmt::format("!({} | {})",
+                      code("IS_AMONG", type, firstType, fmt::format("{}ul", badTypes)),
+                      code("IS_AMONG", flags, 0, fmt::format("{}ul", badFlags))),
+          rewriting.report(site, call.begin, call, function,
+                           {Recorded::word(type), Recorded::word(flags)}) +
+              ", " + zeroFor(rewriting.edits, call));
 }
 
 } // namespace
