@@ -7,7 +7,7 @@ import unittest
 import random_barriers
 import random_overflow
 import random_unset
-from support import DRIVER, FolderTest, argument_flags, clyde, failing_items
+from support import DRIVER, FolderTest, argument_flags, clyde, failing_items, needs_long_loops
 
 SEEDS = range(*map(int, os.environ.get("CLYDE_SEEDS", "0:2").split(":")))
 KERNELS_IN_A_LAUNCH = 8
@@ -146,6 +146,7 @@ class AcrossALaunch(FolderTest):
         source = TILE.replace("{size}", str(size))
         return self.run_source(source, "-g", "8", "-l", "4", *flags, out="zeros[8]", n=n)
 
+    @unittest.skipIf(DRIVER == "rusticl", "it counts a kernel's local variables twice")
     def test_full_local_memory_leaves_room_for_both_checks(self):
         used = self.run_tile(4)["device"]["id"]
         (properties,) = (d["properties"] for d in self.report("devices")["devices"] if d["id"] == used)
@@ -163,6 +164,7 @@ class AcrossALaunch(FolderTest):
         trace = self.report("trace", "k.cl", *flags)["trace"]
         self.assertEqual([entry["line"] for entry in trace if entry["fails"]], [5])
 
+    @needs_long_loops
     def test_what_is_proved_gets_no_check(self):
         sizes = ["-g", "8", "-l", "4", "--check", "barriers,overflow"]
         source = TILE.replace("{size}", "4")

@@ -52,10 +52,8 @@ bool isWidened(const Node& value)
         return false;
     if (isConversion(user))
         return user.type->isInteger() && bitsOf(user.type->scalar) == 64;
-    const bool isOffset = user.kind == Kind::Subscript ||
-                          (user.type->isPointer() && !operatorOf(user).empty() && user.op != ",");
-    return isOffset || (user.calls(Role::VectorAccess) && value.type->isScalarInteger() &&
-                        isInside(value, user.child(user.children.size() - 2)));
+    return user.kind == Kind::Subscript ||
+           (user.type->isPointer() && !operatorOf(user).empty() && user.op != ",");
 }
 
 /// The outermost sum that `term` is a part of.
