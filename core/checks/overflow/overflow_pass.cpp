@@ -156,6 +156,7 @@ private:
             return checkAssignedFloat(op, type);
         const bool isPromoted = type.size < 4 && type.lanes == 1;
         if ((op != "+" && op != "-" && op != "*" && op != "<<") || isPromoted ||
+            node_.child(0).type->isPointer() ||
             rewriting_.proofs.isProved(Proofs::Claim::ResultFits, node_))
             return;
         if (!type.isSigned()) {

@@ -17,5 +17,6 @@ __kernel void defined(__global int* in, __global float* f, uint w, __global long
     int before = get_global_id(0) - 1;
     uint mixed = get_global_id(0) * 0x9E3779B97F4A7C15ul;
     out[6] = before + (long)mixed + (bool)f[3];
+    out[8] = (in + in[2] / 11) - in;
     out[7] = mul24(-8388608, in[3]) + mad24(16777215u, 2u, hash);
 }
