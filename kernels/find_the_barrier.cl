@@ -1,4 +1,4 @@
-// Find the barrier that part of a group never reaches.
+// Find the barrier: part of a group never reaches it.
 //
 // The global size is rounded up to whole groups, and the spare work-items leave too early.
 

@@ -32,6 +32,11 @@
             const ulong __clyde_path = (ulong)__clyde_copy << 63;
 
 
+// The barrier check may take a work-item through statements that are not its own, and a whole group
+// past a barrier that none of it reaches. It then defines these anew.
+#define __CLYDE_IS_ON 1
+#define __CLYDE_GROUP_IS_ON 1
+
 // The last group along an axis may be smaller than a full one.
 #if __CLYDE_UNEVEN_GROUPS
 #define __CLYDE_FULL_SIZE(axis) get_enqueued_local_size(axis)

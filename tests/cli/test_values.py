@@ -164,6 +164,24 @@ class AcrossALaunch(FolderTest):
         trace = self.report("trace", "k.cl", *flags)["trace"]
         self.assertEqual([entry["line"] for entry in trace if entry["fails"]], [5])
 
+    def test_a_trace_has_only_the_work_items_own_statements(self):
+        source = """int twice(int x) { barrier(CLK_LOCAL_MEM_FENCE); return 2 * x; }
+            kernel void k(global int* out) { int l = get_local_id(0);
+            if (l < 2) {
+                int doubled = twice(l);
+                out[l] = doubled; }
+            for (int turn = 0; turn < l; turn++)
+                barrier(CLK_LOCAL_MEM_FENCE);
+            out[l] += 10; }"""
+        self.write("k.cl", source)
+        flags = ["k.cl", "-g", "4", "-l", "4", "--print", "out", "--coverage"]
+        for item, lines in ((1, [2, 3, 4, 1, 1, 5, 6, 7, 6, 8]), (2, [2, 3, 6, 7, 6, 7, 6, 8])):
+            document = self.report("trace", *flags, "--item", item)
+            self.assertEqual([entry["line"] for entry in document["trace"]], lines)
+        self.assertEqual(document["buffers"]["out"], [10, 12, 10, 10])
+        reached = {entry["line"]: entry["work_items"] for entry in document["coverage"]}
+        self.assertEqual([reached[line] for line in (1, 4, 5, 7, 8)], [2, 2, 2, 3, 4])
+
     @needs_long_loops
     def test_what_is_proved_gets_no_check(self):
         sizes = ["-g", "8", "-l", "4", "--check", "barriers,overflow"]

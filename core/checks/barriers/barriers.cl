@@ -6,8 +6,14 @@ typedef struct {
     // The parting at which it stopped.
     uint why;
     uint turn;
+    bool is_group_off;
     volatile __CLYDE_VOTE_SPACE uint* votes;
 } __clyde_member;
+
+#undef __CLYDE_IS_ON
+#undef __CLYDE_GROUP_IS_ON
+#define __CLYDE_IS_ON (__clyde_self->off == 0)
+#define __CLYDE_GROUP_IS_ON (!__clyde_self->is_group_off)
 
 #define __CLYDE_SOME_ON 1u
 #define __CLYDE_SOME_OFF 2u
@@ -47,6 +53,13 @@ __CLYDE_INLINE uint __clyde_vote(__private __clyde_member* self)
     pair[self->off != 0] = turn;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     return (pair[0] == turn) * __CLYDE_SOME_ON | (pair[1] == turn) * __CLYDE_SOME_OFF;
+}
+
+// A store that no optimiser removes. Without it a loop may get one way back for each of its paths,
+// and PoCL then sends the whole group along the first work-item's.
+__CLYDE_INLINE void __clyde_end_turn(__private __clyde_member* self)
+{
+    volatile uint kept = self->off;
 }
 
 #define __clyde_sub_group_vote(self)                                                               \

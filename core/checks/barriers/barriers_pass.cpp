@@ -16,15 +16,6 @@ namespace {
 
 constexpr std::uint64_t voteWords = 4;
 
-/// A look that follows statements would take those that a work-item skips for its own.
-bool canMask(const protocol::Rewrite& request)
-{
-    using namespace protocol::purpose;
-    return !request.watchesLoops &&
-           (request.isFor<Run>() != nullptr || request.isFor<Pinpoint>() != nullptr ||
-            request.isFor<Failing>() != nullptr);
-}
-
 void addVotes(Rewriting& rewriting, const GroupMemory& votes,
               const std::vector<const Function*>& masked)
 {
@@ -50,7 +41,8 @@ void instrument<Pass::Barriers>(Rewriting& rewriting)
     const auto needsParty = [](const Node& node) {
         return node.builtin.party != Party::Item && !node.builtin.allowsPartOfParty;
     };
-    if (!canMask(rewriting.request) || nodesAround(functions, needsParty).empty())
+    // The watch on loops ends them with jumps of its own.
+    if (rewriting.request.watchesLoops || nodesAround(functions, needsParty).empty())
         return;
     const auto within = [&](Party party) {
         return varianceWithin(party, rewriting.program, rewriting.launched(), rewriting.proofs,

@@ -309,7 +309,7 @@ void Masking::maskLoop(const Node& loop)
         add(loop.child(2));
     if (loop.kind == Kind::Do)
         pieces.insert(pieces.end(), test.begin(), test.end());
-    pieces.emplace_back("} " + wake(placeAfter(loop)));
+    pieces.emplace_back("__clyde_end_turn(__clyde_self); } " + wake(placeAfter(loop)));
     replaceByBlock(loop, std::move(pieces));
     if (loop.parent->kind == Kind::Attributed)
         edits_.replace(*loop.parent, {&loop});
@@ -445,15 +445,19 @@ void Masking::liftGroupCall(const Node& call, Pieces& steps)
         "__CLYDE_SOME_OFF)) ? (__clyde_self->off ? {2} : {3}) : 0, ",
         vote, isOfGroup ? "" : "sub_group_", absent, present));
 
-    // The other checks still count a barrier that only some have reached.
-    if (isPlainBarrier(call))
+    // What the other passes add to it may hold a barrier too, which must stand under no condition.
+    if (isPlainBarrier(call)) {
         edits_.replace(call, {"(void)0"});
+        steps.insert(steps.end(),
+                     {fmt::format("__clyde_self->is_group_off = {} == __CLYDE_SOME_OFF, ", vote),
+                      edits_.lift(call, "(void)0"), ", __clyde_self->is_group_off = false, "});
+        return;
+    }
     const bool isVoid = call.type->kind == TypeKind::Void;
     const std::string name = isVoid ? "(void)0" : edits_.temporary(call, *call.type, "0");
-    steps.insert(steps.end(),
-                 {fmt::format("({} {} __CLYDE_SOME_ON) ? (void)({}", vote,
-                              isPlainBarrier(call) ? "&" : "==", isVoid ? "" : name + " = "),
-                  edits_.lift(call, name), ") : (void)0, "});
+    steps.insert(steps.end(), {fmt::format("{} == __CLYDE_SOME_ON ? (void)({}", vote,
+                                           isVoid ? "" : name + " = "),
+                               edits_.lift(call, name), ") : (void)0, "});
 }
 
 } // namespace clyde::frontend

@@ -89,7 +89,7 @@ std::string addEvent(Rewriting& rewriting, TraceTable& table, TracePoint point, 
     point.slot = table.firstEvent;
     table.firstEvent += trace_log::Slot::Size + point.words;
     std::string text =
-        fmt::format("(__CLYDE_UNLIKELY(__clyde_look->is_traced) ? ({} = "
+        fmt::format("(__CLYDE_UNLIKELY(__clyde_look->is_traced && __CLYDE_IS_ON) ? ({} = "
                     "__clyde_event(__clyde_look, {}, {}, {}, {}), ",
                     record, table.points.size(), point.slot, point.words,
                     point.kind == Point::Statement || point.kind == Point::Entry ? 1 : 0);
@@ -125,7 +125,8 @@ public:
             // The second barrier keeps the others from going on before the copy is made.
             if (showsLocalMemory() && isBarrier(node))
                 edits_.wrap(node, "(",
-                            ", __clyde_copy_shared(__clyde_look), barrier(CLK_LOCAL_MEM_FENCE))");
+                            ", __CLYDE_IS_ON ? __clyde_copy_shared(__clyde_look) : (void)0, "
+                            "barrier(CLK_LOCAL_MEM_FENCE))");
         });
     }
 

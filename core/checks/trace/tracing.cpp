@@ -105,6 +105,9 @@ TraceQuestion traceOfSample(const Finding& finding, const Sample& sample)
         question.watched = {finding.where, finding.buffer, *sample.touch, seen == Seen::InShadow};
     } else if (seen == Seen::AtSite || seen == Seen::InEndlessLoop) {
         question.opensAt = PointKind::Failure;
+    } else if (seen == Seen::InVote) {
+        // The work-item never gets to the barrier. The first note has where it went another way.
+        return {{sample.globalId}, finding.related.at(0).where};
     }
     return question;
 }

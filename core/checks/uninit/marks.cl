@@ -66,10 +66,11 @@ __CLYDE_INLINE void __clyde_heal_private(__private uchar* marks, ulong at, uint 
     __clyde_fill_private(marks, at, size, 0);
 }
 
+// All work-items take all turns: PoCL miscompiles a loop that only the first one enters.
 __CLYDE_INLINE void __clyde_unset_local(__CLYDE_LOCAL_MARKS uchar* marks, uint words, uchar mark)
 {
-    for (uint i = __clyde_item(); i < words; i += __clyde_group_size())
-        ((__CLYDE_LOCAL_MARKS uint*)marks)[i] = mark * 0x01010101u;
+    for (uint first = 0; first < words; first += __clyde_group_size())
+        ((__CLYDE_LOCAL_MARKS uint*)marks)[min(first + __clyde_item(), words - 1)] = mark * 0x01010101u;
 }
 
 // An asynchronous copy, between marks that end at their `limit`. The group shares the elements out.

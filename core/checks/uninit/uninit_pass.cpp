@@ -402,7 +402,7 @@ private:
                            .notes = {{rewriting_.map.locate(callee.body->end - 1), "it ends here"},
                                      {rewriting_.map.locate(callee.nameOffset),
                                       fmt::format("`{}` is declared here", callee.name)}}};
-        afterwards(call, fmt::format("__CLYDE_UNLIKELY({}) ? {} : 0, ",
+        afterwards(call, fmt::format("__CLYDE_UNLIKELY({} && __CLYDE_IS_ON) ? {} : 0, ",
                                      missingFlag(resultArrayOf(call), callee),
                                      report(call, use, "0", "1", {})));
     }

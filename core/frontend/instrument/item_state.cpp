@@ -99,7 +99,8 @@ void passItemState(Rewriting& rewriting, const std::string& type, const std::str
 std::string fenceFlagsOf(Edits& edits, const Node& barrier)
 {
     const Node& flags = barrier.child(0);
-    return flags.isConstant ? edits.stableText(flags) : edits.hoist(flags, barrier);
+    return fmt::format("(__CLYDE_GROUP_IS_ON ? ({}) : 0)",
+                       flags.isConstant ? edits.stableText(flags) : edits.hoist(flags, barrier));
 }
 
 void atEnd(Edits& edits, const Function& kernel, const std::string& expression)
@@ -113,10 +114,11 @@ void atEnd(Edits& edits, const Function& kernel, const std::string& expression)
 
 void atStatement(Edits& edits, const Node& statement, const std::string& expression)
 {
+    const std::string step = fmt::format("__CLYDE_IS_ON ? (void)({}) : (void)0", expression);
     // An `else` needs no closing brace, so this fits wherever one statement may stand.
     edits.beforeStatement(statement, statement.parent->kind == Kind::Block
-                                         ? expression + "; "
-                                         : fmt::format("if ({}, 0) {{}} else ", expression));
+                                         ? step + "; "
+                                         : fmt::format("if ({}, 0) {{}} else ", step));
 }
 
 } // namespace clyde::frontend
