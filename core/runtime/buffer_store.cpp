@@ -12,24 +12,13 @@ namespace clyde::runtime {
 namespace {
 
 using Region = std::array<std::size_t, 3>;
+constexpr Region imageOrigin{0, 0, 0};
 
 Region regionOf(const protocol::BufferLayout& layout)
 {
     Region region{1, 1, 1};
     std::ranges::reverse_copy(layout.imageShape, region.begin());
     return region;
-}
-
-/// NVIDIA refuses a region that spans the layers of a 1-D array, so those go one by one.
-void forEachPartOf(
-    const protocol::BufferLayout& layout,
-    const std::function<void(const Region& origin, const Region& region, std::size_t offset)>& move)
-{
-    const Region whole = regionOf(layout);
-    if (layout.imageKind != ImageKind::Array || layout.imageShape.size() != 2)
-        return move({0, 0, 0}, whole, 0);
-    for (std::size_t layer = 0; layer < whole[1]; ++layer)
-        move({0, layer, 0}, {whole[0], 1, 1}, layer * (layout.size / whole[1]));
 }
 
 bool isSameLayout(const protocol::BufferLayout& a, const protocol::BufferLayout& b)
@@ -94,6 +83,23 @@ private:
     const cl::CommandQueue& queue_;
     cl::Buffer buffer_;
 };
+
+cl::Event fillImage(const cl::CommandQueue& queue, const cl::Image& image, const cl::Buffer& pixels,
+                    const protocol::BufferLayout& layout)
+{
+    cl::Event event;
+    if (layout.imageKind != ImageKind::Array || layout.imageShape.size() != 2) {
+        queue.enqueueCopyBufferToImage(pixels, image, 0, imageOrigin, regionOf(layout), nullptr,
+                                       &event);
+        return event;
+    }
+    // NVIDIA copies a buffer into the first layer of a 1-D array only.
+    Mapping mapping(queue, pixels, CL_MAP_READ);
+    queue.enqueueWriteImage(image, CL_TRUE, imageOrigin, regionOf(layout), 0, 0,
+                            mapping.bytes.data(), nullptr, &event);
+    mapping.unmap();
+    return event;
+}
 
 std::size_t digestOf(const cl::CommandQueue& queue, const cl::Buffer& buffer)
 {
@@ -198,11 +204,7 @@ double BufferStore::reset(const std::set<unsigned>& skipped)
             clear(isImage ? slot.input : slot.buffer, size, cl_uchar());
 
         if (isImage)
-            forEachPartOf(
-                slot.layout, [&](const Region& origin, const Region& region, std::size_t offset) {
-                    device_.queue.enqueueCopyBufferToImage(slot.input, slot.image, offset, origin,
-                                                           region, nullptr, &events.emplace_back());
-                });
+            events.push_back(fillImage(device_.queue, slot.image, slot.input, slot.layout));
         else if (slot.input() != nullptr)
             device_.queue.enqueueCopyBuffer(slot.input, slot.buffer, 0, 0, size, nullptr,
                                             &events.emplace_back());
@@ -218,15 +220,10 @@ void BufferStore::download(unsigned index, os::Channel& channel)
     const Slot& slot = slots_.at(index);
     if (slot.buffer() == nullptr) {
         Bytes pixels = os::allocateForFilling(slot.layout.size);
-        protocol::Transferred done;
-        forEachPartOf(slot.layout,
-                      [&](const Region& origin, const Region& region, std::size_t offset) {
-                          cl::Event event;
-                          device_.queue.enqueueReadImage(slot.image, CL_TRUE, origin, region, 0, 0,
-                                                         pixels.data() + offset, nullptr, &event);
-                          done = {done.ms + millisecondsOf(event), timesOf(event)};
-                      });
-        protocol::sendReply(channel, done);
+        cl::Event event;
+        device_.queue.enqueueReadImage(slot.image, CL_TRUE, imageOrigin, regionOf(slot.layout), 0,
+                                       0, pixels.data(), nullptr, &event);
+        protocol::sendReply(channel, protocol::Transferred{millisecondsOf(event), timesOf(event)});
         channel.sendBytes(pixels.span());
         return;
     }

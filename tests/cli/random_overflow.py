@@ -63,9 +63,7 @@ class Kernel:
         if self.rng.random() < 0.5:
             text = f"sum += (ulong)((uint){a} * (uint){b});"
             return text, lambda i: (left(i) % 2**32) * (right(i) % 2**32) >= 2**32
-        return f"sum += mul24({a}, {b});", lambda i: not (
-            fits(left(i), 24) and fits(right(i), 24) and fits(left(i) * right(i), 32)
-        )
+        return f"sum += mul24({a}, {b});", lambda i: not (fits(left(i), 24) and fits(right(i), 24))
 
     def conversion(self):
         name, is_unsigned = self.rng.choice(list(BITS)), self.rng.random() < 0.5

@@ -11,6 +11,7 @@ from support import DEVICE, DRIVER, ROOT, WITH_NARROW_ATOMICS, argument_flags, r
 
 CHECKS = ROOT / "tests/checks"
 CASES = ROOT / "tests/cases"
+USE_PROOFS = ("barriers", "bounds", "division", "overflow", "races", "uninit")
 # What a kernel's `needs` may name, besides one driver.
 DRIVERS_WITH = {
     "atomics": ["pocl3", "pocl7", "intel", "gpu"],
@@ -160,7 +161,7 @@ class Checks(unittest.TestCase):
     def test_annotated_kernels(self):
         runs = [(path, [], None) for path in kernels_in(CHECKS)]
         for path in kernels_in(CHECKS) if DRIVER in ("pocl3", "gpu") else []:
-            if path.parent.name in ("barriers", "bounds", "division", "overflow", "races", "uninit"):
+            if path.parent.name in USE_PROOFS:
                 runs.append((path, ["--no-proofs"], None))
             if path.parent.name == "races":
                 runs.append((path, [], WITH_NARROW_ATOMICS))

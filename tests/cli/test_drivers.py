@@ -10,7 +10,7 @@ from pathlib import Path
 
 from support import BUILD, DRIVER, FolderTest, clyde
 
-ALL_CHECKS = ["assert", "bounds", "division", "barriers", "nan", "races", "uninit", "overflow", "deep"]
+ALL_CHECKS = "assert bounds division barriers nan races uninit overflow deep".split()
 
 
 class Doctor(FolderTest):

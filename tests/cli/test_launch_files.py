@@ -50,7 +50,8 @@ class LaunchFiles(FolderTest):
     def test_a_match_is_told_with_its_largest_error(self):
         self.write("m.cl", "kernel void k(global float* a) { a[1] += 0.25f; }")
         step = "step = { global = 1, args = { a = '[1, 2]' } }"
-        self.write("m.toml", f"source = 'm.cl'\n{step}\nexpect.a = {{ values = '[1, 2]', atol = 0.5 }}")
+        expected = "expect.a = { values = '[1, 2]', atol = 0.5 }"
+        self.write("m.toml", f"source = 'm.cl'\n{step}\n{expected}")
         self.assertEqual(
             self.report("run", "m.toml")["matches"], [{"buffer": "a", "largest_error": 0.25}]
         )

@@ -180,9 +180,9 @@ class Looks(FolderTest):
         trace = self.report("trace", "p.toml", "--item", "0")["trace"]
         self.assertEqual([entry["values"] for entry in trace], [{"to[1]": 7}])
 
-    def failing_turns(self, source, item):
+    def failing_turns(self, source, item, checks="all"):
         self.write("r.cl", source)
-        flags = ["-g", "8", "-l", "4", "-a", "out=zeros[8]", "--check", "all", "--item", item]
+        flags = ["-g", "8", "-l", "4", "-a", "out=zeros[8]", "--check", checks, "--item", item]
         turn, turns = None, []
         for entry in self.report("trace", "r.cl", *flags)["trace"]:
             turn = entry["values"].get("turn", turn)
@@ -207,7 +207,8 @@ class Looks(FolderTest):
             for (int turn = 0; turn < 8; turn++)
                 sum += t[turn % 4];
             out[get_global_id(0)] = sum; }"""
-        self.assertEqual(self.failing_turns(source, 5), [(6, 2)])
+        self.assertEqual(self.failing_turns(source, 5, "races"), [(6, 2)])
+        self.assertEqual(self.failing_turns(source, 5), [(6, 2), (6, 6)])
 
     def test_who_failed(self):
         self.write(

@@ -88,8 +88,7 @@ class RemoteTest(FolderTest):
             # The server has the system's driver, which may die of another signal.
             if "CLYDE_TEST_DRIVER" in os.environ:
                 finding["message"] = far_finding["message"]
-            self.assertEqual((far_finding, finding["kind"]), (finding, kind)), (self.report(*words)["findings"], kind)
-            )
+            self.assertEqual((far_finding, finding["kind"]), (finding, kind))
         wait_until(lambda: not self.far_processes())
 
     def test_the_host_gets_no_use_of_our_keys(self):

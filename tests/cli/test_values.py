@@ -29,7 +29,7 @@ class AgainstModels(FolderTest):
 
     def counts(self, document, kind):
         self.assertEqual(document["unchecked"], [])
-        self.assertLessEqual({f["kind"] for f in document["findings"]}, {kind}, document["findings"])
+        self.assertEqual([f for f in document["findings"] if f["kind"] != kind], [])
         return {f["line"]: f["count"] for f in document["findings"]}
 
     def steps_that_oclgrind_faults(self, kind):
@@ -99,7 +99,7 @@ class AgainstModels(FolderTest):
 
 STEPS = """
 kernel void produce(global int* to) { if (get_global_id(0) != 2) to[get_global_id(0)] = 1; }
-kernel void relay(global int* from, global int* to) { to[get_global_id(0)] = from[get_global_id(0)]; }
+kernel void relay(global int* from, global int* to) { int i = get_global_id(0); to[i] = from[i]; }
 kernel void consume(global int* from) { from[get_global_id(0)] *= 2; }
 kernel void paint(write_only image2d_t to) { write_imagef(to, (int2)(get_global_id(0), 0), 1.0f); }
 kernel void look(read_only image2d_t from, sampler_t how, global float* to) {
@@ -149,7 +149,8 @@ class AcrossALaunch(FolderTest):
     @unittest.skipIf(DRIVER == "rusticl", "it counts a kernel's local variables twice")
     def test_full_local_memory_leaves_room_for_both_checks(self):
         used = self.run_tile(4)["device"]["id"]
-        (properties,) = (d["properties"] for d in self.report("devices")["devices"] if d["id"] == used)
+        devices = self.report("devices")["devices"]
+        (properties,) = (device["properties"] for device in devices if device["id"] == used)
         size = properties["CL_DEVICE_LOCAL_MEM_SIZE"] // 4 - (DRIVER != "pocl3") * 8
         document = self.run_tile(size, "--check", "uninit,barriers", n=7)
         found = [(f["kind"], f["count"]) for f in document["findings"]]
@@ -211,7 +212,8 @@ class AcrossALaunch(FolderTest):
                 self.assertEqual([f["severity"] for f in document["findings"]], [severity])
 
     def test_a_test_may_expect_unset_local_memory_at_its_read_or_at_its_use(self):
-        self.write("k.cl", "kernel void k(global int* a) { local int t[2];\nint x = t[1];\n*a = -x; }")
+        source = "kernel void k(global int* a) { local int t[2];\nint x = t[1];\n*a = -x; }"
+        self.write("k.cl", source)
         for line, status in ((2, 0), (3, 0), (1, 1)):
             expected = f'[[expect_finding]]\nkind = "uninitialized"\nline = {line}'
             self.write("k.toml", f'source = "k.cl"\nstep.global = 1\n{expected}')

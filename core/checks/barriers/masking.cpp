@@ -92,10 +92,22 @@ const Node& holderOf(const Node& entrance)
     return isEntrance(*entrance.parent) ? holderOf(*entrance.parent) : *entrance.parent;
 }
 
+/// It is made of literals and `const` variables, and so may give an array its length.
+bool isFixed(const Node& value)
+{
+    const bool isOperator = value.kind == Kind::Binary || value.kind == Kind::Unary ||
+                            value.kind == Kind::Cast || value.kind == Kind::Paren ||
+                            value.kind == Kind::Conditional;
+    return value.isConstant || value.integer ||
+           (isOperator && std::ranges::all_of(value.children, [](const Node* operand) {
+                return isFixed(*operand);
+            }));
+}
+
 bool canBeMasked(const Node& value)
 {
     const TypeKind kind = value.type->kind;
-    return !value.isConstant &&
+    return !isFixed(value) &&
            (kind == TypeKind::Number || kind == TypeKind::Pointer || kind == TypeKind::Struct);
 }
 

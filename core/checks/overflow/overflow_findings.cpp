@@ -30,8 +30,7 @@ public:
         if (detail_.form == Form::FromFloat)
             return !(rounded() >= static_cast<long double>(low_) &&
                      rounded() <= static_cast<long double>(high_));
-        return wideOperand() || !fits(result()) ||
-               (operands_.size() > 2 && !fits(integer(0) * integer(1)));
+        return detail_.form == Form::NarrowProduct ? wideOperand().has_value() : !fits(result());
     }
 
     /// The first operand of `mul24` or `mad24` that has more than 24 bits.

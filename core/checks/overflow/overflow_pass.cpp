@@ -195,19 +195,14 @@ private:
 
     void checkNarrowProduct()
     {
-        const ExpressionType& type = *node_.type;
         if (rewriting_.proofs.isProved(Proofs::Claim::ResultFits, node_))
             return;
         const std::vector<std::string> operands =
             mapped(node_.children, [this](const Node* operand) { return take(*operand); });
-        const std::string& a = operands.at(0);
-        const std::string& b = operands.at(1);
-        std::vector<std::string> tests{code("IS_BEYOND_24_BITS", a), code("IS_BEYOND_24_BITS", b)};
-        if (type.isSigned())
-            tests.push_back(overflows(a, "*", b, type));
-        if (type.isSigned() && operands.size() > 2)
-            tests.push_back(overflows(wrapped(a, "*", b, type), "+", operands[2], type));
-        reportIf("(" + join(tests, ") | (") + ")", {Form::NarrowProduct, "*", type.scalar});
+        // The result may wrap: it is defined as the low 32 bits.
+        reportIf(fmt::format("({}) | ({})", code("IS_BEYOND_24_BITS", operands.at(0)),
+                             code("IS_BEYOND_24_BITS", operands.at(1))),
+                 {Form::NarrowProduct, "*", node_.type->scalar});
     }
 
     /// `i += 0.5f` converts the sum.

@@ -31,8 +31,9 @@ __kernel void alike(__global const int* counts, __global int* out)
     int result = 0;
     if (count == 7)
         return;
+    const int one = 1, two = one * 2;
 #pragma unroll 2
-    for (int turn = 0, unused[2] = {count, l}; turn < count; turn++) {
+    for (int turn = 0, unused[two] = {count, l}; turn < count; turn++) {
         totals start = {turn == 1 ? 101 : turn, 0}, end = total(shared, l + turn, start);
         if (turn == 2)
             continue;

@@ -16,6 +16,5 @@ __kernel void conversions(__global float* f, uint rows, __global long* out)
 
 
     out[7] = mul24(rows * 256, 3u); // finds: overflow: operands of 24 bits (0 to 16777215), but `rows * 256` is 17920000
-    out[8] = mad24((int)rows, (int)rows, 1); // finds: overflow: 70000 * 70000 + 1 = 4900000001
-    out[9] = mad24((int2)(2), (int2)(1, -128 * (int)rows), (int2)(0)).x; // finds: overflow: in lane 1, takes operands
+    out[8] = mad24((int)rows, (int)rows, 1);    out[9] = mad24((int2)(2), (int2)(1, -128 * (int)rows), (int2)(5)).x; // finds: overflow: in full, 2 * -8960000 + 5 = -17919995
 }
