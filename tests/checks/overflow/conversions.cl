@@ -14,7 +14,7 @@ __kernel void conversions(__global float* f, uint rows, __global long* out)
     size_t at = rows * rows + 7; // finds: overflow: cast an operand to ulong first
     out[5] = bytes + at + sum + (ulong)rows * rows;
 
-
     out[7] = mul24(rows * 256, 3u); // finds: overflow: operands of 24 bits (0 to 16777215), but `rows * 256` is 17920000
-    out[8] = mad24((int)rows, (int)rows, 1);    out[9] = mad24((int2)(2), (int2)(1, -128 * (int)rows), (int2)(5)).x; // finds: overflow: in full, 2 * -8960000 + 5 = -17919995
+    out[8] = mad24((int)rows, (int)rows, 1);
+    out[9] = mad24((int2)(2), (int2)(1, -128 * (int)rows), (int2)(5)).x; // finds: overflow: in full, 2 * -8960000 + 5 = -17919995
 }

@@ -1,4 +1,4 @@
-// run: -g 4 -l 4 -a 'in=[0, 1, 2, 3]' -a 'out=zeros[32]'  --check uninit --options=-w
+// run: -g 4 -l 4 -a 'in=[0, 1, 2, 3]' -a 'out=zeros[32]' --check uninit --options=-w
 typedef struct { char tag; int count; float3 at; int spare; } record;
 typedef union { float real; uint bits; uchar bytes[4]; } word;
 
