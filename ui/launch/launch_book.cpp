@@ -232,6 +232,7 @@ LaunchDocument::Contents LaunchBook::read(SourceEditor& editor)
         loaded.launch.source = canonicalPath(loaded.launch.source);
         files_[editor.path()] = summaryOf(loaded.launch, editor.path());
         std::vector<MarkedView::Remark> remarks;
+        remarks.reserve(loaded.warnings.size());
         for (const Finding& warning : loaded.warnings)
             remarks.push_back(
                 {std::max(warning.where.line, 1U), warning.severity, {warning.message}});

@@ -6,7 +6,7 @@ kernel void k(global int* out)
     int x = get_local_id(0), y = get_local_id(1), i = get_global_linear_id();
     tile[y][x] = i;
     barrier(CLK_LOCAL_MEM_FENCE);
-    out[i] = tile[y][3 - x]; // finds: uninitialized: tile[0][3], which nothing has written
+    out[i] = tile[y][3 - x]; // finds: uninitialized: nothing has written tile[0][3]
     if (i >= 48)
         out[50] = i; // finds: data-race: work-item (8, 4) of group (2, 1)
 }
