@@ -34,6 +34,10 @@ CANNOT = {
 }
 
 
+# Those that a driver's compiler gets wrong unless the barrier check has straightened them.
+CRASHES_UNCHECKED = {"pocl7": ["alike_by_data.cl"], "rusticl": ["alike_by_data.cl"]}
+
+
 def excuse_for(path):
     excuses = CANNOT.get(DRIVER, {}).items()
     return next((text for pattern, text in excuses if re.search(pattern, str(path))), None)
@@ -173,6 +177,8 @@ class Checks(unittest.TestCase):
     def test_checks_change_no_result(self):
         for words, documents in in_parallel(outputs_by_checks, list(clean_launches())):
             plain = documents.pop("--ndebug")
+            if words[0].name in CRASHES_UNCHECKED.get(DRIVER, []):
+                plain = documents.pop("--check=all")
             for mode, document in documents.items():
                 with self.subTest(words[0].name, mode=mode):
                     self.assertTrue(plain["buffers"] and document["checks"], document["findings"])
