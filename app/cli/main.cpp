@@ -1,28 +1,12 @@
 #include "cli/commands/commands.h"
 #include "cli/reports/json_report.h"
 #include "cli/reports/text_report.h"
-#include "os/system.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <fmt/core.h>
 
 namespace clyde {
 namespace {
-
-int execute(const WindowCommand& command, Output /*output*/)
-{
-    const std::string program = os::programBeside("clyde-gui");
-    if (!std::filesystem::exists(program))
-        throw Refusal(
-            "This build of Clyde has no window. Use `clyde run FILE`, or see `clyde --help`");
-    if (!os::hasDisplay())
-        throw Refusal("There is no display to open the window on. Use `clyde run FILE`, or see "
-                      "`clyde --help`");
-    os::replaceProcess(program, command.file.empty() ? std::vector<std::string>()
-                                                     : std::vector{command.file});
-    throw Refusal("Could not start " + program);
-}
 
 int execute(const FinishedCommand& /*command*/, Output /*output*/)
 {

@@ -1,5 +1,7 @@
-clyde_library(USES data/bundles tasks)
+clyde_library(USES data/bundles runtime_facts tasks)
 clyde_embed(clyde_hosts exportedHeader resources/device/clyde.h)
 clyde_embed(clyde_hosts hostHeader resources/export/host.hpp)
 clyde_embed(clyde_hosts hostProject resources/export/CMakeLists.txt)
 clyde_embed(clyde_hosts hostScript resources/export/run.py)
+
+add_subdirectory(check)

@@ -10,6 +10,7 @@
 #include "os/system.h"
 #include "protocol/codec.h"
 #include "run/device_pool.h"
+#include "runtime/driver_table.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -49,9 +50,41 @@ os::Environment layerEnvironment(const protocol::JournalPaths& paths)
     const std::string layers = os::environmentVariable("OPENCL_LAYERS");
     return {{"OPENCL_LAYERS",
              os::helperFile("libclyde-capture.so") + (layers.empty() ? "" : ":" + layers)},
-            {protocol::captureVariable, paths.capture},
-            // From its cache, PyOpenCL would give the driver only binaries.
-            {"PYOPENCL_NO_CACHE", "1"}};
+            {protocol::captureVariable, paths.capture}};
+}
+
+/// A cache that was filled without Clyde holds binaries whose source it cannot know. These are left
+/// as they are, and not used.
+void avoidOwnCaches(os::Spawn& program)
+{
+    program.environment.insert({{"PYOPENCL_NO_CACHE", "1"}, {"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
+    if (fs::path(program.words.at(0)).stem() == "hashcat")
+        program.environment["XDG_CACHE_HOME"] = programCacheFolder() + "/source-caches";
+}
+
+os::Ending runProgram(const CaptureRequest& request, const protocol::JournalPaths& paths)
+{
+    os::Spawn program{request.command, layerEnvironment(paths)};
+    avoidOwnCaches(program);
+    for (const std::string& variable : runtime::unsoundOptimisations())
+        if (request.twins && os::environmentVariable(variable.c_str()).empty())
+            program.environment[variable] = "0";
+    if (request.keepsStdoutClear)
+        program.descriptors[fileno(stdout)] = fileno(stderr);
+    const std::shared_ptr<void> service = request.twins ? request.serve(paths.folder()) : nullptr;
+    return os::runInForeground(program, request.meanwhile);
+}
+
+void takeCounts(const os::LaunchTally& tally, Capture& capture)
+{
+    for (const os::LaunchTally::Kernel& kernel : tally.kernels) {
+        if (kernel.launches == 0)
+            continue;
+        capture.launchCounts[kernel.name.data()] += kernel.launches;
+        capture.checkedCounts[kernel.name.data()] += kernel.checked;
+        if (kernel.begun > kernel.checked)
+            capture.unfinishedCounts[kernel.name.data()] += kernel.begun - kernel.checked;
+    }
 }
 
 /// For a program in which the layer was never loaded.
@@ -90,13 +123,15 @@ void writeLaunches(Session& session, const CaptureRequest& request,
         try {
             if (!programs.contains(recorded.program))
                 programs[recorded.program] =
-                    writeProgram(session,
-                                 protocol::decode<protocol::RecordedProgram>(
+                    writeProgram(protocol::decode<protocol::RecordedProgram>(
                                      os::readBytes(paths.program(recorded.program))),
                                  fmt::format("{}/programs/{}-{}", request.folder,
                                              plainFileName(recorded.kernel.substr(0, 80)),
                                              recorded.program.substr(0, 6)),
-                                 deviceNamed(session, recorded.device));
+                                 [&](Launch launch) {
+                                     launch.device = deviceNamed(session, recorded.device);
+                                     return session.analyse(launch);
+                                 });
             const CapturedProgram& program = programs[recorded.program];
             capture.origins.insert(program.origins.begin(), program.origins.end());
             const std::string file = fmt::format("{:0{}}-{}.toml", serial, digits,
@@ -113,6 +148,11 @@ void writeLaunches(Session& session, const CaptureRequest& request,
 
 } // namespace
 
+std::string programCacheFolder()
+{
+    return fs::absolute(os::userCacheFolder("programs"));
+}
+
 std::string deviceNamed(Session& session, const std::string& name)
 {
     for (const Device& device : session.devices().devices)
@@ -125,18 +165,17 @@ Capture captureProgram(Session& session, const CaptureRequest& request)
 {
     const Journal journal(request.folder);
     os::makeFolder(journal.paths.dataFolder());
-    os::writeFileUnsynced(journal.paths.filter(), protocol::encode(request.filter));
+    std::error_code ignored;
+    fs::create_directories(programCacheFolder(), ignored);
+    os::writeFileUnsynced(journal.paths.settings(),
+                          protocol::encode(protocol::LayerSettings{
+                              request.filter, programCacheFolder(), request.twins}));
     const auto tally = os::LaunchTally::open(journal.paths.tally());
-    os::Spawn program{request.command, layerEnvironment(journal.paths)};
-    if (request.keepsStdoutClear)
-        program.descriptors[fileno(stdout)] = fileno(stderr);
-    const os::Ending ending = os::runInForeground(program, request.meanwhile);
+    const os::Ending ending = runProgram(request, journal.paths);
 
     Capture capture{request.command, ending.shellStatus(), ending.text()};
     capture.wasKilled = ending.signal != 0;
-    for (const os::LaunchTally::Kernel& kernel : tally->kernels)
-        if (kernel.launches > 0)
-            capture.launchCounts[kernel.name.data()] += kernel.launches;
+    takeCounts(*tally, capture);
     if (tally->processes == 0)
         capture.remarks.push_back(whyNotLoaded(journal.paths, *tally));
     else if (tally->failure[0] != 0)

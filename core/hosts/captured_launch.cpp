@@ -30,6 +30,20 @@ std::string formatSuffix(const protocol::RecordedMemory& image, const std::strin
     return " as " + ImageFormat{&*order, &*type}.name();
 }
 
+/// Of the finite numbers in a file of them, without its sign.
+double largestIn(const std::string& path, Scalar scalar)
+{
+    const std::string bytes = os::readBytes(path);
+    const std::size_t size = infoOf(scalar).size;
+    double largest = 0;
+    for (std::size_t at = 0; at + size <= bytes.size(); at += size)
+        if (const double value =
+                toDouble(loadNumber(reinterpret_cast<const std::byte*>(&bytes[at]), scalar));
+            std::isfinite(value))
+            largest = std::max(largest, std::abs(value));
+    return largest;
+}
+
 class LaunchMaker {
 public:
     LaunchMaker(const protocol::RecordedLaunch& recorded, const Signature& kernel, Launch& launch,
@@ -169,14 +183,17 @@ private:
             (!use.seemsWritten && memory.after == memory.before))
             return;
         ExpectedBuffer expected{{use.first->name, contentsSpec(memory, *memory.after, *use.first)}};
+        const Type& type = use.first->type;
+        const bool holdsFloats =
+            memory.imageShape.empty() && type.isNumeric() && isFloating(type.scalar);
         // These let the compiler order its arithmetic differently once checks are added.
-        if (contains(launch_.options, "-cl-fast-relaxed-math") ||
-            contains(launch_.options, "-cl-unsafe-math"))
-            expected.tolerance.relative = memory.imageShape.empty() &&
-                                                  use.first->type.isNumeric() &&
-                                                  isFloating(use.first->type.scalar)
-                                              ? 1e-4
-                                              : 0;
+        const bool isLoose = contains(launch_.options, "-cl-fast-relaxed-math") ||
+                             contains(launch_.options, "-cl-unsafe-math");
+        if (holdsFloats && (isLoose || kernel_.mayAddFloatsAtomically))
+            expected.tolerance.relative = 1e-4;
+        // A sum near zero has the rounding errors of its terms.
+        if (holdsFloats && kernel_.mayAddFloatsAtomically && !memory.after->empty())
+            expected.tolerance.absolute = 1e-4 * largestIn(paths_.data(*memory.after), type.scalar);
         launch_.expectedBuffers.push_back(std::move(expected));
     }
 

@@ -110,8 +110,8 @@ private:
 
 } // namespace
 
-CapturedProgram writeProgram(Session& session, protocol::RecordedProgram recorded,
-                             const std::string& folder, const std::string& device)
+CapturedProgram writeProgram(protocol::RecordedProgram recorded, const std::string& folder,
+                             const std::function<Report(const Launch&)>& analyse)
 {
     CapturedProgram program;
     for (const BundledFile& file : recorded.files)
@@ -120,8 +120,7 @@ CapturedProgram writeProgram(Session& session, protocol::RecordedProgram recorde
                 file.origin;
     for (ProgramWriter writer(std::move(recorded), folder);;) {
         program.launch = writer.write();
-        program.launch.device = device;
-        const Report report = session.analyse(program.launch);
+        const Report report = analyse(program.launch);
         program.kernels = report.program.kernels;
         const auto error = std::ranges::find(report.findings, Severity::Error, &Finding::severity);
         if (error == report.findings.end())

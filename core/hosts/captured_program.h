@@ -16,7 +16,7 @@ struct CapturedProgram {
 };
 
 /// Writes its sources into `folder`, and reads them. Units that were linked become one source.
-CapturedProgram writeProgram(Session& session, protocol::RecordedProgram recorded,
-                             const std::string& folder, const std::string& device);
+CapturedProgram writeProgram(protocol::RecordedProgram recorded, const std::string& folder,
+                             const std::function<Report(const Launch&)>& analyse);
 
 } // namespace clyde

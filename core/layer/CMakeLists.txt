@@ -1,9 +1,11 @@
 # Loaded into other people's programs, so it shares no C++ library with them and shows two symbols.
-add_library(clyde-capture MODULE entry.cpp known_objects.cpp memory_copy.cpp recording.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(clyde-capture MODULE ${sources})
 set_target_properties(clyde-capture PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(clyde-capture PRIVATE CL_TARGET_OPENCL_VERSION=300 XXH_INLINE_ALL)
 target_include_directories(clyde-capture SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(clyde-capture PRIVATE clyde_data_bundles clyde_protocol)
+target_link_libraries(clyde-capture PRIVATE clyde_data_bundles clyde_runtime_facts
+                      clyde_checks_races_findings)
 target_link_options(clyde-capture PRIVATE -static-libstdc++ -static-libgcc
-    LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    LINKER:-z,nodelete,-z,defs LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_compile_options(clyde-capture PRIVATE ${clyde_hot_options})

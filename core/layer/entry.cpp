@@ -1,40 +1,34 @@
+#include "known_memory.h"
+#include "launch_watch.h"
 #include "os/files.h"
 #include "os/system.h"
 #include "protocol/codec.h"
 #include "recording.h"
+#include "stand_in.h"
+#include "unset_marks.h"
 
 #include <CL/cl_layer.h>
-#include <algorithm>
-#include <fmt/core.h>
-#include <xxhash.h>
 
 namespace clyde::layer {
 namespace {
 
 const Layer* theLayer = nullptr;
 
-NDRange rangeOf(cl_uint dimensions, const size_t* offset, const size_t* global, const size_t* local)
+cl_int launch(const LaunchCall& call)
 {
-    NDRange range{std::clamp(dimensions, 1U, 3U)};
-    for (unsigned axis = 0; axis < std::min(dimensions, 3U); ++axis) {
-        range.offset.at(axis) = offset != nullptr ? offset[axis] : 0;
-        range.global.at(axis) = global != nullptr ? global[axis] : 0;
-        if (local != nullptr)
-            range.local.emplace(range.local.value_or(Size3{1, 1, 1})).at(axis) = local[axis];
-    }
-    return range;
-}
-
-/// Counts the launch. Gives its number if it is to be recorded, and else 0.
-std::uint64_t numberToRecord(const KnownKernel* kernel, cl_uint waitCount, const cl_event* waits)
-{
-    if (kernel == nullptr || (waitCount == 0) != (waits == nullptr))
-        return 0;
+    KnownKernel* kernel = launchedKernel(call.kernel);
+    if (kernel == nullptr || !call.waits.isValid())
+        return call.enqueue();
     ++*kernel->launchesInBuild;
     const std::uint64_t number = ++kernel->tally.load()->launches;
-    return kernel->isWanted && layer().filter.takesLaunch(number) && !layer().tally->isClosed
-               ? number
-               : 0;
+    const protocol::LayerSettings& settings = layer().settings;
+    const auto enqueue = [&](const LaunchCall& made) {
+        return settings.twins ? enqueueChecked(made, *kernel, number) : made.enqueue();
+    };
+    if (kernel->isToBeRecorded && settings.filter.takesLaunch(number) && !layer().tally->isClosed &&
+        (!settings.twins || settings.twins->recordsAll || needsReplay(call, *kernel)))
+        return enqueueAndRecord(call, *kernel, number, enqueue);
+    return enqueue(call);
 }
 
 void watchLaunches(cl_icd_dispatch& table)
@@ -43,31 +37,16 @@ void watchLaunches(cl_icd_dispatch& table)
                                       const size_t* offset, const size_t* global,
                                       const size_t* local, cl_uint waitCount, const cl_event* waits,
                                       cl_event* event) {
-        const auto enqueue = [&](auto... events) {
-            return driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
-                                                 events...);
-        };
-        const KnownKernel* known = launchedKernel(kernel);
-        if (const std::uint64_t number = numberToRecord(known, waitCount, waits))
-            return enqueueAndRecord({queue,
-                                     rangeOf(dimensions, offset, global, local),
-                                     {waits, waitCount},
-                                     event,
-                                     enqueue},
-                                    *known, number);
-        return enqueue(waitCount, waits, event);
+        return launch(
+            {queue, kernel, dimensions, offset, global, local, false, {waitCount, waits}, event});
     };
     table.clEnqueueTask = [](cl_command_queue queue, cl_kernel kernel, cl_uint waitCount,
                              const cl_event* waits, cl_event* event) {
-        const auto enqueue = [&](auto... events) {
-            return driver.clEnqueueTask(queue, kernel, events...);
-        };
-        const KnownKernel* known = launchedKernel(kernel);
-        if (const std::uint64_t number = numberToRecord(known, waitCount, waits))
-            return enqueueAndRecord(
-                {queue, {.local = Size3{1, 1, 1}}, {waits, waitCount}, event, enqueue}, *known,
-                number);
-        return enqueue(waitCount, waits, event);
+        return launch({.queue = queue,
+                       .kernel = kernel,
+                       .isTask = true,
+                       .waits = {waitCount, waits},
+                       .event = event});
     };
     table.clGetEventProfilingInfo = [](cl_event event, auto... rest) {
         return driver.clGetEventProfilingInfo(eventBehind(event), rest...);
@@ -83,8 +62,9 @@ bool joinCapture()
 {
     try {
         const protocol::JournalPaths paths{os::environmentVariable(protocol::captureVariable)};
-        theLayer = new Layer{paths, protocol::decode<CaptureFilter>(os::readBytes(paths.filter())),
-                             os::LaunchTally::open(paths.tally())};
+        theLayer = new Layer{
+            paths, protocol::decode<protocol::LayerSettings>(os::readBytes(paths.settings())),
+            os::LaunchTally::open(paths.tally())};
         ++theLayer->tally->processes;
         return true;
     } catch (const std::exception&) {
@@ -97,15 +77,6 @@ bool joinCapture()
 const Layer& layer()
 {
     return *theLayer;
-}
-
-std::string hashOf(std::string_view bytes)
-{
-    if (bytes.empty() ||
-        (bytes.front() == 0 && bytes.substr(1) == bytes.substr(0, bytes.size() - 1)))
-        return {};
-    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 } // namespace clyde::layer
@@ -136,8 +107,14 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* next, cl_uint* countGiv
     *countGiven = std::min<cl_uint>(count, sizeof table / sizeof(void*));
     std::memcpy(&driver, next, *countGiven * sizeof(void*));
     table = driver;
-    watchObjects(table);
+    watchPrograms(table);
+    watchMemory(table);
     watchLaunches(table);
+    if (const auto& twins = layer().settings.twins) {
+        if (twins->followsUnsetMemory)
+            followHostWrites(table);
+        watchWaits(table);
+    }
     *given = &table;
     return CL_SUCCESS;
 }

@@ -6,11 +6,6 @@
 
 namespace clyde::layer {
 
-Event ownEvent(cl_event event)
-{
-    return event == nullptr ? nullptr : Event(event, driver.clReleaseEvent);
-}
-
 bool await(const Event& event)
 {
     cl_event handle = event.get();
@@ -21,46 +16,6 @@ bool hasEnded(const Event& event)
 {
     return !event || infoOf<cl_int>(driver.clGetEventInfo, event.get(),
                                     CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
-}
-
-protocol::RecordedMemory describeMemory(cl_mem memory)
-{
-    const auto type = infoOf<cl_mem_object_type>(driver.clGetMemObjectInfo, memory, CL_MEM_TYPE);
-    protocol::RecordedMemory layout{.whole = reinterpret_cast<std::uintptr_t>(memory)};
-    const auto flags = infoOf<cl_mem_flags>(driver.clGetMemObjectInfo, memory, CL_MEM_FLAGS);
-    if ((flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)) != 0)
-        layout.access =
-            (flags & CL_MEM_READ_ONLY) != 0 ? BufferAccess::ReadOnly : BufferAccess::WriteOnly;
-    if (type == CL_MEM_OBJECT_BUFFER) {
-        layout.size = infoOf<size_t>(driver.clGetMemObjectInfo, memory, CL_MEM_SIZE);
-        if (auto* whole =
-                infoOf<cl_mem>(driver.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT)) {
-            layout.whole = reinterpret_cast<std::uintptr_t>(whole);
-            layout.offset = infoOf<size_t>(driver.clGetMemObjectInfo, memory, CL_MEM_OFFSET);
-        }
-        return layout;
-    }
-    const std::array<cl_mem_object_type, 6> types{
-        CL_MEM_OBJECT_IMAGE1D,       CL_MEM_OBJECT_IMAGE2D,       CL_MEM_OBJECT_IMAGE3D,
-        CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE2D_ARRAY, CL_MEM_OBJECT_IMAGE1D_BUFFER};
-    if (std::ranges::find(types, type) == types.end())
-        return layout;
-    const auto ask = [&](cl_uint name) {
-        return infoOf<size_t>(driver.clGetImageInfo, memory, name);
-    };
-    if (type == CL_MEM_OBJECT_IMAGE3D)
-        layout.imageShape.push_back(ask(CL_IMAGE_DEPTH));
-    if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
-        layout.imageShape.push_back(ask(CL_IMAGE_ARRAY_SIZE));
-    if (type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
-        type == CL_MEM_OBJECT_IMAGE3D)
-        layout.imageShape.push_back(ask(CL_IMAGE_HEIGHT));
-    layout.imageShape.push_back(ask(CL_IMAGE_WIDTH));
-    const auto format = infoOf<cl_image_format>(driver.clGetImageInfo, memory, CL_IMAGE_FORMAT);
-    layout.channelOrder = format.image_channel_order;
-    layout.channelType = format.image_channel_data_type;
-    layout.size = checkedProduct(layout.imageShape, ask(CL_IMAGE_ELEMENT_SIZE)).value_or(0);
-    return layout;
 }
 
 MemoryCopy::MemoryCopy(cl_command_queue queue, cl_mem memory,
@@ -89,7 +44,7 @@ MemoryCopy::MemoryCopy(cl_command_queue queue, cl_mem memory,
         else
             driver.clEnqueueCopyBuffer(queue, memory, readable, 0, 0, layout.size, count, waits,
                                        &copied);
-        if (const Event owned = ownEvent(copied))
+        if (const Event owned = own(copied))
             driver.clEnqueueReadBuffer(queue, readable, CL_FALSE, 0, layout.size, bytes_.data(), 1,
                                        &copied, &read);
         driver.clReleaseMemObject(readable);
@@ -100,7 +55,7 @@ MemoryCopy::MemoryCopy(cl_command_queue queue, cl_mem memory,
         driver.clEnqueueReadBuffer(queue, memory, CL_FALSE, 0, layout.size, bytes_.data(), count,
                                    waits, &read);
     }
-    read_ = ownEvent(read);
+    read_ = own(read);
 }
 
 std::optional<std::string_view> MemoryCopy::bytes() const

@@ -6,17 +6,10 @@
 
 namespace clyde::layer {
 
-using Event = std::shared_ptr<_cl_event>;
-
-/// Takes over one reference.
-Event ownEvent(cl_event event);
 /// False if its command failed.
 bool await(const Event& event);
 /// Also if its command failed, or there is none.
 bool hasEnded(const Event& event);
-
-/// Its size is 0 if Clyde has no such kind of memory.
-protocol::RecordedMemory describeMemory(cl_mem memory);
 
 /// The contents of a buffer or an image at one point of a queue.
 class MemoryCopy {

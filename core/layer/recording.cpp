@@ -10,6 +10,7 @@
 
 #include "recording.h"
 
+#include "known_memory.h"
 #include "memory_copy.h"
 #include "model/hints.h"
 #include "os/files.h"
@@ -26,25 +27,22 @@ namespace {
 
 constexpr std::chrono::milliseconds patience(500);
 
-struct StandIns {
+struct Markers {
     std::mutex mutex;
     /// Both are kept, so that neither handle is used again.
     std::map<cl_event, std::pair<Event, Event>> markers;
 };
 
-StandIns& standIns()
+Markers& allMarkers()
 {
-    static auto* const all = new StandIns;
+    static auto* const all = new Markers;
     return *all;
 }
 
-template <typename Handle>
-Handle handleIn(const protocol::RecordedArgument& argument)
+std::map<std::string, std::uint64_t> launchesOf(KnownBuild& build)
 {
-    return argument.bytes.size() == sizeof(void*)
-               ? static_cast<Handle>(
-                     loadAs<void*>(reinterpret_cast<const std::byte*>(argument.bytes.data())))
-               : nullptr;
+    const std::lock_guard lock(build.mutex);
+    return {build.launches.begin(), build.launches.end()};
 }
 
 /// Whatever fails here ends the capture, and not the program.
@@ -87,8 +85,9 @@ struct Recording {
 };
 
 Recording::Recording(const LaunchCall& call, const KnownKernel& kernel, std::uint64_t number)
-    : program(kernel.program),
-      launch{kernel.name, number, program->id, "", call.range, kernel.arguments}
+    : program(kernel.build->program),
+      launch{kernel.name, number,       program->id,
+             "",          call.range(), {kernel.arguments.begin(), kernel.arguments.end()}}
 {
     auto* device = infoOf<cl_device_id>(driver.clGetCommandQueueInfo, call.queue, CL_QUEUE_DEVICE);
     launch.device = textInfoOf(driver.clGetDeviceInfo, device, CL_DEVICE_NAME);
@@ -98,16 +97,18 @@ Recording::Recording(const LaunchCall& call, const KnownKernel& kernel, std::uin
     launch.build = kernel.build->id;
     launch.earlierLaunches = launchesOf(*kernel.build);
     --launch.earlierLaunches[kernel.name];
-    if (kernel.usesSharedMemory ||
+    const auto indirect = kernel.settings.find(CL_KERNEL_EXEC_INFO_SVM_PTRS);
+    if ((indirect != kernel.settings.end() && !indirect->second.empty()) ||
         std::ranges::any_of(kernel.arguments, &protocol::RecordedArgument::isSharedMemory))
         launch.problem = "it uses shared virtual memory, whose pointers mean nothing in another "
                          "process. Pass buffers to capture it";
     for (protocol::RecordedArgument& argument : launch.arguments) {
         argument.sampler = flagsOfSampler(handleIn<cl_sampler>(argument));
         auto* memory = handleIn<cl_mem>(argument);
-        if (!isLiveMemory(memory))
+        const auto known = knownMemory(memory);
+        if (!known)
             continue;
-        const protocol::RecordedMemory layout = describeMemory(memory);
+        const protocol::RecordedMemory& layout = known->layout;
         const auto same =
             std::ranges::find_if(launch.memories, [&](const protocol::RecordedMemory& other) {
                 return other.whole == layout.whole && other.offset == layout.offset &&
@@ -149,7 +150,7 @@ std::optional<std::vector<std::string>> Recording::store(const std::vector<Memor
             fresh.emplace(hash, *bytes).second)
             size += bytes->size();
     }
-    if (layer().tally->storedBytes.fetch_add(size) + size > layer().filter.sizeLimit) {
+    if (layer().tally->storedBytes.fetch_add(size) + size > layer().settings.filter.sizeLimit) {
         layer().tally->isClosed = true;
         storeProblem =
             "its data would pass the size limit. " + std::string(hints::captureSize.inTerminal);
@@ -215,27 +216,29 @@ bool endsSoon(cl_command_queue queue, const std::vector<MemoryCopy>& copies, con
 Event makeUserEvent(cl_command_queue queue)
 {
     auto* context = infoOf<cl_context>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
-    return ownEvent(driver.clCreateUserEvent(context, nullptr));
+    return own(driver.clCreateUserEvent(context, nullptr));
 }
 
 /// Up to the reads of the outputs.
-void enqueueChain(const LaunchCall& call, Recording& recording)
+void enqueueChain(LaunchCall call, Recording& recording, const Enqueue& enqueue)
 {
-    orCloseCapture([&] { recording.enqueueReads(call.queue, call.waits, recording.inputs); });
+    orCloseCapture([&] {
+        recording.enqueueReads(call.queue, {call.waits.events(), call.waits.count()},
+                               recording.inputs);
+    });
     if (!endsSoon(call.queue, recording.inputs, nullptr))
         recording.inputsSaved = makeUserEvent(call.queue);
-    std::vector<cl_event> waits(call.waits.begin(), call.waits.end());
     if (recording.inputsSaved)
-        waits.push_back(recording.inputsSaved.get());
+        call.waits.add(recording.inputsSaved);
     else
         orCloseCapture([&] { recording.saveInputs(); });
     cl_event ran = nullptr;
-    recording.launch.error = call.enqueue(static_cast<cl_uint>(waits.size()),
-                                          waits.empty() ? nullptr : waits.data(), &ran);
+    call.event = &ran;
+    recording.launch.error = enqueue(call);
     if (recording.launch.error != CL_SUCCESS)
         return;
-    recording.ran = ownEvent(ran);
-    if (layer().filter.keepsOutputs)
+    recording.ran = own(ran);
+    if (layer().settings.filter.keepsOutputs)
         orCloseCapture([&] { recording.enqueueReads(call.queue, {&ran, 1}, recording.outputs); });
 }
 
@@ -250,28 +253,29 @@ Event finishInThread(cl_command_queue queue, const std::shared_ptr<Recording>& r
     }
     driver.clFlush(queue);
     std::thread([recording] { recording->finish(); }).detach();
-    return ownEvent(marker);
+    return own(marker);
 }
 
 } // namespace
 
-cl_int enqueueAndRecord(const LaunchCall& call, const KnownKernel& kernel, std::uint64_t number)
+cl_int enqueueAndRecord(const LaunchCall& call, const KnownKernel& kernel, std::uint64_t number,
+                        const Enqueue& enqueue)
 {
     const auto recording = std::make_shared<Recording>(call, kernel, number);
     if (!recording->launch.problem.empty()) {
         orCloseCapture([&] { recording->save(); });
-        return call.enqueue(static_cast<cl_uint>(call.waits.size()), call.waits.data(), call.event);
+        return enqueue(call);
     }
 
-    enqueueChain(call, *recording);
+    enqueueChain(call, *recording, enqueue);
     const cl_int status = recording->launch.error;
     Event given = recording->ran;
     if (!recording->inputsSaved && endsSoon(call.queue, recording->outputs, recording->ran)) {
         recording->finish();
     } else if (const Event marker = finishInThread(call.queue, recording);
                marker && call.event != nullptr) {
-        const std::lock_guard lock(standIns().mutex);
-        standIns().markers[marker.get()] = {marker, given};
+        const std::lock_guard lock(allMarkers().mutex);
+        allMarkers().markers[marker.get()] = {marker, given};
         given = marker;
     }
     if (given && call.event != nullptr)
@@ -281,9 +285,11 @@ cl_int enqueueAndRecord(const LaunchCall& call, const KnownKernel& kernel, std::
 
 cl_event eventBehind(cl_event event)
 {
-    const std::lock_guard lock(standIns().mutex);
-    const auto found = standIns().markers.find(event);
-    return found == standIns().markers.end() ? event : found->second.second.get();
+    if (layer().tally->records == 0)
+        return event;
+    const std::lock_guard lock(allMarkers().mutex);
+    const auto found = allMarkers().markers.find(event);
+    return found == allMarkers().markers.end() ? event : found->second.second.get();
 }
 
 } // namespace clyde::layer

@@ -46,7 +46,8 @@ FailureRecord decodeRecord(const Site& site, Words words, const NDRange& range)
 
 } // namespace
 
-std::vector<SiteFailures> readFailureLog(const SiteTable& table, Words words, const NDRange& range)
+std::vector<SiteFailures> readFailureLog(const SiteTable& table, Words words, const NDRange& range,
+                                         std::uint32_t stamp)
 {
     if (words.size() < table.poolStart || words.empty())
         return {};
@@ -73,7 +74,10 @@ std::vector<SiteFailures> readFailureLog(const SiteTable& table, Words words, co
 
     std::vector<SiteFailures> failures;
     for (std::size_t i = 0; i < table.sites.size(); ++i) {
-        if (countOf(i) == 0)
+        std::erase_if(records[i], [&](Words record) {
+            return stamp != 0 && record[Record::Path] >> failure_log::stampShift != stamp;
+        });
+        if (records[i].empty())
             continue;
         SiteFailures& site = failures.emplace_back(
             SiteFailures{&table.sites[i], std::min(countOf(i), failure_log::countLimit),
@@ -83,9 +87,11 @@ std::vector<SiteFailures> readFailureLog(const SiteTable& table, Words words, co
         records[i].erase(repeated.begin(), repeated.end());
         for (std::size_t k = 0; k < std::min(records[i].size(), mostSamples); ++k)
             site.records.push_back(decodeRecord(table.sites[i], records[i][k], range));
+        for (FailureRecord& record : site.records)
+            record.path -= std::uint64_t{stamp} << failure_log::stampShift;
         if (!table.sites[i].isOtherSide)
             continue;
-        if (failures.size() > 1)
+        if (failures.size() > 1 && failures[failures.size() - 2].site == &table.sites[i - 1])
             failures[failures.size() - 2].otherSide = std::move(site.records);
         failures.pop_back();
     }

@@ -23,9 +23,11 @@ struct SiteFailures {
     std::vector<FailureRecord> otherSide;
 };
 
-/// An unchecked access can overwrite the log, so nothing in `words` is trusted.
-std::vector<SiteFailures>
-readFailureLog(const SiteTable& table, std::span<const std::uint64_t> words, const NDRange& range);
+/// An unchecked access can overwrite the log, so nothing in `words` is trusted. Of a twin's log it
+/// gives the sites with records of one `stamp`; their counts are those of all launches.
+std::vector<SiteFailures> readFailureLog(const SiteTable& table,
+                                         std::span<const std::uint64_t> words, const NDRange& range,
+                                         std::uint32_t stamp = 0);
 
 /// The calls that led to a failure in `function`, innermost first.
 std::vector<Note> callersOf(const SiteTable& table, unsigned function, std::uint64_t path);

@@ -44,6 +44,11 @@ constexpr std::uint32_t countLimit = 20000;
 constexpr std::uint32_t poolWords = 1U << 20U;
 constexpr unsigned localSizeBits = 21;
 
+/// A program may have many twins, and each has a log.
+constexpr std::uint32_t twinPoolWords = 1U << 15U;
+/// A twin's paths hold the stamp of their launch from this bit up. No launch has the stamp 0.
+constexpr unsigned stampShift = 32;
+
 } // namespace failure_log
 
 } // namespace clyde

@@ -77,6 +77,24 @@ __CLYDE_INLINE bool __clyde_is_first_group(void)
     return (get_group_id(0) | get_group_id(1) | get_group_id(2)) == 0;
 }
 
+__CLYDE_INLINE ulong __clyde_packed_local_size(void)
+{
+    return (ulong)__CLYDE_FULL_SIZE(0) | (ulong)__CLYDE_FULL_SIZE(1) << __CLYDE_LOCAL_SIZE_BITS |
+           (ulong)__CLYDE_FULL_SIZE(2) << 2 * __CLYDE_LOCAL_SIZE_BITS;
+}
+
+__CLYDE_INLINE __global ulong* __clyde_begin_record(__global ulong* record, ulong path, uint site,
+                                                    ulong x, ulong y, ulong z, ulong local_size)
+{
+    record[Record_Site] = site;
+    record[Record_Path] = path;
+    record[Record_GlobalX] = x;
+    record[Record_GlobalY] = y;
+    record[Record_GlobalZ] = z;
+    record[Record_LocalSize] = local_size;
+    return record + Record_Size;
+}
+
 // It asks for no id itself, or PoCL would inline it even where it is told not to.
 #if __CLYDE_RECORDS_OUT_OF_LINE
 __attribute__((noinline))
@@ -105,14 +123,7 @@ __clyde_claim_for(__global ulong* __clyde_log, ulong path, uint site, uint first
             return 0;
         at += __CLYDE_POOL_START;
     }
-    __global ulong* record = __clyde_log + at;
-    record[Record_Site] = site;
-    record[Record_Path] = path;
-    record[Record_GlobalX] = x;
-    record[Record_GlobalY] = y;
-    record[Record_GlobalZ] = z;
-    record[Record_LocalSize] = local_size;
-    return record + Record_Size;
+    return __clyde_begin_record(__clyde_log + at, path, site, x, y, z, local_size);
 }
 
 // Counts one failure. Returns where its values go, or null if there is no room for a record.
@@ -125,10 +136,8 @@ __CLYDE_INLINE __global ulong* __clyde_claim(__global ulong* __clyde_log, ulong 
         return 0;
     }
 #endif
-    ulong local_size = (ulong)__CLYDE_FULL_SIZE(0) | (ulong)__CLYDE_FULL_SIZE(1) << __CLYDE_LOCAL_SIZE_BITS |
-                       (ulong)__CLYDE_FULL_SIZE(2) << 2 * __CLYDE_LOCAL_SIZE_BITS;
     return __clyde_claim_for(__clyde_log, path, site, first_word, words, get_global_id(0),
-                             get_global_id(1), get_global_id(2), local_size);
+                             get_global_id(1), get_global_id(2), __clyde_packed_local_size());
 }
 
 // The whole first group stores the same, so that the branch does not part its work-items.

@@ -12,7 +12,8 @@ Finding plainFinding(const SiteFailures& failures, const SiteTable& table, const
                     .count = failures.count,
                     .countIsExact = failures.countIsExact,
                     .related = site.related,
-                    .dimensions = step.range.value_or(NDRange()).dimensions};
+                    .dimensions = step.range.value_or(NDRange()).dimensions,
+                    .function = table.functions.at(site.function).name};
     for (const FailureRecord& record : failures.records)
         finding.samples.push_back(record.sample);
     for (Note& caller : callersOf(table, site.function, failures.records.at(0).path))

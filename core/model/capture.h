@@ -56,6 +56,10 @@ struct Capture {
     std::map<std::string, std::string> origins;
     /// A signal ended the program. Not stored.
     bool wasKilled = false;
+    /// How many launches of each kernel a twin has checked, and how many had not ended when the
+    /// program did. Not stored.
+    std::map<std::string, std::uint64_t> checkedCounts;
+    std::map<std::string, std::uint64_t> unfinishedCounts;
 
     std::uint64_t madeCount() const;
     std::uint64_t writtenCount() const;

@@ -42,6 +42,12 @@ KernelLimits Device::limits(std::string_view options) const
             .allowsEmptyRange = version >= 210};
 }
 
+unsigned openClVersionIn(std::string_view text)
+{
+    return text.size() < 10 ? 0
+                            : static_cast<unsigned>((text[7] - '0') * 100 + (text[9] - '0') * 10);
+}
+
 const Device& chooseDevice(const DeviceList& list, std::string_view wanted)
 {
     if (list.devices.empty())

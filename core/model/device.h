@@ -70,6 +70,9 @@ struct Device {
     KernelLimits limits(std::string_view options = {}) const;
 };
 
+/// 120 for "OpenCL 1.2 ...", which is how `CL_DEVICE_VERSION` starts.
+unsigned openClVersionIn(std::string_view text);
+
 struct DeviceList {
     std::vector<Device> devices;
     /// Drivers that crashed, or that there is none and what to install.

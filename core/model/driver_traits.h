@@ -32,6 +32,10 @@ struct DriverTraits {
     bool storesWholeVectors = false;
     /// It has atomics of 32 bits only.
     bool lacksWideAtomics = false;
+    /// Its kernels write straight into the memory of a `CL_MEM_USE_HOST_PTR` buffer.
+    bool writesHostMemory = false;
+    /// `clCreateBufferNV` makes a buffer that stays in the host's memory while kernels use it.
+    bool pinsHostBuffers = false;
     /// If not 0, it ends a work-item's loops without a word after so many turns in all.
     std::uint64_t loopLimit = 0;
     /// An environment variable that must be 0 while it compiles a checked kernel.

@@ -49,6 +49,27 @@ bool canListItems(const Finding& finding)
             finding.samples[0].touch);
 }
 
+const HostFrame* HostLaunch::usersFrame() const
+{
+    const auto isUsers = [](const HostFrame& frame) {
+        return frame.line != 0 && !frame.file.starts_with("/usr/") &&
+               !frame.file.starts_with('<') && !contains(frame.file, "/site-packages/") &&
+               !contains(frame.file, "/dist-packages/");
+    };
+    auto found = std::ranges::find_if(stack, isUsers);
+    if (found == stack.end())
+        found = std::ranges::find_if(stack, &HostFrame::line);
+    return found == stack.end() ? nullptr : &*found;
+}
+
+std::string frameText(const HostFrame& frame)
+{
+    const std::string place =
+        frame.line != 0 ? fmt::format("{}:{}", frame.file, frame.line) : frame.module;
+    return fmt::format("{} ({})", frame.function.empty() ? "?" : frame.function,
+                       place.empty() ? "?" : place);
+}
+
 std::string headline(const Finding& finding)
 {
     std::string text = finding.kind == FindingKind::Assertion

@@ -89,6 +89,30 @@ void keepLowestSamples(std::vector<Sample>& samples);
 /// "i = 1000, n = 1000".
 std::string valuesText(const std::vector<NamedValue>& values);
 
+/// One call in the stack of a user's program. What is not known is empty, or 0.
+struct HostFrame {
+    std::string function;
+    std::string file;
+    unsigned line = 0;
+    std::string module;
+};
+
+/// The first launch of a running program in which a site failed.
+struct HostLaunch {
+    std::string kernel;
+    std::uint64_t number = 0;
+    /// Innermost first.
+    std::vector<HostFrame> stack;
+    /// A command line that captures this launch, and opens it in the window.
+    std::string command;
+
+    /// The innermost frame in the user's own code, or else in any with a line. May be null.
+    const HostFrame* usersFrame() const;
+};
+
+/// "main (host.c:18)".
+std::string frameText(const HostFrame& frame);
+
 struct Finding {
     FindingKind kind = FindingKind::Input;
     std::string message;
@@ -118,6 +142,9 @@ struct Finding {
     bool isRedefinition = false;
     /// For a kind that more than one check finds, if it is not as the kind's traits say.
     std::optional<Seen> seen;
+    /// The kernel or helper that `where` lies in, if a check tells.
+    std::string function;
+    std::optional<HostLaunch> launch;
 };
 
 inline Seen seenOf(const Finding& finding)

@@ -13,7 +13,7 @@ Status Report::status() const
     for (const Finding& finding : findings)
         if (finding.severity == Severity::Error && status != Status::Error)
             status = traitsOf(finding.kind).preventsRun ? Status::Error : Status::Findings;
-    return status;
+    return status == Status::Ok && failsStrictly ? Status::Findings : status;
 }
 
 const BufferReport* Report::buffer(std::string_view name) const
@@ -62,6 +62,15 @@ std::string rangeText(const StepReport& step)
     if (range.offset != Size3{})
         text += ", offset " + sizeText(range.offset, range.dimensions);
     return step.repeat > 1 ? fmt::format("{}, {} times", text, step.repeat) : text;
+}
+
+std::string argumentsText(const StepReport& step)
+{
+    return join(mapped(step.arguments,
+                       [](const ArgumentReport& argument) {
+                           return argument.name + " = " + excerpt(argument.spec);
+                       }),
+                ", ");
 }
 
 std::string outcomeText(const Report& report)

@@ -42,6 +42,8 @@ struct StepReport {
     std::optional<Size3> chosenLocal;
     /// How far the data goes, if the global size is padded beyond it.
     std::optional<Size3> dataSize;
+    /// A user's program has made it, so advice must not speak of SPECs and steps.
+    bool isInProgram = false;
 };
 
 struct BufferReport {
@@ -98,6 +100,8 @@ struct Excused {
     std::vector<Finding> expectedFindings;
     /// A comment or the launch file says to ignore them.
     std::vector<Finding> silenced;
+    /// A baseline has them.
+    std::vector<Finding> known;
 };
 
 /// A buffer that agrees with its expected values.
@@ -144,6 +148,8 @@ struct Report {
     std::optional<Timings> timings;
     Answers answers;
     bool wasStopped = false;
+    /// `--strict` fails it, for what is no error otherwise.
+    bool failsStrictly = false;
 
     Status status() const;
     /// By its own name, or by that of a parameter that it is bound to.
@@ -160,6 +166,8 @@ std::string stepTitle(const Report& report, unsigned step);
 std::string rangeText(const StepReport& step);
 /// "2 errors. Checked: assert, bounds."
 std::string outcomeText(const Report& report);
+/// "n = 1000, out = buffer[1000]".
+std::string argumentsText(const StepReport& step);
 std::string timingsText(const Timings& timings);
 
 } // namespace clyde

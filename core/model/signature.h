@@ -49,6 +49,8 @@ struct Signature {
     bool usesLocalMemory = false;
     /// It names a variable that can change, and that keeps its value from one launch to the next.
     bool usesProgramVariables = false;
+    /// It may add floats up with atomics, in an order that differs from run to run.
+    bool mayAddFloatsAtomically = false;
     /// The lengths of the kernel's smallest `__local` array, slowest first.
     std::vector<std::uint64_t> localArrayShape;
 

@@ -253,6 +253,19 @@ std::string fingerprint(std::string_view text)
     return fmt::format("{:016x}", hashOf(text));
 }
 
+std::string shellLine(const std::vector<std::string>& words)
+{
+    const auto quoted = [](const std::string& word) {
+        const auto isPlain = [](char c) {
+            return isIdentifierCharacter(c) || contains("-+=/.,:@%", {&c, 1});
+        };
+        return !word.empty() && std::ranges::all_of(word, isPlain)
+                   ? word
+                   : "'" + replaceAll(word, "'", "'\\''") + "'";
+    };
+    return join(mapped(words, quoted), " ");
+}
+
 std::string plainFileName(std::string name)
 {
     std::ranges::replace_if(

@@ -40,6 +40,8 @@ std::vector<std::string> splitWords(std::string_view text);
 
 /// The same for a compiler's options, in which the `'n'` of `-DC='n'` keeps its quotes.
 std::vector<std::string> splitOptions(std::string_view text);
+/// A line that a shell splits into these words.
+std::string shellLine(const std::vector<std::string>& words);
 /// With `_` for each character that a shell, a compiler's option or `printf` would act on.
 std::string plainFileName(std::string name);
 

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <filesystem>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -159,6 +160,20 @@ void makeFolder(const std::string& path)
     std::filesystem::create_directories(path, error);
     if (error)
         throw Refusal(fmt::format("Cannot create the folder {}: {}", path, error.message()));
+}
+
+Descriptor lockFile(const std::string& path, Lock lock)
+{
+    Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    if (!file || flock(file.get(), lock == Lock::Shared ? LOCK_SH : LOCK_EX) != 0)
+        throw Refusal(fmt::format("Cannot lock {}: {}", path, std::strerror(errno)));
+    return file;
+}
+
+bool isLocked(const std::string& path)
+{
+    const Descriptor file(open(path.c_str(), O_RDWR | O_CLOEXEC));
+    return file && flock(file.get(), LOCK_EX | LOCK_NB) != 0;
 }
 
 std::string fileStamp(const std::string& path)

@@ -69,6 +69,12 @@ void writeFileUnsynced(const std::string& path, std::string_view bytes);
 /// With the folders above it.
 void makeFolder(const std::string& path);
 
+enum class Lock { Shared, Alone };
+
+/// Creates the file, and waits for the lock, which lasts as long as the descriptor.
+Descriptor lockFile(const std::string& path, Lock lock);
+bool isLocked(const std::string& path);
+
 /// Changes whenever the file does; empty if there is no such file.
 std::string fileStamp(const std::string& path);
 

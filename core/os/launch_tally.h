@@ -14,6 +14,9 @@ struct LaunchTally {
     struct Kernel {
         std::atomic<std::uint64_t> key;
         std::atomic<std::uint64_t> launches;
+        /// Those that were given to a twin, and those of them that are known to have ended.
+        std::atomic<std::uint64_t> begun;
+        std::atomic<std::uint64_t> checked;
         std::array<char, 112> name;
     };
 

@@ -2,7 +2,7 @@
 
 #include "model/packing.h"
 #include "protocol/frontend_messages.h"
-#include "protocol/journal.h"
+#include "protocol/twin_messages.h"
 #include "protocol/worker_messages.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
@@ -38,13 +38,20 @@ void abandonRequest(const Finding& finding)
     std::_Exit(abandonedStatus);
 }
 
-CLYDE_MESSAGE(CaptureFilter)
+CLYDE_MESSAGE(LayerSettings)
 CLYDE_MESSAGE(RecordedProgram)
 CLYDE_MESSAGE(RecordedLaunch)
+
+CLYDE_MESSAGE(LayerMessage)
+CLYDE_MESSAGE(Answer<KernelOffer>)
+CLYDE_MESSAGE(Answer<TwinOffer>)
+CLYDE_MESSAGE(Answer<BuildPrepared>)
 
 CLYDE_MESSAGE(FrontendRequest)
 CLYDE_MESSAGE(Answer<Analysis>)
 CLYDE_MESSAGE(Answer<Rewritten>)
+CLYDE_MESSAGE(Answer<StepFacts>)
+CLYDE_MESSAGE(Answer<std::vector<HostFrame>>)
 CLYDE_MESSAGE(Answer<Extents>)
 CLYDE_MESSAGE(Answer<LogFindings>)
 CLYDE_MESSAGE(Answer<Places>)

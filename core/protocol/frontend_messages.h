@@ -63,6 +63,10 @@ struct BufferFacts {
     /// Of an image: OpenCL's codes.
     unsigned channelOrder = 0;
     unsigned channelType = 0;
+    /// The parameter points into the middle of shared virtual memory. Its size is what is left.
+    bool isInterior = false;
+
+    bool operator==(const BufferFacts&) const = default;
 };
 
 /// The mark of an element of an unset buffer that nothing has written; see checks/uninit/marks.cl.
@@ -72,6 +76,13 @@ inline std::uint8_t markOf(const BufferFacts& buffer)
     return static_cast<std::uint8_t>(buffer.isUnset ? std::min(buffer.index + 1, lastBufferMark)
                                                     : 0);
 }
+
+/// The least that each fact can be, of a step that stands for many launches.
+struct LeastFacts {
+    Size3 global{1, 1, 1};
+    Size3 offset{};
+    std::vector<std::optional<std::uint64_t>> arguments;
+};
 
 /// What is known of one step before it runs, which lets the front end leave out checks.
 struct StepFacts {
@@ -87,14 +98,27 @@ struct StepFacts {
     bool mayBeUneven = false;
     /// By parameter.
     std::map<unsigned, BufferFacts> buffers;
+    /// If set, the global size, the offset and the arguments above are the most that they can be.
+    std::optional<LeastFacts> least;
+
+    const Size3& leastGlobal() const { return least ? least->global : range.global; }
+    const Size3& leastOffset() const { return least ? least->offset : range.offset; }
+    const auto& leastArguments() const { return least ? least->arguments : arguments; }
 };
 
 /// What a rewritten kernel takes after the user's parameters.
 struct HiddenArgument {
     enum class Kind {
         Log,
+        /// A word that a twin sets when it has written to its log, and that is cheap to look at.
+        Bell,
+        /// The launch's stamp, as a call path.
+        Stamp,
         Zero,
         SizeOf,
+        /// Of all the memory that an interior pointer lies in, and how far into it.
+        WholeSizeOf,
+        OffsetOf,
         ObjectOf,
         FlagsOf,
         /// The buffer's `BufferAccess`.
@@ -193,6 +217,10 @@ struct Rewrite {
     bool usesProofs = true;
     /// For one that cannot end.
     bool watchesLoops = false;
+    /// It is to run inside a user's program, in place of that program's kernel.
+    bool isTwin = false;
+    /// Memory may hold pointers into other memory than the arguments.
+    bool hasForeignPointers = false;
 
     /// Null if it has another purpose.
     template <typename Wanted>
@@ -200,6 +228,12 @@ struct Rewrite {
     {
         return std::get_if<Wanted>(&purpose);
     }
+};
+
+/// Finds the widest facts around the one step of a twin for which its text stays the same.
+struct WidenFacts {
+    using Reply = StepFacts;
+    Rewrite rewrite;
 };
 
 struct Extents {
@@ -267,7 +301,16 @@ struct Disassemble {
     std::string binary;
 };
 
-using FrontendRequest = std::variant<Analyse, Rewrite, MeasureExtents, FindDivergence, LocateLog,
-                                     LocatePlaces, IndexSource, ListBuiltins, Disassemble>;
+/// Needs no program. Gives several frames where calls were inlined, innermost first.
+struct NameFrame {
+    using Reply = std::vector<HostFrame>;
+    std::string module;
+    /// As the module's file has it.
+    std::uint64_t address = 0;
+};
+
+using FrontendRequest =
+    std::variant<Analyse, Rewrite, WidenFacts, MeasureExtents, FindDivergence, LocateLog,
+                 LocatePlaces, IndexSource, ListBuiltins, Disassemble, NameFrame>;
 
 } // namespace clyde::protocol

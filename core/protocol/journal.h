@@ -14,7 +14,7 @@ struct JournalPaths {
     std::string capture;
 
     std::string folder() const { return capture + "/.journal"; }
-    std::string filter() const { return folder() + "/filter"; }
+    std::string settings() const { return folder() + "/settings"; }
     std::string tally() const { return folder() + "/tally"; }
     std::string program(const std::string& id) const { return folder() + "/program-" + id; }
     std::string launch(std::uint64_t serial) const
@@ -23,6 +23,28 @@ struct JournalPaths {
     }
     std::string dataFolder() const { return capture + "/data"; }
     std::string data(const std::string& hash) const { return dataFolder() + "/" + hash + ".bin"; }
+};
+
+/// For a program whose launches are checked as it runs.
+struct TwinSettings {
+    CaptureFilter filter;
+    /// After this many seconds a launch is overdue.
+    double timeLimit = 0;
+    bool followsUnsetMemory = false;
+    bool findsRaces = false;
+    /// Otherwise only the launches that can have no twin are recorded.
+    bool recordsAll = false;
+};
+
+struct LayerSettings {
+    /// Of the launches to record.
+    CaptureFilter filter;
+    /// Keeps binaries and what they were built from, from run to run.
+    std::string cache;
+    std::optional<TwinSettings> twins;
+
+    std::string sourceOfBinary(const std::string& hash) const { return cache + "/source-" + hash; }
+    std::string binaryOfTwin(const std::string& id) const { return cache + "/binary-" + id; }
 };
 
 /// One source that was compiled by itself.

@@ -73,6 +73,8 @@ struct DescribedProgram {
 struct DescribeProgram {
     using Reply = DescribedProgram;
     std::uint64_t program = 0;
+    /// That takes another build.
+    bool countsRegisters = true;
 };
 
 struct BufferLayout {

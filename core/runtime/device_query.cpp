@@ -162,12 +162,7 @@ Device describe(const cl::Device& handle, const cl::Platform& owner, const std::
     device.extensions = propertyValue<Words>(device, "CL_DEVICE_EXTENSIONS");
     device.parameterBytes =
         propertyValue<std::uint64_t>(device, "CL_DEVICE_MAX_PARAMETER_SIZE", UINT64_MAX);
-    // "OpenCL 3.0 ...".
-    const auto version = propertyValue<std::string>(device, "CL_DEVICE_VERSION");
-    device.version =
-        version.size() < 10
-            ? 0
-            : static_cast<unsigned>((version[7] - '0') * 100 + (version[9] - '0') * 10);
+    device.version = openClVersionIn(propertyValue<std::string>(device, "CL_DEVICE_VERSION"));
     device.hasUnevenGroups =
         device.version / 100 == 2 ||
         propertyValue<bool>(device, "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT");

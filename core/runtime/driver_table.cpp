@@ -10,6 +10,9 @@
 namespace clyde::runtime {
 namespace {
 
+/// PoCL 7 may load a value again after a barrier, rather than keep it.
+constexpr const char* poclsReloading = "POCL_PREGION_VALUE_REMAT";
+
 DriverTraits knownTraitsOf(std::string_view platform, bool isCpu)
 {
     if (platform == "Portable Computing Language")
@@ -19,16 +22,20 @@ DriverTraits knownTraitsOf(std::string_view platform, bool isCpu)
                 .vectorisesWithoutAtomics = isCpu,
                 .optimiserMayCrash = isCpu,
                 .compilesAtFirstLaunch = true,
-                // PoCL 7 may load a value again after a barrier, rather than keep it.
-                .unsoundOptimisation = "POCL_PREGION_VALUE_REMAT",
+                .writesHostMemory = isCpu,
+                .unsoundOptimisation = poclsReloading,
                 .renamingPrefix = "_cl_"};
     if (platform == "rusticl" && isCpu)
-        return {.understatesGroupLimit = true, .storesWholeVectors = true, .loopLimit = 65535};
+        return {.understatesGroupLimit = true,
+                .storesWholeVectors = true,
+                .writesHostMemory = true,
+                .loopLimit = 65535};
     if (platform.starts_with("Intel") && isCpu)
-        return {.vectorisesChecksSlowly = true};
+        return {.vectorisesChecksSlowly = true, .writesHostMemory = true};
     if (platform.starts_with("NVIDIA"))
         return {.understatesGroupLimit = true,
                 .storesWholeVectors = true,
+                .pinsHostBuffers = true,
                 .registersOption = "-cl-nv-verbose"};
     if (platform == "Oclgrind")
         return {.isSimulator = true, .takesClearedForUnset = true};
@@ -48,6 +55,8 @@ void applySetting(const std::string& setting, DriverTraits& traits)
         {"storesWholeVectors", &DriverTraits::storesWholeVectors},
         {"lacksWideAtomics", &DriverTraits::lacksWideAtomics},
         {"takesClearedForUnset", &DriverTraits::takesClearedForUnset},
+        {"writesHostMemory", &DriverTraits::writesHostMemory},
+        {"pinsHostBuffers", &DriverTraits::pinsHostBuffers},
     };
     for (const auto& [name, trait] : switches) {
         if (setting == name + "=0" || setting == name + "=1") {
@@ -61,6 +70,11 @@ void applySetting(const std::string& setting, DriverTraits& traits)
 }
 
 } // namespace
+
+std::vector<std::string> unsoundOptimisations()
+{
+    return {poclsReloading};
+}
 
 DriverTraits driverTraitsOf(std::string_view platform, bool isCpu, std::string_view extensions)
 {

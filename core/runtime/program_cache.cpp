@@ -1,8 +1,8 @@
 #include "runtime/program_cache.h"
 
-#include "embedded/macroProbeSource.h"
 #include "model/text.h"
 #include "runtime/error_names.h"
+#include "runtime/macro_probe.h"
 
 #include <algorithm>
 #include <chrono>
@@ -93,17 +93,17 @@ cl::Kernel& ProgramCache::kernelFor(const protocol::RunKernel& request)
     throw cl::Error(CL_INVALID_KERNEL_NAME, "clCreateKernel");
 }
 
-protocol::DescribedProgram ProgramCache::describe(std::uint64_t program)
+protocol::DescribedProgram ProgramCache::describe(const protocol::DescribeProgram& request)
 {
-    const auto entry =
-        std::ranges::find(entries_, program, [](const Entry& each) { return each.built.program; });
+    const auto entry = std::ranges::find(entries_, request.program,
+                                         [](const Entry& each) { return each.built.program; });
     if (entry == entries_.end() || entry->kernels.empty())
         return {};
     // The registers are told only while the driver compiles, so its cache must not know the
     // program.
     const auto nonce = std::chrono::system_clock::now().time_since_epoch().count();
     const std::string log =
-        device_.driver.registersOption.empty()
+        device_.driver.registersOption.empty() || !request.countsRegisters
             ? ""
             : compile(
                   {fmt::format("{}\n__kernel void clyde_{}() {{}}\n", entry->request.source, nonce),
@@ -124,11 +124,8 @@ protocol::DescribedProgram ProgramCache::describe(std::uint64_t program)
 
 DeviceMacros ProgramCache::probeMacros(const protocol::ProbeMacros& request)
 {
-    std::string source(embedded::macroProbeSource);
-    for (const std::string& name : request.names)
-        source +=
-            fmt::format("#ifdef {0}\nCLYDE_ANSWER({0})\n#else\nCLYDE_NO_ANSWER\n#endif\n", name);
-    Entry probe = compile({source + "}\n", request.options});
+    MacroProbe question(request.names);
+    Entry probe = compile({question.source, request.options});
     if (probe.built.program == 0)
         throw Refusal(Finding{
             .kind = FindingKind::Build,
@@ -139,23 +136,15 @@ DeviceMacros ProgramCache::probeMacros(const protocol::ProbeMacros& request)
                                          probe.built.error),
             .advice = excerpt(probe.built.log, 400)});
 
-    std::string answers(4096 + 512 * request.names.size(), '\0');
+    std::string& answers = question.answers;
     const cl::Buffer buffer(device_.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
                             answers.size(), answers.data());
-    cl::Kernel& kernel = probe.kernels.at("clyde_probe");
+    cl::Kernel& kernel = probe.kernels.at(MacroProbe::kernel);
     kernel.setArg(0, buffer);
     kernel.setArg(1, static_cast<cl_uint>(answers.size()));
     device_.queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(1));
     device_.queue.enqueueReadBuffer(buffer, CL_TRUE, 0, answers.size(), answers.data());
-
-    DeviceMacros macros;
-    const std::vector<std::string> texts = split(answers, '\0');
-    for (std::size_t i = 0; i < request.names.size(); ++i) {
-        macros[request.names[i]];
-        if (i < texts.size() && texts[i].starts_with('('))
-            macros[request.names[i]] = trim(texts[i].substr(1, texts[i].size() - 2));
-    }
-    return macros;
+    return question.macros();
 }
 
 } // namespace clyde::runtime

@@ -17,7 +17,7 @@ public:
     /// OpenCL sets a program's variables only when it is built, so those that were used are built
     /// again.
     void resetVariables();
-    protocol::DescribedProgram describe(std::uint64_t program);
+    protocol::DescribedProgram describe(const protocol::DescribeProgram& request);
     DeviceMacros probeMacros(const protocol::ProbeMacros& request);
 
 private:

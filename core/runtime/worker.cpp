@@ -71,7 +71,7 @@ public:
 
     void handle(const protocol::DescribeProgram& request)
     {
-        protocol::sendReply(channel_, programs_.describe(request.program));
+        protocol::sendReply(channel_, programs_.describe(request));
     }
 
     void handle(const protocol::SetBuffers& request)

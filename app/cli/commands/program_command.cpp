@@ -2,12 +2,18 @@
 #include "cli/commands/progress_line.h"
 #include "cli/options/launch_flags.h"
 #include "cli/reports/json_report.h"
+#include "cli/reports/junit_report.h"
 #include "cli/reports/sarif_report.h"
+#include "cli/reports/saving.h"
 #include "cli/reports/text_report.h"
-#include "hosts/program_check.h"
+#include "data/stores/capture_index.h"
+#include "hosts/check/program_check.h"
 #include "model/text.h"
+#include "os/files.h"
 
+#include <filesystem>
 #include <fmt/core.h>
+#include <fstream>
 
 namespace clyde {
 namespace {
@@ -35,7 +41,7 @@ std::string launchesText(std::uint64_t count)
 }
 
 /// On stderr, since stdout is the program's.
-int capture(Session& session, const CaptureRequest& request)
+int capture(Session& session, const CaptureRequest& request, bool opensWindow)
 {
     const Capture capture = captureProgram(session, request);
     for (const CapturedLaunch& launch : capture.launches)
@@ -49,43 +55,88 @@ int capture(Session& session, const CaptureRequest& request)
     fmt::print(stderr, "clyde: captured {} of {} in {}{}\n", capture.writtenCount(),
                launchesText(capture.madeCount()), request.folder,
                capture.exitStatus == 0 ? "" : "; the program ended with " + capture.ending);
-    return capture.exitStatus;
+    if (!opensWindow || capture.writtenCount() == 0)
+        return capture.exitStatus;
+    const std::string file = capture.launches.size() == 1
+                                 ? request.folder + "/" + capture.launches[0].file
+                                 : captureIndexPath(request.folder);
+    try {
+        return execute(WindowCommand{file}, Output::Text);
+    } catch (const Refusal& refusal) {
+        fmt::print(stderr, "clyde: {} is not opened. {}\n", file, refusal.what());
+        return capture.exitStatus;
+    }
+}
+
+/// Refuses each mistake before the program runs.
+CheckRequest checkRequestOf(Session& session, const ProgramCommand& command, Output output)
+{
+    CheckRequest request{
+        .capture = requestOf(command, output),
+        .settings = loadLaunch("", command.flags).launch,
+        .load = [&](const std::string& file) { return loadLaunch(file, command.flags).launch; },
+        .buildTimeLimit = command.buildTimeLimit,
+        .sourceRoots = command.sourceRoots,
+        .isStrict = command.isStrict,
+        .onNotice = [](const std::string& text) { fmt::print(stderr, "clyde: {}\n", text); }};
+    request.filter = request.capture.filter;
+    if (command.launches.empty())
+        request.filter.launches = parseLaunchNumbers("all");
+    if (!command.flags.device.empty())
+        chooseDevice(session.devices(command.flags.device), command.flags.device);
+    for (const std::string& root : command.sourceRoots)
+        if (!std::filesystem::is_directory(root))
+            throw Refusal(
+                fmt::format("--source-root takes a folder, and there is none at {}", root));
+    if (!command.baselineFile.empty())
+        request.baseline = readBaseline(command.baselineFile);
+    if (!command.jsonLinesFile.empty())
+        os::writeFileUnsynced(command.jsonLinesFile, "");
+    request.onFinding = [&command](const Report& report, const Finding& finding) {
+        fmt::print(stderr, "{}", findingText(report, finding));
+        if (!command.jsonLinesFile.empty())
+            std::ofstream(command.jsonLinesFile, std::ios::app)
+                << findingLineJson(report, finding) + "\n";
+    };
+    return request;
+}
+
+void writeFiles(const ProgramCommand& command, ProgramCheck& check)
+{
+    Report& report = check.report;
+    if (!command.savedBaselineFile.empty())
+        writeOrReport(report,
+                      [&] { writeBaseline(takeBaseline(report), command.savedBaselineFile); });
+    if (!command.junitFile.empty())
+        writeOrReport(report, [&] { os::writeFile(command.junitFile, junitXml(check)); });
+    writeSarifIfAsked(report, command.flags.sarifFile, &check.capture);
 }
 
 } // namespace
 
 int execute(const ProgramCommand& command, Output output)
 {
-    const CaptureRequest request = requestOf(command, output);
     Session session;
     if (!command.checks)
-        return capture(session, request);
+        return capture(session, requestOf(command, output), command.opensWindow);
 
-    // A mistake in these is refused before the program runs.
-    loadLaunch("", command.flags);
-    if (!command.flags.device.empty())
-        chooseDevice(session.devices(command.flags.device), command.flags.device);
     ProgressLine progress;
-    ProgramCheck check = checkProgram(
-        session, request,
-        [&](const std::string& file) { return loadLaunch(file, command.flags).launch; },
-        {.onProgress = progress.sink()});
+    std::optional<ProgramCheck> check = checkProgram(
+        session, checkRequestOf(session, command, output), {.onProgress = progress.sink()});
     progress.clear();
-    writeSarifIfAsked(check.report, command.flags.sarifFile);
-    const std::uint64_t made = check.capture.madeCount();
+    if (!check)
+        return 0;
+    writeFiles(command, *check);
     if (output == Output::Json) {
-        fmt::print("{}\n", checkJson(check));
+        fmt::print("{}\n", checkJson(*check));
     } else {
-        printFindings(check.report);
-        fmt::print("Checked {} of {}, and left out {}{}.\n{}\n", check.checked, launchesText(made),
-                   groupedDigits(made - check.checked),
-                   made > check.capture.launches.size() && command.launches.empty() &&
-                           command.kernels.empty() && check.capture.remarks.empty()
-                       ? "; --launches all takes every one"
-                       : "",
-                   outcomeText(check.report));
+        if (std::ranges::any_of(check->report.findings,
+                                [](const Finding& each) { return each.launch.has_value(); }))
+            fmt::print(stderr, "\nclyde: the program has ended. All that was found:\n");
+        printFindings(check->report);
+        fmt::print("{}", summaryOf(*check));
     }
-    return static_cast<int>(check.report.status());
+    return static_cast<int>(check->report.status());
 }
 
 } // namespace clyde

@@ -201,13 +201,33 @@ void addExportFlags(CLI::App& app, ExportFlags& flags)
     app.add_flag("--force", flags.overwrites, "Replace files that are there and differ");
 }
 
+void addProgramCheckFlags(CLI::App& command, ProgramCommand& program)
+{
+    const auto addFile = [&](const char* name, std::string& path, const char* help) {
+        command.add_option(name, path, help)->type_name("FILE");
+    };
+    addCheckFlags(command, program.flags);
+    addSeconds(
+        command, "--build-timeout", program.buildTimeLimit,
+        "After this, a kernel whose checks are still being built runs unchecked; default 60");
+    addRepeatable(command, "--source-root", program.sourceRoots, "DIR",
+                  "Where the files are that the program pastes its source from");
+    command.add_flag("--strict", program.isStrict,
+                     "Also fail if the program does, or if a launch could not be checked");
+    addFile("--baseline", program.baselineFile, "Known findings, which do not fail the run");
+    addFile("--save-baseline", program.savedBaselineFile,
+            "Write this run's findings as the known ones");
+    addFile("--junit", program.junitFile, "Write JUnit XML, with a test for each kernel");
+    addFile("--json-lines", program.jsonLinesFile,
+            "Add a line of JSON for each finding, as it is found");
+}
+
 void addProgramCommands(CLI::App& app, ProgramCommand& program)
 {
     for (const bool checks : {false, true}) {
         CLI::App& command = *(
-            checks
-                ? app.add_subcommand("check", "Capture, then run each recorded launch with checks")
-                : app.add_subcommand("capture", "Record a program's launches as launch files"));
+            checks ? app.add_subcommand("check", "Run a program with every launch checked")
+                   : app.add_subcommand("capture", "Record a program's launches as launch files"));
         command.group("Commands on a program")->callback([&program, checks] {
             program.checks = checks;
         });
@@ -219,7 +239,7 @@ void addProgramCommands(CLI::App& app, ProgramCommand& program)
             });
         command
             .add_option("-o,--output", program.folder,
-                        checks ? "Keep the capture in this folder" : "The folder to write")
+                        checks ? "Also capture launches into this folder" : "The folder to write")
             ->type_name("DIR")
             ->required(!checks);
         addRepeatable(command, "-k,--kernel", program.kernels, "NAME",
@@ -227,17 +247,20 @@ void addProgramCommands(CLI::App& app, ProgramCommand& program)
         command
             .add_option("--launches", program.launches,
                         fmt::format("Of each kernel: such as 7, 1-3,10- or all; default {}",
-                                    checks ? "1-16" : "1-3"))
+                                    checks ? "all, and 1-16 where they are captured" : "1-3"))
             ->type_name("LIST");
         command
             .add_option("--max-size", program.sizeLimit,
                         "Stop recording at this much data; default 4G")
             ->type_name("SIZE");
         if (checks)
-            addCheckFlags(command, program.flags);
+            addProgramCheckFlags(command, program);
+        else
+            command.add_flag("--open", program.opensWindow,
+                             "Then open what was captured in the window");
         command.footer(
             checks ? "Examples:\n  clyde check -- ./simulate --steps 10\n  clyde check --check all "
-                     "--launches all -- python3 solve.py"
+                     "--strict -- python3 solve.py"
                    : "Examples:\n  clyde capture -o launches -- ./simulate --steps 10\n  clyde "
                      "capture -o late -k 'blur*' --launches 100-102 -- python3 filter.py");
     }

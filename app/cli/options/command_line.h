@@ -116,6 +116,14 @@ struct ProgramCommand {
     std::string launches;
     std::string sizeLimit;
     LaunchFlags flags;
+    bool opensWindow = false;
+    bool isStrict = false;
+    std::optional<double> buildTimeLimit;
+    std::vector<std::string> sourceRoots;
+    std::string baselineFile;
+    std::string savedBaselineFile;
+    std::string junitFile;
+    std::string jsonLinesFile;
 };
 
 struct WindowCommand {

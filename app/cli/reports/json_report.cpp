@@ -2,7 +2,7 @@
 #include "cli/reports/look_report.h"
 #include "cli/reports/measure_report.h"
 #include "data/stores/device_json.h"
-#include "hosts/program_check.h"
+#include "hosts/check/program_check.h"
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -82,7 +82,7 @@ Json stepJson(const StepReport& step, bool isTimeUnknown)
     for (const ArgumentReport& argument : step.arguments)
         json["arguments"].push_back(
             {{"name", argument.name}, {"spec", argument.spec}, {"is_guess", argument.isGuess}});
-    json["kernel_ms"] = isTimeUnknown ? Json() : Json(step.kernelMs);
+    json["kernel_ms"] = isTimeUnknown || step.isInProgram ? Json() : Json(step.kernelMs);
     return json;
 }
 
@@ -121,6 +121,25 @@ Json commonJson(const Report& report)
     if (report.answers.tuning)
         json["results"] = resultsJson(*report.answers.tuning);
     return json;
+}
+
+/// Under `check`, every finding has these fields.
+Json programFindingsJson(const std::vector<Finding>& findings)
+{
+    Json list = findingsJson(findings);
+    for (std::size_t i = 0; i < findings.size(); ++i) {
+        const HostLaunch launch = findings[i].launch.value_or(HostLaunch());
+        list[i]["kernel"] = textOrNull(launch.kernel);
+        list[i]["launch"] = launch.number == 0 ? Json() : Json(launch.number);
+        list[i]["host"] = Json::array();
+        for (const HostFrame& frame : launch.stack)
+            list[i]["host"].push_back({{"function", textOrNull(frame.function)},
+                                       {"file", textOrNull(frame.file)},
+                                       {"line", frame.line == 0 ? Json() : Json(frame.line)},
+                                       {"module", textOrNull(frame.module)}});
+        list[i]["command"] = textOrNull(launch.command);
+    }
+    return list;
 }
 
 std::string textOf(const Json& json)
@@ -225,12 +244,24 @@ std::string doctorJson(const Diagnosis& diagnosis)
     return textOf(json);
 }
 
+std::string findingLineJson(const Report& report, const Finding& finding)
+{
+    Json json = programFindingsJson({finding})[0];
+    json["in"] = finding.step ? stepJson(report.steps.at(*finding.step), true) : Json();
+    return textOf(json);
+}
+
 std::string checkJson(const ProgramCheck& check)
 {
-    Json json = commonJson(check.report);
+    const Report& report = check.report;
+    Json json = commonJson(report);
+    json["findings"] = programFindingsJson(report.findings);
+    json["silenced_findings"] = programFindingsJson(report.excused.silenced);
+    json["baseline_findings"] = programFindingsJson(report.excused.known);
     const std::uint64_t made = check.capture.madeCount();
-    json["launches"] = {
-        {"made", made}, {"checked", check.checked}, {"left_out", made - check.checked}};
+    const std::uint64_t checked = check.checkedCount();
+    json["launches"] = {{"made", made}, {"checked", checked}, {"left_out", made - checked}};
+    json["summary"] = summaryOf(check);
     json["program_status"] = check.capture.exitStatus;
     json["capture"] = textOrNull(check.folder);
     return textOf(json);

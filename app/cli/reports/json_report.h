@@ -14,11 +14,16 @@ struct TestResult {
     std::string file;
     Report report;
     double seconds = 0;
+    /// Why it did not run, if that is no error.
+    std::string skipped;
 };
 
 /// One number by itself, and several as a list.
 nlohmann::ordered_json lanesJson(const std::vector<Number>& lanes);
 nlohmann::ordered_json findingsJson(const std::vector<Finding>& findings);
+
+/// On one line, with the step that it was found in as `"in"`.
+std::string findingLineJson(const Report& report, const Finding& finding);
 
 /// `buffers` are the names of those to include.
 std::string reportJson(const Report& report, const std::vector<std::string>& buffers);

@@ -1,6 +1,7 @@
 #include "cli/reports/junit_report.h"
 
 #include "cli/reports/text_report.h"
+#include "hosts/check/program_check.h"
 #include "model/encoding.h"
 #include "model/text.h"
 
@@ -39,6 +40,8 @@ void addTestCase(pugi::xml_node suite, const TestResult& result)
         failure.append_attribute("message") = xmlText(headline(*error)).c_str();
         failure.text() = xmlText(findingsText(report)).c_str();
     }
+    if (error == report.findings.end() && !result.skipped.empty())
+        test.append_child("skipped").append_attribute("message") = xmlText(result.skipped).c_str();
     if (!report.printed.empty())
         test.append_child("system-out").text() = xmlText(report.printed).c_str();
 }
@@ -68,6 +71,31 @@ std::string junitXml(const std::vector<TestResult>& results)
     std::ostringstream xml;
     document.save(xml, "  ");
     return std::move(xml).str();
+}
+
+std::string junitXml(const ProgramCheck& check)
+{
+    const Capture& capture = check.capture;
+    const auto resultFor = [&](const std::string& name, const std::string& kernel) {
+        TestResult result{name, {.device = check.report.device, .steps = check.report.steps}};
+        for (const Finding& finding : check.report.findings)
+            if (finding.launch.value_or(HostLaunch()).kernel == kernel)
+                result.report.findings.push_back(finding);
+        return result;
+    };
+    std::vector<TestResult> results{resultFor(shellLine(capture.command), "")};
+    if (capture.exitStatus != 0 || check.report.failsStrictly)
+        results[0].report.findings.push_back(
+            {FindingKind::Crash, capture.exitStatus != 0
+                                     ? "The program ended with " + capture.ending
+                                     : "Some launches could not be checked"});
+    results[0].report.checking.unchecked = check.report.checking.unchecked;
+    for (const auto& [kernel, count] : capture.launchCounts) {
+        results.push_back(resultFor(kernel, kernel));
+        if (!capture.checkedCounts.contains(kernel) || capture.checkedCounts.at(kernel) == 0)
+            results.back().skipped = "None of its launches was checked";
+    }
+    return junitXml(results);
 }
 
 } // namespace clyde

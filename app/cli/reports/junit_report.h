@@ -6,4 +6,7 @@ namespace clyde {
 
 std::string junitXml(const std::vector<TestResult>& results);
 
+/// A test for each kernel, and one for the program itself.
+std::string junitXml(const ProgramCheck& check);
+
 } // namespace clyde

@@ -1,6 +1,8 @@
 #include "cli/reports/sarif_report.h"
 
 #include "cli/reports/saving.h"
+#include "decode/fingerprint.h"
+#include "hosts/capture.h"
 #include "model/text.h"
 #include "os/files.h"
 
@@ -30,6 +32,9 @@ Sarif artifactOf(const std::string& file)
 {
     const std::filesystem::path whole = std::filesystem::absolute(file).lexically_normal();
     const std::string near = whole.lexically_relative(std::filesystem::current_path());
+    if (const std::string copy = whole.lexically_relative(programCacheFolder());
+        !copy.starts_with(".."))
+        return {{"uri", percentEncoded(copy)}, {"uriBaseId", "CLYDE_PROGRAMS"}};
     if (near.starts_with(".."))
         return {{"uri", "file://" + percentEncoded(whole)}};
     return {{"uri", percentEncoded(near)}, {"uriBaseId", "%SRCROOT%"}};
@@ -51,6 +56,10 @@ Sarif locationOf(const Report& report, const Location& where)
             where.column -
             std::ranges::count_if(before, [](unsigned char c) { return (c & 0xC0U) == 0x80U; });
     }
+    // A reader may not have the file, if it is a copy of what a program has pasted together.
+    if (where.line > 0 && report.program.sources.contains(where.file))
+        physical["region"]["snippet"]["text"] =
+            excerpt(lineOf(report.program.sources.at(where.file), where.line), 400);
     return {{"physicalLocation", physical}};
 }
 
@@ -76,12 +85,29 @@ Sarif resultOf(const Report& report, const std::string& rule, const std::string&
     return result;
 }
 
-Sarif resultOf(const Report& report, const Finding& finding)
+Sarif stackOf(const Report& report, const HostLaunch& launch)
+{
+    Sarif frames = Sarif::array();
+    for (const HostFrame& frame : launch.stack) {
+        Sarif location = frame.line != 0 ? locationOf(report, {frame.file, frame.line}) : Sarif();
+        location["message"] = messageOf(frame.function.empty() ? "?" : frame.function);
+        frames.push_back({{"location", location}, {"module", frame.module}});
+    }
+    return {{"message", messageOf(fmt::format("Launch {} of {}", launch.number, launch.kernel))},
+            {"frames", frames}};
+}
+
+/// `seen` counts each fingerprint, since two lines of one function may have the same text.
+Sarif resultOf(const Report& report, const Finding& finding, std::map<std::string, unsigned>& seen)
 {
     Sarif result = resultOf(
         report, nameOf(finding.kind), finding.severity == Severity::Error ? "error" : "warning",
         headline(finding) + (finding.advice.empty() ? "" : "\n" + finding.advice), finding.where);
     result["occurrenceCount"] = std::max<std::uint64_t>(finding.count, 1);
+    const std::string print = fingerprintOf(finding, report);
+    result["partialFingerprints"]["clydeSite/v1"] = fmt::format("{}:{}", print, ++seen[print]);
+    if (finding.launch && !finding.launch->stack.empty())
+        result["stacks"].push_back(stackOf(report, *finding.launch));
     for (const Note& note : finding.related) {
         if (note.where.file.empty())
             continue;
@@ -93,14 +119,29 @@ Sarif resultOf(const Report& report, const Finding& finding)
     return result;
 }
 
-std::string sarifText(const Report& report)
+Sarif invocationOf(const Report& report, const Capture* program)
+{
+    Sarif invocation{{"executionSuccessful", report.status() != Status::Error &&
+                                                 (program == nullptr || program->exitStatus == 0)}};
+    if (program != nullptr)
+        invocation.update({{"commandLine", shellLine(program->command)},
+                           {"exitCode", program->exitStatus},
+                           {"exitCodeDescription", program->ending}});
+    return invocation;
+}
+
+std::string sarifText(const Report& report, const Capture* program)
 {
     Sarif results = Sarif::array();
+    std::map<std::string, unsigned> seen;
     for (const Finding& finding : report.findings)
-        results.push_back(resultOf(report, finding));
-    for (const Finding& finding : report.excused.silenced) {
-        results.push_back(resultOf(report, finding));
-        results.back()["suppressions"] = {{{"kind", "inSource"}}};
+        results.push_back(resultOf(report, finding, seen));
+    for (const auto& [findings, kind] : {std::pair(&report.excused.silenced, "inSource"),
+                                         std::pair(&report.excused.known, "external")}) {
+        for (const Finding& finding : *findings) {
+            results.push_back(resultOf(report, finding, seen));
+            results.back()["suppressions"] = {{{"kind", kind}}};
+        }
     }
     for (const Note& note : report.checking.unchecked)
         results.push_back(
@@ -110,7 +151,7 @@ std::string sarifText(const Report& report)
         rules.push_back({{"id", kind}});
     const Sarif run{
         {"tool", {{"driver", {{"name", "Clyde"}, {"version", CLYDE_VERSION}, {"rules", rules}}}}},
-        {"invocations", {{{"executionSuccessful", report.status() != Status::Error}}}},
+        {"invocations", Sarif::array({invocationOf(report, program)})},
         {"columnKind", "unicodeCodePoints"},
         {"results", results}};
     return Sarif{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
@@ -122,10 +163,10 @@ std::string sarifText(const Report& report)
 
 } // namespace
 
-void writeSarifIfAsked(Report& report, const std::string& path)
+void writeSarifIfAsked(Report& report, const std::string& path, const Capture* program)
 {
     if (!path.empty())
-        writeOrReport(report, [&] { os::writeFile(path, sarifText(report)); });
+        writeOrReport(report, [&] { os::writeFile(path, sarifText(report, program)); });
 }
 
 } // namespace clyde

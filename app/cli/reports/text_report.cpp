@@ -47,21 +47,24 @@ std::string caretText(const Report& report, const Location& where)
     return fmt::format("{}\n{}^\n", line, indent);
 }
 
-std::string findingText(const Report& report, const Finding& finding)
+std::string launchText(const Report& report, const Finding& finding)
 {
-    std::string text =
-        fmt::format("{}: {}: {}", placeText(finding.where),
-                    finding.severity == Severity::Error ? "error" : "warning", headline(finding));
-    if (finding.step && report.steps.size() > 1)
-        text += fmt::format(" [{}]", stepTitle(report, *finding.step));
-    text += "\n" + caretText(report, finding.where);
-    for (const Sample& sample : finding.samples)
-        text += fmt::format("  {}\n", sampleText(sample, finding.dimensions));
-    if (!finding.advice.empty())
-        text += fmt::format("  {}\n", finding.advice);
-    for (const Note& note : finding.related)
-        text += fmt::format("{}: note: {}\n{}", placeText(note.where), note.message,
-                            caretText(report, note.where));
+    constexpr std::size_t mostFrames = 12;
+    const HostLaunch& launch = *finding.launch;
+    const StepReport& step = report.steps.at(finding.step.value_or(0));
+    const HostFrame* users = launch.usersFrame();
+    const Location place = users != nullptr ? Location{users->file, users->line} : Location();
+    std::string text = fmt::format("{}: note: in launch {} of `{}`: {}\n", placeText(place),
+                                   launch.number, launch.kernel, rangeText(step));
+    if (const std::string line = place.line == 0 ? "" : sourceLineAt(report, place);
+        !trim(line).empty())
+        text += line.substr(0, 220) + "\n";
+    if (!step.arguments.empty())
+        text += fmt::format("  with {}\n", argumentsText(step));
+    for (std::size_t i = 0; i < std::min(launch.stack.size(), mostFrames); ++i)
+        text += fmt::format("  from {}\n", frameText(launch.stack[i]));
+    if (!launch.command.empty())
+        text += fmt::format("  To open it in the window: {}\n", launch.command);
     return text;
 }
 
@@ -80,6 +83,24 @@ void printBuffer(const std::string& name, const Array& array)
 }
 
 } // namespace
+
+std::string findingText(const Report& report, const Finding& finding)
+{
+    std::string text =
+        fmt::format("{}: {}: {}", placeText(finding.where),
+                    finding.severity == Severity::Error ? "error" : "warning", headline(finding));
+    if (finding.step && report.steps.size() > 1 && !finding.launch)
+        text += fmt::format(" [{}]", stepTitle(report, *finding.step));
+    text += "\n" + caretText(report, finding.where);
+    for (const Sample& sample : finding.samples)
+        text += fmt::format("  {}\n", sampleText(sample, finding.dimensions));
+    if (!finding.advice.empty())
+        text += fmt::format("  {}\n", finding.advice);
+    for (const Note& note : finding.related)
+        text += fmt::format("{}: note: {}\n{}", placeText(note.where), note.message,
+                            caretText(report, note.where));
+    return finding.launch ? text + launchText(report, finding) : text;
+}
 
 std::string findingsText(const Report& report)
 {

@@ -6,6 +6,7 @@ namespace clyde {
 
 /// As a compiler would: "file:line:column: error: ...", the source line, and a caret.
 std::string findingsText(const Report& report);
+std::string findingText(const Report& report, const Finding& finding);
 
 /// On stderr, where a compiler's go.
 void printFindings(const Report& report);

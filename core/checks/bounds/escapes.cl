@@ -67,5 +67,9 @@ __clyde_bounds __clyde_recall(__private __clyde_escape* table, ulong pointer, ui
             found = bounds;
         }
     }
+#if __CLYDE_FOREIGN_POINTERS
+    if (found.object == 1)
+        found.size = LONG_MAX;
+#endif
     return found;
 }

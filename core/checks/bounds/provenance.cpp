@@ -122,7 +122,13 @@ MemoryObjects Provenance::finish()
     rewriting_.defineOnDevice("SPARE_ESCAPES", spares);
     rewriting_.defineOnDevice("ESCAPES", 2 * objects_.size() + spares);
     rewriting_.defineOnDevice("GENERIC", static_cast<unsigned>(Space::Generic));
+    rewriting_.defineOnDevice("FOREIGN_POINTERS", rewriting_.request.hasForeignPointers ? 1 : 0);
     rewriting_.addDeviceCode(embedded::escapesSource);
+    rewriting_.forEachCheckedNode([this](const Node& node, const Function&) {
+        if (rewriting_.request.hasForeignPointers && comesFromMemory(node))
+            rewriting_.leaveUnchecked(
+                node, "the bounds of this pointer, if it leads to other shared virtual memory");
+    });
     return objects_;
 }
 
@@ -180,11 +186,17 @@ void Provenance::prepareFunction(const Function& function)
                 addObject({parameter->name, elementSizeOf(*parameter->type), true});
             std::string offset = "0";
             std::string identity = std::to_string(object);
-            rewriting_.addParameter(function, "ulong " + shadow + "_size", {Hidden::SizeOf, i});
-            if (rewriting_.isCalled(function)) {
+            const bool isInterior = std::ranges::any_of(rewriting_.buffersOf({parameter}),
+                                                        &protocol::BufferFacts::isInterior);
+            rewriting_.addParameter(function, "ulong " + shadow + "_size",
+                                    {isInterior ? Hidden::WholeSizeOf : Hidden::SizeOf, i});
+            if (rewriting_.isCalled(function) || isInterior) {
                 offset = shadow + "_offset";
+                rewriting_.addParameter(function, "ulong " + offset,
+                                        {isInterior ? Hidden::OffsetOf : Hidden::Zero, i});
+            }
+            if (rewriting_.isCalled(function)) {
                 identity = shadow + "_object";
-                rewriting_.addParameter(function, "ulong " + offset, {Hidden::Zero});
                 rewriting_.addParameter(function, "uint " + identity,
                                         {Hidden::ObjectOf, i, object});
             }

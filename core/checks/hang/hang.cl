@@ -12,8 +12,15 @@
              : (turn & 255) == 0 && isStopped ? __clyde_stops = 1 : __clyde_stops)
 #define IS_STOPPED(ignoresStop) (!ignoresStop && *__CLYDE_COUNTER(Counter_StopFlag))
 
+// A twin watches on every launch, so it looks at only four turns in a thousand, and ends no loop.
+// `turn` starts at 3.
+#define NOTE_IF_LONG(turn, verdict, verdicts, updates, report)                                     \
+    (__CLYDE_UNLIKELY((++turn & 1020) == 0) ? (verdict = verdicts 0, updates verdict ? report : 0) : 0)
+#define HAS_TWO_SAMPLES(turn) (turn & 2) != 0
+#define BEFORE_STATEMENT(expression) if (expression, 0) {} else
+
 // An `else` needs no closing brace, and keeps a `#pragma unroll` beside its loop.
-#define START_COUNTING(turn) if (turn = 0, 0) {} else
+#define START_COUNTING(turn, first) if (turn = first, 0) {} else
 #define LEAVE_LOOP(mustEnd) if mustEnd break; else
 #define SKIP_JUMP(mustEnd) if mustEnd {} else
 

@@ -1,6 +1,7 @@
 #include "checks/hang/loop_facts.h"
 #include "checks/hang/loop_verdict.h"
 #include "embedded/hangSource.h"
+#include "frontend/analysis/barriers.h"
 #include "frontend/instrument/operands.h"
 #include "frontend/instrument/pass.h"
 #include "frontend/instrument/snippets.h"
@@ -11,7 +12,7 @@
 
 // Finds the loop that does not end. Each turn begins with a verdict (see `LoopVerdict`); the first
 // one sets the log's stop flag, on which every loop of every work-item ends, so the log can be
-// read.
+// read. A twin only notes its verdicts, which count if its launch does not end in time.
 namespace clyde::frontend {
 namespace {
 
@@ -20,6 +21,7 @@ constexpr Snippets code(embedded::hangSource);
 /// A float that is counted up by 1 sticks after 2^24 turns, and is seen to repeat by 2^25.
 constexpr std::uint64_t turnBudget = std::uint64_t{1} << 26U;
 constexpr std::uint64_t waitingTurns = std::uint64_t{1} << 22U;
+constexpr std::uint64_t turnsOfLongLoop = 2048;
 
 std::string verdictIf(const std::string& condition, LoopVerdict verdict)
 {
@@ -31,7 +33,9 @@ public:
     LoopWatch(Rewriting& rewriting, const Node& loop, const Function& function)
         : rewriting_(rewriting), edits_(rewriting.edits), function_(function), loop_(loop),
           scope_(loop.isLoop() ? loop : *function.body), facts_(factsOf(loop, function)),
-          turn_(edits_.declare(scope_, "ulong {} = 0"))
+          isTwin_(rewriting.request.isTwin),
+          turn_(edits_.declare(scope_, isTwin_ ? "uint {} = 3" : "ulong {} = 0")),
+          hasTwoValues_(code(isTwin_ ? "HAS_TWO_SAMPLES" : "HAS_TWO_VALUES", turn_))
     {
     }
 
@@ -45,7 +49,8 @@ public:
         }
         if (facts_.counter)
             watchCounter(*facts_.counter);
-        if (facts_.state)
+        // Another work-item may yet end a wait.
+        if (facts_.state && !(isTwin_ && facts_.waits))
             watchState(*facts_.state, values);
 
         const std::string verdict = edits_.declare(loop_, "int {}");
@@ -53,23 +58,32 @@ public:
         const Site site{.kind = FindingKind::Timeout,
                         .text = facts_.condition != nullptr ? rewriting_.spelling(*facts_.condition)
                                                             : ""};
-        verdicts_ += verdictIf(fmt::format("{} == {}", turn_, turnBudget), LoopVerdict::RunsLong);
-        const std::string mustEnd = withLayouts<failure_log::Counter>(
-            code("MUST_END", turn_, verdict, verdicts_, updates_,
-                 code("IS_STOPPED", rewriting_.ignoresStop),
-                 rewriting_.report(site, loop_.begin, loop_, function_, values)));
+        verdicts_ +=
+            verdictIf(fmt::format("{} == {}", turn_, isTwin_ ? turnsOfLongLoop : turnBudget),
+                      LoopVerdict::RunsLong);
+        const std::string report = rewriting_.report(
+            site, loop_.begin, loop_, function_, values,
+            fmt::format("{} != {}", verdict, static_cast<int>(LoopVerdict::RunsLong)));
+        const std::string atEachTurn =
+            isTwin_ ? code("BEFORE_STATEMENT",
+                           code("NOTE_IF_LONG", turn_, verdict, verdicts_, updates_, report))
+                    : code(loop_.isLoop() ? "LEAVE_LOOP" : "SKIP_JUMP",
+                           withLayouts<failure_log::Counter>(
+                               code("MUST_END", turn_, verdict, verdicts_, updates_,
+                                    code("IS_STOPPED", rewriting_.ignoresStop), report)));
 
         if (!loop_.isLoop())
-            return edits_.wrap(loop_, code("SKIP_JUMP", mustEnd) + " ", "");
-        edits_.beforeStatement(*facts_.body, code("LEAVE_LOOP", mustEnd) + " ");
+            return edits_.wrap(loop_, atEachTurn + " ", "");
+        edits_.beforeStatement(*facts_.body, atEachTurn + " ");
         const bool hasPragma = loop_.parent->kind == Node::Kind::Attributed;
-        edits_.wrap(hasPragma ? *loop_.parent : loop_, code("START_COUNTING", turn_) + " ", "");
+        edits_.wrap(hasPragma ? *loop_.parent : loop_,
+                    code("START_COUNTING", turn_, isTwin_ ? 3 : 0) + " ", "");
     }
 
 private:
     void watchState(const std::vector<const Variable*>& state, std::vector<Recorded>& values)
     {
-        std::string repeats = code("HAS_TWO_VALUES", turn_);
+        std::string repeats = hasTwoValues_;
         std::string renew;
         const auto watch = [&](const std::string& value, const std::string& declaration,
                                bool isVector) {
@@ -110,7 +124,7 @@ private:
         const std::string value = edits_.capture(*counter.value);
         const std::string bound = edits_.capture(*counter.bound);
         const std::string previous = edits_.temporary(loop_, type, "0");
-        const std::string hasTwo = code("HAS_TWO_VALUES", turn_) + " && ";
+        const std::string hasTwo = hasTwoValues_ + " && ";
         updates_ += fmt::format("{} = {}, ", previous, value);
 
         const std::string limit = type.isSigned() ? (type.size == 8 ? "LONG" : "INT")
@@ -138,17 +152,41 @@ private:
     /// Where what lasts from turn to turn is declared.
     const Node& scope_;
     LoopFacts facts_;
+    bool isTwin_;
     std::string turn_;
+    std::string hasTwoValues_;
     /// The start of a chain of `?:`, and assignments that each end in a comma.
     std::string verdicts_;
     std::string updates_;
 };
+
+/// A loop around a barrier has a site but no watch where that would come between the barrier
+/// check's own statements, or give PoCL more branches around a barrier.
+void watchInTwin(Rewriting& rewriting)
+{
+    const bool sparesBarriers = rewriting.request.target.driver.dislikesConditionalBarriers ||
+                                rewriting.result().table.ofPasses.contains(Pass::Barriers);
+    const std::set<const Node*> aroundBarriers =
+        nodesAround(reachableFrom(rewriting.launched()),
+                    [](const Node& node) { return node.builtin.party != Party::Item; });
+    rewriting.forEachCheckedNode([&](const Node& node, const Function& function) {
+        if (!makesLoop(node, function) || seemsToEnd(node, rewriting.proofs))
+            return;
+        if (sparesBarriers && aroundBarriers.contains(node.isLoop() ? &node : function.body))
+            rewriting.report({.kind = FindingKind::Timeout, .isGap = true}, node.begin, node,
+                             function, {});
+        else
+            LoopWatch(rewriting, node, function).add();
+    });
+}
 
 } // namespace
 
 template <>
 void instrument<Pass::Hang>(Rewriting& rewriting)
 {
+    if (rewriting.request.isTwin)
+        return watchInTwin(rewriting);
     if (!rewriting.request.watchesLoops)
         return;
     rewriting.forEachCheckedNode([&](const Node& node, const Function& function) {

@@ -2,6 +2,8 @@
 
 #include "frontend/syntax/access.h"
 
+#include "model/text.h"
+
 #include <algorithm>
 #include <map>
 
@@ -276,7 +278,50 @@ private:
     bool isOpaque_ = false;
 };
 
+/// Whether `write` brings a counter nearer to a bound that lies above it, or below.
+bool approaches(const Node& write, bool rises, const Proofs& proofs)
+{
+    if (write.kind == Kind::Increment)
+        return contains(write.op, rises ? "+" : "-");
+    const Node& step = write.child(1);
+    if (!step.type->isScalarInteger() || proofs.rangeOf(step).low <= 0)
+        return false;
+    if (rises)
+        return write.op == "+=" || (write.op == "<<=" && write.type->isSigned());
+    return write.op == "-=" ? write.type->isSigned() : write.op == ">>=" || write.op == "/=";
+}
+
+bool countsTowardsBound(const Node& loop, const Node& test, const Proofs& proofs)
+{
+    const Node& condition = withoutParens(test);
+    if (condition.is(Kind::Binary, "&&"))
+        return countsTowardsBound(loop, condition.child(0), proofs) ||
+               countsTowardsBound(loop, condition.child(1), proofs);
+    if (!condition.isComparison() || condition.op == "==" || condition.op == "!=")
+        return false;
+    const Variable* counter = variableOf(asWritten(condition.child(0)));
+    const ExpressionType& compared = *condition.child(0).type;
+    if (counter == nullptr || !counter->type->isScalarInteger() || counter->type->size < 4 ||
+        (condition.op.size() == 2 && !compared.isSigned() && condition.op != "<="))
+        return false;
+    const auto writesCounter = [&](const Node& node) {
+        return node.isWrite() && variableOf(node.child(0)) == counter;
+    };
+    return !anyNode(loop.child(3), writesCounter) && anyNode(loop.child(2), [&](const Node& node) {
+        return writesCounter(node) && approaches(node, condition.op[0] == '<', proofs) &&
+               (condition.op != ">=" || node.kind == Kind::Increment || node.op == "-=");
+    });
+}
+
 } // namespace
+
+bool seemsToEnd(const Node& loop, const Proofs& proofs)
+{
+    const Node* condition = conditionOf(loop);
+    return condition != nullptr &&
+           (condition->integer == 0 ||
+            (loop.kind == Kind::For && countsTowardsBound(loop, *condition, proofs)));
+}
 
 bool makesLoop(const Node& node, const Function& function)
 {

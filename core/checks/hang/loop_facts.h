@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/syntax/syntax.h"
+#include "frontend/analysis/proofs.h"
 
 // What decides whether a loop ends. A slow loop must never be blamed, so each fact here is one
 // from which it follows that the loop cannot end, once the run has supplied the values.
@@ -30,6 +30,9 @@ struct LoopFacts {
 
 /// A loop statement, or a `goto` that leads backwards.
 bool makesLoop(const Node& node, const Function& function);
+
+/// Whether it counts towards a bound, as most loops do. No proof: it only spares a twin the watch.
+bool seemsToEnd(const Node& loop, const Proofs& proofs);
 
 LoopFacts factsOf(const Node& loop, const Function& function);
 

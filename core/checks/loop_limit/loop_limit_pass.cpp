@@ -21,7 +21,8 @@ void instrument<Pass::LoopLimit>(Rewriting& rewriting)
         return;
     // These are no failures of a work-item, at which a trace would end.
     rewriting.onFailure = nullptr;
-    rewriting.addDeviceCode(withLayouts<failure_log::Counter>(embedded::loopLimitSource));
+    rewriting.addDeviceCode(
+        withLayouts<failure_log::Counter, failure_log::Record>(embedded::loopLimitSource));
     for (const Function* kernel : rewriting.launched()) {
         const Site site{
             .kind = FindingKind::Timeout,
@@ -38,12 +39,13 @@ void instrument<Pass::LoopLimit>(Rewriting& rewriting)
         if (kernel->body->children.empty())
             continue;
         const std::string failAtStart = report();
+        const std::uint32_t firstWord = rewriting.result().table.sites.back().firstWord;
         rewriting.edits.beforeStatement(
             kernel->body->child(0), fmt::format("__clyde_is_first_item() ? {} : 0; ", failAtStart));
         atEnd(rewriting.edits, *kernel,
-              fmt::format("(__clyde_take_back(__clyde_log, {}), "
+              fmt::format("(__clyde_take_back(__clyde_log, {}, {}), "
                           "__clyde_were_loops_cut(__clyde_log) ? {} : 0)",
-                          atStart, report()));
+                          atStart, firstWord, report()));
     }
 }
 

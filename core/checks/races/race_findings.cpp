@@ -234,7 +234,8 @@ Finding raceFinding(const RacePair& pair, const SiteTable& table, const ShadowTa
                      fmt::format("{} of {} by {} races with {}", accessName(second), element, other,
                                  lineText(first.where, second.where))}},
         .dimensions = range.dimensions,
-        .otherAccesses = 1};
+        .otherAccesses = 1,
+        .function = table.functions.at(first.function).name};
     placeInObject(finding, object, witness.byte);
     finding.related.insert(finding.related.end(), first.macros.begin(), first.macros.end());
     for (Note& caller :

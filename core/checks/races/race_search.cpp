@@ -13,15 +13,6 @@ using ArgumentKind = protocol::KernelArgument::Kind;
 /// A shadow with entries is several times larger, and so is taken in windows of about this size.
 constexpr std::uint64_t windowOfEntries = 32U << 20U;
 
-std::uint64_t resultWordsOf(const ShadowTable& shadow, const NDRange& range)
-{
-    if (shadow.marksItems)
-        return 2 + range.items() / 64;
-    return shadow.slots.empty() ? 0
-                                : race_log::firstRecord(shadow.slots.size()) +
-                                      std::uint64_t{race_log::records} * race_log::Pair::Size;
-}
-
 /// Makes the failures of the first group those of all the groups that are like it.
 void spreadOverGroups(SiteFailures& failures, const NDRange& range)
 {
@@ -48,16 +39,6 @@ void spreadOverGroups(SiteFailures& failures, const NDRange& range)
 }
 
 } // namespace
-
-/// Global objects come first in the row, and then each group's local ones.
-struct RaceSearch::Layout {
-    std::map<unsigned, std::uint64_t> firstWords;
-    std::uint64_t globalWords = 0;
-    std::uint64_t groupWords = 0;
-    std::uint64_t farWords = 0;
-    /// An entry that starts in a window ends in it too.
-    std::uint64_t overhang = 0;
-};
 
 RaceSearch::Shadowed::Shadowed(const BuiltProgram& built)
     : built(built), shadow(built.rewritten ? shadowOf(built.rewritten->table) : ShadowTable())
@@ -94,40 +75,19 @@ ShadowTable RaceSearch::withImageShapes(ShadowTable shadow, std::size_t step) co
     return shadow;
 }
 
-RaceSearch::Layout RaceSearch::layoutOf(const ShadowTable& shadow, std::size_t step) const
+ShadowLayout RaceSearch::layoutOf(const ShadowTable& shadow, std::size_t step) const
 {
     const PlannedStep& planned = launcher_.plan.steps[step];
-    Layout layout;
-    std::map<std::uint64_t, std::uint64_t> ofBuffers;
-    bool watchesAllGroups = false;
-    for (const bool isLocal : {false, true}) {
-        std::uint64_t& used = isLocal ? layout.groupWords : layout.globalWords;
-        const std::uint64_t start = isLocal && !shadow.hasNearWords ? layout.globalWords : 0;
-        for (const unsigned index : shadow.kernels.at(planned.kernel->name).objects) {
-            const ShadowedObject& object = shadow.objects[index];
-            if (object.isLocal != isLocal || object.words == 0)
-                continue;
-            const auto* argument =
-                object.parameter ? &planned.arguments[*object.parameter] : nullptr;
-            std::uint64_t first = start + used;
-            if (argument != nullptr && argument->kind == ArgumentKind::Buffer)
-                first = ofBuffers.try_emplace(argument->number, first).first->second;
-            const std::uint64_t size = object.parameter
-                                           ? planned.facts.arguments[*object.parameter].value_or(0)
-                                           : object.size;
-            if (first == start + used)
-                used += (size + object.granule - 1) / object.granule * object.words;
-            layout.firstWords[index] = first;
-            watchesAllGroups = watchesAllGroups || (isLocal && !object.isAlikeInAllGroups);
-            layout.overhang = std::max(layout.overhang, object.words - 1);
-        }
-    }
+    const auto argumentOf = [&](unsigned parameter) {
+        const protocol::KernelArgument& argument = planned.arguments[parameter];
+        return ShadowLayout::Argument{
+            planned.facts.arguments[parameter].value_or(0),
+            argument.kind == ArgumentKind::Buffer ? std::optional(argument.number) : std::nullopt};
+    };
     // Until a run has told the local size, a guess will do: what it leaves out is another window.
     NDRange range = rangeOf(step);
     range.local = range.local.value_or(Size3{256, 1, 1});
-    const std::uint64_t groups = watchesAllGroups ? volume(range.groups()) : 1;
-    layout.farWords = layout.globalWords + (shadow.hasNearWords ? 0 : groups * layout.groupWords);
-    return layout;
+    return {shadow, planned.kernel->name, argumentOf, volume(range.groups())};
 }
 
 WorkerClient::KernelResult RaceSearch::runWindow(const Shadowed& program, std::size_t step,
@@ -138,10 +98,9 @@ WorkerClient::KernelResult RaceSearch::runWindow(const Shadowed& program, std::s
         return launcher_.run(program.built, step);
     }
     const ShadowTable& shadow = program.shadow;
-    const Layout layout = layoutOf(shadow, step);
+    const ShadowLayout layout = layoutOf(shadow, step);
     const std::uint64_t words =
         sweep.isDone ? 0 : std::min(layout.farWords - sweep.covered, mostWords_);
-    const std::uint64_t nearWords = shadow.hasNearWords ? layout.groupWords : 0;
     const std::uint64_t waitingWords =
         shadow.marksItems && !shadow.slots.empty() ? race_marks::waitingWords : 0;
     const auto supply = [&](const protocol::HiddenArgument& hidden) -> protocol::KernelArgument {
@@ -151,22 +110,10 @@ WorkerClient::KernelResult RaceSearch::runWindow(const Shadowed& program, std::s
                     words == 0 ? 0 : (waitingWords + words + layout.overhang) * 8};
         if (hidden.kind == Kind::Results)
             return {ArgumentKind::Results, resultWordsOf(shadow, rangeOf(step)) * 8};
-        switch (static_cast<ShadowArgument>(hidden.number)) {
-        case ShadowArgument::NearWords:
-            return {ArgumentKind::Local, std::max<std::uint64_t>(nearWords, 1) * 4};
-        case ShadowArgument::LocalWords:
-            return {ArgumentKind::Local, std::uint64_t{hidden.object} * 4};
-        case ShadowArgument::NearCount:
-            return valueArgument(nearWords);
-        case ShadowArgument::WindowFirst:
-            return valueArgument(sweep.covered);
-        case ShadowArgument::WindowWords:
-            return valueArgument(words);
-        case ShadowArgument::GroupWords:
-            return valueArgument(layout.groupWords);
-        default:
-            return valueArgument(layout.firstWords.at(hidden.object));
-        }
+        const auto which = static_cast<ShadowArgument>(hidden.number);
+        const std::uint64_t value = layout.valueOf(which, hidden.object, sweep.covered, words);
+        return isLocalMemory(which) ? protocol::KernelArgument{ArgumentKind::Local, value}
+                                    : valueArgument(value);
     };
     WorkerClient::KernelResult result = launcher_.run(program.built, step, supply);
     localSizes_[step] = result.localSize;

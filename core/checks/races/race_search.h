@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/races/race_findings.h"
+#include "checks/races/shadow_layout.h"
 #include "log/failure_log.h"
 #include "run/launcher.h"
 #include "run/run_options.h"
@@ -27,7 +28,6 @@ public:
     bool markItems(FailingItems& items, const RunOptions& options);
 
 private:
-    struct Layout;
     struct Shadowed {
         explicit Shadowed(const BuiltProgram& built);
 
@@ -43,7 +43,7 @@ private:
 
     NDRange rangeOf(std::size_t step) const;
     ShadowTable withImageShapes(ShadowTable shadow, std::size_t step) const;
-    Layout layoutOf(const ShadowTable& shadow, std::size_t step) const;
+    ShadowLayout layoutOf(const ShadowTable& shadow, std::size_t step) const;
     WorkerClient::KernelResult runWindow(const Shadowed& program, std::size_t step, Sweep& sweep);
     void sweepAll(const Shadowed& program, std::vector<Sweep>& sweeps, const RunOptions& options,
                   const Take& take);

@@ -355,7 +355,7 @@ private:
                 shared.targets.push_back({object});
         }
         shared.isInRange = !targets.isOpen && targets.objects.size() == 1 &&
-                           space != Space::Generic && request_.checks.contains(Check::Bounds);
+                           space != Space::Generic && rewriting_.guardsArguments();
         plan_.accesses.push_back(std::move(shared));
     }
 
@@ -460,10 +460,12 @@ private:
                 !writes(use);
         }
         // The first run only has to suspect a race, so one word for each element will do. Local
-        // memory is small, and needs each part's own word to tell what has been set.
+        // memory is small, and needs each part's own word to tell what has been set. A twin may get
+        // no second run.
         const std::uint64_t granule =
-            isLocal || pinpoints() ? finest
-                                   : std::max(finest, plan_.table.objects[family].elementSize);
+            isLocal || pinpoints() || request_.isTwin
+                ? finest
+                : std::max(finest, plan_.table.objects[family].elementSize);
         const auto firstSlot = static_cast<unsigned>(plan_.table.slots.size());
         for (const Use& use : uses) {
             use.target->coversWholeGranules = granule == finest;

@@ -97,7 +97,8 @@ void instrument<Pass::Screen>(Rewriting& rewriting)
 {
     const protocol::Rewrite& request = rewriting.request;
     if (!request.target.driver.vectorisesWithoutAtomics || request.checks.contains(Check::Races) ||
-        request.watchesLoops || request.isFor<protocol::purpose::Run>() == nullptr)
+        request.watchesLoops || request.isTwin ||
+        request.isFor<protocol::purpose::Run>() == nullptr)
         return;
     for (const Function* kernel : rewriting.launched()) {
         if (!isWorthScreening(rewriting, *kernel))

@@ -308,6 +308,12 @@ UnsetTable MarkedMemory::finish()
         fields += fmt::format("ulong base{0}, generic{0}, size{0}; {1} uchar* marks{0}; ", number,
                               space == Space::Local ? "__CLYDE_LOCAL_MARKS" : qualifierOf(space));
     }
+    // The host may write any bytes of a buffer, and other kernels share its marks.
+    if (rewriting_.request.isTwin && std::ranges::any_of(objects_, [](const Variable* object) {
+            return homeOf(*object) != Space::Local && isArgumentMemory(*object) &&
+                   !isImage(*object);
+        }))
+        keepApart(1);
     const GroupMemory localMarks = localMarksFor(granule());
     rewriting_.defineOnDevice("GRANULE", granule());
     rewriting_.addDeviceCode(

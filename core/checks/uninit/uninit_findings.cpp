@@ -40,8 +40,11 @@ std::string lanesInWords(unsigned unset, unsigned lanes)
                                                listInWords(names, "and"));
 }
 
-std::string adviceFor(unsigned mark)
+std::string adviceFor(unsigned mark, const StepReport& step)
 {
+    if (mark < firstPrivateMark && step.isInProgram)
+        return "A new buffer holds anything. Write or fill it first, or make it with "
+               "CL_MEM_COPY_HOST_PTR.";
     if (mark >= firstLocalMark)
         return "Local memory starts with whatever the last work-group left. Set it first.";
     return mark >= firstPrivateMark
@@ -70,8 +73,10 @@ void describeValue(const UnsetUse& use, const UnsetTable& table, const StepRepor
         values.size() > 2 ? &table.objects.at(integerOf<std::size_t>(values[2])) : nullptr;
     const std::string lanes = lanesInWords(integerOf<unsigned>(values.at(1)), use.lanes);
 
-    std::string cause = fmt::format("it comes from {}, which was not set",
-                                    origin.empty() ? "a variable" : "`" + origin + "`");
+    std::string cause =
+        fmt::format("it comes from {}, which was not set",
+                    !origin.empty() ? "`" + origin + "`"
+                                    : (mark < firstPrivateMark ? "a buffer" : "a variable"));
     if (object != nullptr && isOrigin(*object, origin, step)) {
         const auto byte = integerOf<std::uint64_t>(values[3]);
         const bool isElement = !object->strides.empty();
@@ -84,7 +89,7 @@ void describeValue(const UnsetUse& use, const UnsetTable& table, const StepRepor
         use.kind == UnsetUse::Kind::Output
             ? fmt::format("`{}` is stored in `{}`, but {}", finding.message, use.how, cause)
             : fmt::format("`{}` is used {}, but {}", finding.message, use.how, cause);
-    finding.advice = adviceFor(mark);
+    finding.advice = adviceFor(mark, step);
     if (use.kind == UnsetUse::Kind::Output && mark < firstLocalMark)
         finding.severity = Severity::Warning;
     if (object != nullptr && (object->isShared || !object->strides.empty())) {

@@ -633,12 +633,14 @@ std::vector<Value> launchArguments(const Function& kernel, const protocol::StepF
     std::vector<Value> arguments(kernel.parameters.size());
     for (unsigned i = 0; i < arguments.size() && i < step.arguments.size(); ++i) {
         const ExpressionType& type = *kernel.parameters[i]->type;
-        const std::optional<std::uint64_t>& given = step.arguments[i];
-        if (given && type.isPointer())
-            arguments[i] = Known{Interval::only(0), *given, i};
-        else if (given && type.isScalarInteger())
-            arguments[i] = Known{Interval::only(
-                type.isSigned() ? Integer{static_cast<std::int64_t>(*given)} : Integer{*given})};
+        const std::optional<std::uint64_t>& least = step.leastArguments()[i];
+        const auto valueOf = [&](std::uint64_t bits) {
+            return type.isSigned() ? Integer{static_cast<std::int64_t>(bits)} : Integer{bits};
+        };
+        if (least && type.isPointer())
+            arguments[i] = Known{Interval::only(0), *least, i};
+        else if (least && type.isScalarInteger())
+            arguments[i] = Known{Interval::between(valueOf(*least), valueOf(*step.arguments[i]))};
     }
     return arguments;
 }

@@ -11,25 +11,30 @@ std::optional<Interval> workItemRange(Operation operation, std::size_t axis,
     const NDRange& range = step.range;
     const Integer global = range.global.at(axis);
     const Integer offset = range.offset.at(axis);
+    const Integer leastGlobal = step.leastGlobal().at(axis);
+    const Integer leastOffset = step.leastOffset().at(axis);
     const Interval local = range.local
                                ? Interval::only(range.local->at(axis))
                                : Interval::between(1, std::min<Integer>(global, step.maxGroupSize));
     if (operation == Operation::GlobalId)
-        return Interval::between(offset, offset + global - 1);
+        return Interval::between(leastOffset, offset + global - 1);
     if (operation == Operation::GlobalSize)
-        return Interval::only(global);
+        return Interval::between(leastGlobal, global);
     if (operation == Operation::GlobalOffset)
-        return Interval::only(offset);
+        return Interval::between(leastOffset, offset);
     if (operation == Operation::LocalId)
         return Interval::between(0, local.high - 1);
-    if (operation == Operation::LocalSize && range.local && global % local.low != 0)
+    if (operation == Operation::LocalSize && step.mayBeUneven && leastGlobal < global)
+        return Interval::between(1, local.high);
+    if (operation == Operation::LocalSize && range.local && leastGlobal == global &&
+        global % local.low != 0)
         return Interval::between(global % local.low, std::min(global, local.low));
     if (operation == Operation::LocalSize || (operation == Operation::FullLocalSize && range.local))
         return local;
     if (operation == Operation::GroupId)
         return Interval::between(0, (global - 1) / local.low);
     if (operation == Operation::GroupCount)
-        return Interval::between((global - 1) / local.high + 1, (global - 1) / local.low + 1);
+        return Interval::between((leastGlobal - 1) / local.high + 1, (global - 1) / local.low + 1);
     return std::nullopt;
 }
 

@@ -50,10 +50,10 @@ const Node* onlyValueOf(const Node& load)
 LinearForm LinearForms::only(const Interval& range) const
 {
     LinearForm form{.rest = range};
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const Integer first = step_.range.offset.at(axis);
-        form.ids.at(axis) = Interval::between(first, first + step_.range.global.at(axis) - 1);
-    }
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        form.ids.at(axis) =
+            Interval::between(step_.leastOffset().at(axis), Integer{step_.range.offset.at(axis)} +
+                                                                step_.range.global.at(axis) - 1);
     return form;
 }
 
@@ -148,7 +148,8 @@ std::optional<LinearForm> LinearForms::ofAccess(const Access& access)
     // group * local size + local is the global id, less the offset.
     for (std::size_t axis = 0; axis < 3 && step_.range.local; ++axis) {
         const Integer factor = form->factors.at(3 + axis);
-        if (form->factors.at(6 + axis) != factor * step_.range.local->at(axis))
+        if (form->factors.at(6 + axis) != factor * step_.range.local->at(axis) ||
+            step_.leastOffset() != step_.range.offset)
             continue;
         form->factors.at(axis) += factor;
         form->factors.at(3 + axis) = form->factors.at(6 + axis) = 0;

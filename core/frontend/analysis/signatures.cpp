@@ -58,6 +58,10 @@ private:
         if (node.calls(Role::Image))
             noteAccess(node.child(0), node.builtin.access, node.builtin.pixel);
         const Operation operation = node.builtin.operation;
+        // OpenCL C 1.2 has no such atomic, so it is written as a loop of exchanges.
+        if (node.calls(Role::Atomic) &&
+            (operation == Operation::CompareExchange || node.type->isReal()))
+            signature_.mayAddFloatsAtomically = true;
         const Integer axis = node.child(0).integer.value_or(0);
         if ((operation == Operation::GlobalId || operation == Operation::LocalId ||
              operation == Operation::GroupId) &&

@@ -38,7 +38,10 @@ public:
             if (function.enclosing != nullptr)
                 break;
             copy(position, function.body->begin);
-            renderInPlace(*function.body);
+            if (edits_.droppedBodies_.contains(function.body))
+                add(";", function.body->begin);
+            else
+                renderInPlace(*function.body);
             position = function.body->end;
         }
         copy(position, static_cast<Offset>(edits_.program_.text.size()));

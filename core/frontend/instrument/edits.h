@@ -3,6 +3,7 @@
 #include "frontend/syntax/syntax.h"
 
 #include <map>
+#include <set>
 #include <unordered_map>
 #include <variant>
 
@@ -60,6 +61,8 @@ public:
         insertions_[offset].insert(0, text);
     }
     void erase(Offset begin, Offset end);
+    /// Leaves only its declaration.
+    void dropBody(const Function& function) { droppedBodies_.insert(function.body); }
 
     /// Evaluates `operand` at the start of `owner`, and returns the name that then stands for it.
     std::string hoist(const Node& operand, const Node& owner);
@@ -97,6 +100,7 @@ private:
     std::unordered_map<const Node*, NodeEdit> edits_;
     std::map<Offset, std::string> insertions_;
     std::map<Offset, Offset> erasures_;
+    std::set<const Node*> droppedBodies_;
     unsigned temporaries_ = 0;
 };
 

@@ -61,7 +61,9 @@ GroupMemory::GroupMemory(const Rewriting& rewriting, Pass user, std::string name
     for (const protocol::StepFacts& step : rewriting.request.steps) {
         const std::uint64_t taken = localBytesOf(*rewriting.program.kernelNamed(step.kernel), step);
         isLocal_ = isLocal_ && taken + 4 * words <= rewriting.request.target.localMemory;
-        fits_ = fits_ && words <= mostWords / volume(step.range.groups());
+        // For a twin, each launch tells.
+        fits_ =
+            fits_ && (rewriting.request.isTwin || words <= mostWords / volume(step.range.groups()));
     }
     fits_ = fits_ || isLocal_;
 }

@@ -1,6 +1,7 @@
 #include "frontend/instrument/rewriting.h"
 
 #include "embedded/recordSource.h"
+#include "embedded/twinSource.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -18,7 +19,7 @@ std::string bitsOf(const std::string& expression, Scalar scalar)
                        expression);
 }
 
-std::string logLayout(const SiteTable& table)
+std::string logLayout(const SiteTable& table, bool isTwin)
 {
     using namespace failure_log;
     const std::initializer_list<std::pair<const char*, std::uint32_t>> constants{
@@ -26,7 +27,8 @@ std::string logLayout(const SiteTable& table)
         {"FIRST_SITE_COUNTER", Counter::Size},
         {"OWN_RECORDS", ownRecords},
         {"COUNT_LIMIT", countLimit},
-        {"POOL_WORDS", poolWords},
+        {"POOL_WORDS", isTwin ? twinPoolWords : poolWords},
+        {"STAMP_SHIFT", stampShift},
         {"LOCAL_SIZE_BITS", localSizeBits},
         {"OWN_START", table.headerWords},
         {"POOL_START", table.poolStart}};
@@ -102,7 +104,8 @@ std::uint64_t Rewriting::numberPaths(const Function& function,
     for (const auto& [call, caller] : called_.at(&function)) {
         result_.table.functions[function.index].calls.push_back(
             {map.locate(call->begin), caller->index, count});
-        edits.addArguments(*call, fmt::format("__clyde_log, __clyde_path + {}ul", count));
+        edits.addArguments(*call, fmt::format("__clyde_log, {}__clyde_path + {}ul",
+                                              request.isTwin ? "__clyde_bell, " : "", count));
         count += numberPaths(*caller, counts);
     }
     return entry->second = count;
@@ -110,13 +113,16 @@ std::uint64_t Rewriting::numberPaths(const Function& function,
 
 void Rewriting::passContext()
 {
+    using Hidden = protocol::HiddenArgument::Kind;
     std::map<const Function*, std::uint64_t> counts;
     for (const Function& function : program.functions) {
         numberPaths(function, counts);
-        addParameter(function, "__global ulong* __clyde_log",
-                     {protocol::HiddenArgument::Kind::Log});
-        if (isCalled(function) || !function.kernel)
-            addParameter(function, "ulong __clyde_path", {protocol::HiddenArgument::Kind::Zero});
+        addParameter(function, "__global ulong* __clyde_log", {Hidden::Log});
+        if (request.isTwin)
+            addParameter(function, "__global uint* __clyde_bell", {Hidden::Bell});
+        if (request.isTwin || isCalled(function) || !function.kernel)
+            addParameter(function, "ulong __clyde_path",
+                         {request.isTwin ? Hidden::Stamp : Hidden::Zero});
         else
             edits.beforeStatement(*function.body, "const ulong __clyde_path = 0; ");
     }
@@ -140,9 +146,18 @@ Rewriting::buffersOf(const std::set<const Variable*>& objects) const
     return buffers;
 }
 
+bool Rewriting::guardsArguments() const
+{
+    for (const protocol::StepFacts& step : request.steps)
+        for (const auto& [index, buffer] : step.buffers)
+            if (buffer.isInterior)
+                return false;
+    return request.checks.contains(Check::Bounds);
+}
+
 bool Rewriting::keepsInBounds(const Access& access) const
 {
-    const bool isGuarded = request.checks.contains(Check::Bounds);
+    const bool isGuarded = guardsArguments();
     if (access.pointer != nullptr)
         return isGuarded || proofs.isProved(Proofs::Claim::PointerInBounds, *access.pointer);
     return std::ranges::all_of(access.indices, [&](const Access::Index& index) {
@@ -162,7 +177,7 @@ std::string Rewriting::spelling(const Node& node) const
 }
 
 std::string Rewriting::report(Site site, Offset focus, const Node& user, const Function& function,
-                              const std::vector<Recorded>& values)
+                              const std::vector<Recorded>& values, std::string_view rank)
 {
     const std::vector<std::string> words = wordsOf(values);
     site.pass = pass_;
@@ -178,8 +193,11 @@ std::string Rewriting::report(Site site, Offset focus, const Node& user, const F
     }
 
     const std::string record = edits.declare(user, "__global ulong* {}");
+    const std::string claim = !request.isTwin ? "__clyde_claim("
+                              : rank.empty()  ? "__clyde_claim_and_ring(__clyde_bell, "
+                                              : fmt::format("__clyde_claim_latest({}, ", rank);
     std::string text =
-        fmt::format("(({} = __clyde_claim(__clyde_log, __clyde_path, {}, {}, {})) ? (", record,
+        fmt::format("(({} = {}__clyde_log, __clyde_path, {}, {}, {})) ? (", record, claim,
                     result_.table.sites.size(), site.firstWord, site.recordWords);
     for (std::size_t i = 0; i < words.size(); ++i)
         text += fmt::format("{}[{}] = {}, ", record, i, words[i]);
@@ -245,6 +263,9 @@ std::pair<protocol::Rewritten, EditedSource> Rewriting::finish()
         if (function.kernel && !isCalled(function) &&
             parameterBytesOf(function) > request.target.parameterBytes)
             packParameters(function);
+        // A program may have a hundred kernels, and each gets a twin of its own.
+        if (request.isTwin && std::ranges::find(checked_, &function) == checked_.end())
+            edits.dropBody(function);
         for (const ParameterList& list : function.declarations) {
             const std::string_view written =
                 trim(std::string_view(program.text).substr(list.begin, list.end - list.begin));
@@ -268,8 +289,9 @@ std::pair<protocol::Rewritten, EditedSource> Rewriting::finish()
         result_.screenedKernels.size(),
         std::ranges::any_of(request.steps, &protocol::StepFacts::mayBeUneven), recordsOutOfLine);
     EditedSource source = edits.render(
-        logLayout(table) + lateConstants +
-        withLayouts<failure_log::Counter, failure_log::Record>(embedded::recordSource) +
+        logLayout(table, request.isTwin) + lateConstants +
+        withLayouts<failure_log::Counter, failure_log::Record>(fmt::format(
+            "{}{}", embedded::recordSource, request.isTwin ? embedded::twinSource : "")) +
         deviceCode_);
     result_.source = source.text;
     std::ranges::sort(result_.unchecked);

@@ -35,15 +35,18 @@ public:
     bool isCalled(const Function& function) const { return called_.contains(&function); }
     /// What the steps give to those of `objects` that are kernels' parameters.
     std::vector<protocol::BufferFacts> buffersOf(const std::set<const Variable*>& objects) const;
+    /// Whether an access that passes the bounds check lies within its argument's size.
+    bool guardsArguments() const;
     /// By a proof, or because the bounds check will drop it if not.
     bool keepsInBounds(const Access& access) const;
     /// As the user wrote it, without parentheses around the whole.
     std::string spelling(const Node& node) const;
 
     /// Adds a site at `focus`, and returns an `int` expression that records one failure of it.
-    /// The expression may be used in the statement that holds `user`.
+    /// The expression may be used in the statement that holds `user`. Given a `rank`, which is 0 or
+    /// 1, a twin keeps only one record of each rank, that of its latest launch.
     std::string report(Site site, Offset focus, const Node& user, const Function& function,
-                       const std::vector<Recorded>& values);
+                       const std::vector<Recorded>& values, std::string_view rank = {});
     void leaveUnchecked(const Node& node, const std::string& reason);
 
     /// A hidden parameter; a kernel also needs to know what the host passes for it.

@@ -5,11 +5,13 @@
 #include "frontend/analysis/proofs.h"
 #include "frontend/analysis/signatures.h"
 #include "frontend/clang/disassembly.h"
+#include "frontend/clang/frame_names.h"
 #include "frontend/clang/name_index.h"
 #include "frontend/clang/parse.h"
 #include "frontend/clang/preprocess.h"
 #include "frontend/service/driver_log.h"
 #include "frontend/service/rewrite.h"
+#include "frontend/service/widening.h"
 #include "model/text.h"
 #include "protocol/codec.h"
 
@@ -126,6 +128,16 @@ public:
                                                   : rewrite(program(), *preprocessed_.map, request);
         edited_ = std::move(edited);
         return std::move(rewritten);
+    }
+
+    protocol::StepFacts answer(const protocol::WidenFacts& request) const
+    {
+        return widenFacts(program(), *preprocessed_.map, request.rewrite);
+    }
+
+    static std::vector<HostFrame> answer(const protocol::NameFrame& request)
+    {
+        return framesAt(request.module, request.address);
     }
 
     protocol::Extents answer(const protocol::MeasureExtents& request) const

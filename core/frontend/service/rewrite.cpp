@@ -78,7 +78,9 @@ std::pair<protocol::Rewritten, EditedSource> rewrite(const Program& program, con
     for (const PassRow& row : passesInTurn())
         if (!row.check || request.checks.contains(*row.check))
             rewriting.run(row.pass, row.run);
-    noteLocalSizes(rewriting);
+    // A twin's records hold the size, and only the race check needs it with no record.
+    if (!request.isTwin || request.isFor<protocol::purpose::Pinpoint>() != nullptr)
+        noteLocalSizes(rewriting);
     if (request.target.isShortOfRoom)
         pinLocalSizes(rewriting);
     if (request.target.driver.vectorisesChecksSlowly)

@@ -1,14 +1,16 @@
-#include "known_objects.h"
+#include "known_programs.h"
 
 #include "data/bundles/bundling.h"
 #include "model/text.h"
+#include "os/files.h"
+#include "os/mpi_rank.h"
 #include "protocol/codec.h"
 
 #include <algorithm>
 #include <mutex>
 #include <span>
 #include <unordered_map>
-#include <unordered_set>
+#include <utility>
 
 namespace clyde::layer {
 namespace {
@@ -22,16 +24,29 @@ struct Source {
     std::shared_ptr<KnownBuild> build;
 };
 
-/// An entry stays until its handle is used again, so a pointer to one is always good.
-struct Objects {
-    /// Guards the maps. Never held during a call to the driver, which may call back.
-    std::mutex mutex;
-    std::unordered_map<cl_program, Source> programs;
-    std::unordered_map<std::string, std::shared_ptr<const KnownProgram>> byBinary;
-    std::unordered_map<cl_kernel, KnownKernel> kernels;
-    std::unordered_set<cl_mem> memories;
-    std::unordered_map<cl_sampler, unsigned> samplers;
+struct CountedProgram {
+    Source source;
+    /// The program's own, and one for each of its kernels.
+    std::int64_t references = 1;
 };
+
+struct CountedKernel {
+    KnownKernel known;
+    cl_program program = nullptr;
+    std::int64_t references = 1;
+};
+
+struct Objects {
+    /// Guards the maps. Never held during a call to the driver, which may call back; so what may
+    /// own a twin is dropped outside it.
+    std::mutex mutex;
+    std::unordered_map<cl_program, CountedProgram> programs;
+    std::unordered_map<std::string, std::shared_ptr<const KnownProgram>> byBinary;
+    std::unordered_map<cl_kernel, std::unique_ptr<CountedKernel>> kernels;
+};
+
+/// Tells a thread that the kernel which it remembers may have gone.
+std::atomic<std::uint64_t> kernelsReleased;
 
 Objects& allObjects()
 {
@@ -48,12 +63,16 @@ auto withObjects(Use&& use)
 
 Source sourceOf(cl_program program)
 {
-    return withObjects([&](Objects& all) { return all.programs[program]; });
+    return withObjects([&](Objects& all) {
+        const auto found = all.programs.find(program);
+        return found == all.programs.end() ? Source() : found->second.source;
+    });
 }
 
 cl_program noteProgram(cl_program program, Source source)
 {
-    withObjects([&](Objects& all) { all.programs[program] = std::move(source); });
+    if (program != nullptr)
+        withObjects([&](Objects& all) { std::swap(all.programs[program].source, source); });
     return program;
 }
 
@@ -61,6 +80,21 @@ std::shared_ptr<const KnownProgram> finished(protocol::RecordedProgram recorded)
 {
     std::string id = hashOf(protocol::encode(recorded));
     return std::make_shared<KnownProgram>(KnownProgram{std::move(recorded), std::move(id)});
+}
+
+std::shared_ptr<KnownBuild> buildOf(Source& source)
+{
+    if (source.build)
+        return source.build;
+    source.build = std::make_shared<KnownBuild>();
+    source.build->id = std::to_string(++layer().tally->builds);
+    source.build->program =
+        source.built
+            ? source.built
+            : finished({.problem = source.problem.empty() ? "its program was made by a vendor's "
+                                                            "extension, so there is no source"
+                                                          : source.problem});
+    return source.build;
 }
 
 /// Reads the headers now: a program may delete them once it has built.
@@ -128,7 +162,7 @@ std::string hashOfBinary(const unsigned char* binary, std::size_t size)
     return binary == nullptr ? "" : hashOf({reinterpret_cast<const char*>(binary), size});
 }
 
-/// Libraries build once, and make later programs from that binary.
+/// Libraries build once, and make later programs from that binary, in this run or another.
 void noteBinaries(cl_program program, unsigned char* const* binaries, std::size_t count)
 {
     const Source source = sourceOf(program);
@@ -137,11 +171,32 @@ void noteBinaries(cl_program program, unsigned char* const* binaries, std::size_
                             sizes.data(), nullptr);
     for (std::size_t i = 0; i < count && source.built; ++i) {
         const std::string hash = sizes[i] == 0 ? "" : hashOfBinary(binaries[i], sizes[i]);
+        if (hash.empty())
+            continue;
         withObjects([&](Objects& all) { all.byBinary[hash] = source.built; });
+        try {
+            os::writeFileUnsynced(layer().settings.sourceOfBinary(hash),
+                                  protocol::encode(source.built->recorded));
+        } catch (const std::exception&) {
+            // A later run will say that it does not know the binary.
+            continue;
+        }
     }
 }
 
-void watchPrograms(cl_icd_dispatch& table)
+std::shared_ptr<const KnownProgram> sourceOfBinary(const std::string& hash)
+{
+    if (auto known = withObjects([&](Objects& all) { return all.byBinary[hash]; }))
+        return known;
+    try {
+        return finished(protocol::decode<protocol::RecordedProgram>(
+            os::readBytes(layer().settings.sourceOfBinary(hash))));
+    } catch (const std::exception&) {
+        return nullptr;
+    }
+}
+
+void watchCreation(cl_icd_dispatch& table)
 {
     table.clCreateProgramWithSource = [](cl_context context, cl_uint count, const char** strings,
                                          const size_t* lengths, cl_int* status) {
@@ -164,9 +219,9 @@ void watchPrograms(cl_icd_dispatch& table)
         const std::string hash = program == nullptr ? "" : hashOfBinary(*binaries, *sizes);
         return noteProgram(
             program,
-            {.problem = "its program was loaded from a binary. Clear or turn off the cache that "
-                        "the program keeps its kernels in, so that it builds them from source",
-             .built = withObjects([&](Objects& all) { return all.byBinary[hash]; })});
+            {.problem = "its program was loaded from a binary that Clyde has not seen being built. "
+                        "Clear or turn off the cache that the program keeps its kernels in, once",
+             .built = sourceOfBinary(hash)});
     };
     table.clCreateProgramWithIL = [](auto... all) {
         return noteProgram(
@@ -177,6 +232,10 @@ void watchPrograms(cl_icd_dispatch& table)
         return noteProgram(driver.clCreateProgramWithBuiltInKernels(all...),
                            {.problem = "it is built into the device, and has no source"});
     };
+}
+
+void watchBuilds(cl_icd_dispatch& table)
+{
     table.clBuildProgram = [](cl_program program, cl_uint count, const cl_device_id* devices,
                               const char* options, auto... rest) {
         return notingBuild(program, options, {}, [&] {
@@ -202,10 +261,6 @@ void watchPrograms(cl_icd_dispatch& table)
         return program == nullptr ? program
                                   : noteProgram(program, linked({inputs, inputCount}, options));
     };
-}
-
-void watchBinaries(cl_icd_dispatch& table)
-{
     table.clGetProgramInfo = [](cl_program program, cl_program_info name, size_t size, void* value,
                                 size_t* sizeGiven) {
         const cl_int status = driver.clGetProgramInfo(program, name, size, value, sizeGiven);
@@ -218,34 +273,97 @@ void watchBinaries(cl_icd_dispatch& table)
 KnownKernel* knownKernel(cl_kernel kernel)
 {
     // A launch sets several arguments of one kernel, and so needs the lock once at most.
-    thread_local std::pair<cl_kernel, KnownKernel*> last;
-    if (last.first != kernel || last.second == nullptr)
+    thread_local struct {
+        cl_kernel kernel;
+        KnownKernel* known;
+        std::uint64_t released;
+    } last{};
+    if (const std::uint64_t released = kernelsReleased;
+        last.kernel != kernel || last.known == nullptr || last.released != released)
         last = {kernel, withObjects([&](Objects& all) {
                     const auto found = all.kernels.find(kernel);
-                    return found == all.kernels.end() ? nullptr : &found->second;
-                })};
-    return last.second;
+                    return found == all.kernels.end() ? nullptr : &found->second->known;
+                }),
+                released};
+    return last.known;
 }
 
 cl_kernel noteKernel(cl_kernel kernel, const KnownKernel* model = nullptr)
 {
-    if (kernel != nullptr)
-        withObjects([&](Objects& all) {
-            KnownKernel& known = all.kernels[kernel];
-            known.arguments = model != nullptr ? model->arguments : decltype(known.arguments)();
-            known.usesSharedMemory = model != nullptr && model->usesSharedMemory;
-            known.tally = nullptr;
-        });
+    if (kernel == nullptr)
+        return kernel;
+    auto counted = std::make_unique<CountedKernel>();
+    counted->program = infoOf<cl_program>(driver.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
+    if (model != nullptr) {
+        counted->known.arguments = model->arguments;
+        counted->known.settings = model->settings;
+    }
+    withObjects([&](Objects& all) {
+        ++all.programs[counted->program].references;
+        all.kernels[kernel].swap(counted);
+    });
     return kernel;
 }
 
+void countProgram(cl_program program, int change)
+{
+    withObjects([&](Objects& all) {
+        const auto found = all.programs.find(program);
+        const bool isLast =
+            found != all.programs.end() && (found->second.references += change) == 0;
+        return isLast ? all.programs.extract(found) : decltype(all.programs)::node_type();
+    });
+}
+
+void countKernel(cl_kernel kernel, int change)
+{
+    const auto gone = withObjects([&](Objects& all) -> std::unique_ptr<CountedKernel> {
+        const auto found = all.kernels.find(kernel);
+        if (found == all.kernels.end() || (found->second->references += change) > 0)
+            return nullptr;
+        ++kernelsReleased;
+        return std::move(all.kernels.extract(found).mapped());
+    });
+    if (gone)
+        countProgram(gone->program, -1);
+}
+
+/// A twin keeps its context alive, so it must go when the program's own objects do.
+void watchReferences(cl_icd_dispatch& table)
+{
+    table.clRetainProgram = [](cl_program program) {
+        countProgram(program, 1);
+        return driver.clRetainProgram(program);
+    };
+    table.clReleaseProgram = [](cl_program program) {
+        countProgram(program, -1);
+        return driver.clReleaseProgram(program);
+    };
+    table.clRetainKernel = [](cl_kernel kernel) {
+        countKernel(kernel, 1);
+        return driver.clRetainKernel(kernel);
+    };
+    table.clReleaseKernel = [](cl_kernel kernel) {
+        countKernel(kernel, -1);
+        return driver.clReleaseKernel(kernel);
+    };
+}
+
 /// Null if the call has failed, or the kernel is not known.
-protocol::RecordedArgument* argumentSetBy(cl_int status, cl_kernel kernel, cl_uint index)
+KnownArgument* argumentSetBy(cl_int status, cl_kernel kernel, cl_uint index)
 {
     KnownKernel* known = status == CL_SUCCESS ? knownKernel(kernel) : nullptr;
     if (known != nullptr && index >= known->arguments.size())
         known->arguments.resize(index + 1);
     return known != nullptr ? &known->arguments[index] : nullptr;
+}
+
+void setArgument(KnownArgument& argument, std::size_t size, const void* value, bool isSharedMemory)
+{
+    argument.size = size;
+    argument.bytes.assign(static_cast<const char*>(value), value != nullptr ? size : 0);
+    argument.isSharedMemory = isSharedMemory;
+    ++argument.version;
 }
 
 void watchKernels(cl_icd_dispatch& table)
@@ -265,130 +383,61 @@ void watchKernels(cl_icd_dispatch& table)
     };
     table.clSetKernelArg = [](cl_kernel kernel, cl_uint index, size_t size, const void* value) {
         const cl_int status = driver.clSetKernelArg(kernel, index, size, value);
-        if (protocol::RecordedArgument* argument = argumentSetBy(status, kernel, index)) {
-            argument->size = size;
-            argument->bytes.assign(static_cast<const char*>(value), value != nullptr ? size : 0);
-            argument->isSharedMemory = false;
-        }
+        if (KnownArgument* argument = argumentSetBy(status, kernel, index))
+            setArgument(*argument, size, value, false);
         return status;
     };
     table.clSetKernelArgSVMPointer = [](cl_kernel kernel, cl_uint index, const void* pointer) {
         const cl_int status = driver.clSetKernelArgSVMPointer(kernel, index, pointer);
-        if (protocol::RecordedArgument* argument = argumentSetBy(status, kernel, index))
-            *argument = {.size = sizeof pointer, .isSharedMemory = pointer != nullptr};
+        if (KnownArgument* argument = argumentSetBy(status, kernel, index))
+            setArgument(*argument, sizeof pointer, &pointer, pointer != nullptr);
         return status;
     };
     table.clSetKernelExecInfo = [](cl_kernel kernel, cl_kernel_exec_info name, size_t size,
                                    const void* value) {
         const cl_int status = driver.clSetKernelExecInfo(kernel, name, size, value);
-        if (KnownKernel* known = knownKernel(kernel);
-            known != nullptr && status == CL_SUCCESS && name == CL_KERNEL_EXEC_INFO_SVM_PTRS)
-            known->usesSharedMemory = size > 0;
+        if (KnownKernel* known = knownKernel(kernel); known != nullptr && status == CL_SUCCESS)
+            known->settings[name].assign(static_cast<const char*>(value),
+                                         value != nullptr ? size : 0);
         return status;
     };
 }
 
-cl_mem noteMemory(cl_mem memory)
-{
-    const auto forget = [](cl_mem gone, void*) {
-        withObjects([&](Objects& all) { all.memories.erase(gone); });
-    };
-    if (memory != nullptr &&
-        driver.clSetMemObjectDestructorCallback(memory, forget, nullptr) == CL_SUCCESS)
-        withObjects([&](Objects& all) { all.memories.insert(memory); });
-    return memory;
-}
-
-template <auto... Creators>
-void watchMemory(cl_icd_dispatch& table)
-{
-    ((table.*Creators = [](auto... all) { return noteMemory((driver.*Creators)(all...)); }), ...);
-}
-
-cl_sampler noteSampler(cl_sampler handle)
-{
-    if (handle == nullptr)
-        return handle;
-    const auto ask = [&](cl_uint name) {
-        return infoOf<cl_uint>(driver.clGetSamplerInfo, handle, name);
-    };
-    const unsigned flags =
-        ask(CL_SAMPLER_NORMALIZED_COORDS) * sampler::normalized |
-        2 * (ask(CL_SAMPLER_ADDRESSING_MODE) - CL_ADDRESS_NONE) |
-        (ask(CL_SAMPLER_FILTER_MODE) == CL_FILTER_LINEAR ? sampler::linear : sampler::nearest);
-    withObjects([&](Objects& all) { all.samplers[handle] = flags; });
-    return handle;
-}
-
 } // namespace
 
-void watchObjects(cl_icd_dispatch& table)
+void watchPrograms(cl_icd_dispatch& table)
 {
-    using Table = cl_icd_dispatch;
-    watchPrograms(table);
-    watchBinaries(table);
+    watchCreation(table);
+    watchBuilds(table);
     watchKernels(table);
-    watchMemory<
-        &Table::clCreateBuffer, &Table::clCreateBufferWithProperties, &Table::clCreateSubBuffer,
-        &Table::clCreateImage, &Table::clCreateImageWithProperties, &Table::clCreateImage2D,
-        &Table::clCreateImage3D, &Table::clCreateFromGLBuffer, &Table::clCreateFromGLTexture>(
-        table);
-    table.clCreateSampler = [](auto... all) { return noteSampler(driver.clCreateSampler(all...)); };
-    table.clCreateSamplerWithProperties = [](auto... all) {
-        return noteSampler(driver.clCreateSamplerWithProperties(all...));
-    };
+    watchReferences(table);
 }
 
-const KnownKernel* launchedKernel(cl_kernel kernel)
+KnownKernel* launchedKernel(cl_kernel kernel)
 {
     KnownKernel* known = knownKernel(kernel);
     if (known == nullptr || known->tally != nullptr)
+        return known;
+    const std::lock_guard launching(known->launching);
+    if (known->tally != nullptr)
         return known;
     std::string name = textInfoOf(driver.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
     // PoCL renames with a macro whatever shares a built-in's name.
     if (name.starts_with("_cl_"))
         name.erase(0, 4);
     auto* program = infoOf<cl_program>(driver.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
-    withObjects([&](Objects& all) {
-        if (known->tally != nullptr)
-            return;
-        Source& source = all.programs[program];
-        if (!source.build)
-            source.build =
-                std::make_shared<KnownBuild>(KnownBuild{std::to_string(++layer().tally->builds)});
-        known->build = source.build;
-        known->launchesInBuild = &source.build->launches[name];
-        known->name = name;
-        known->isWanted = layer().filter.takesKernel(name);
-        known->program = source.built
-                             ? source.built
-                             : finished({.problem = source.problem.empty()
-                                                        ? "its program was made by a vendor's "
-                                                          "extension, so there is no source"
-                                                        : source.problem});
-        known->tally =
-            &layer().tally->kernel(std::hash<std::string>()(known->program->id + name), name);
-    });
+    known->build = withObjects([&](Objects& all) { return buildOf(all.programs[program].source); });
+    known->name = name;
+    const protocol::LayerSettings& settings = layer().settings;
+    known->isToBeRecorded = settings.filter.takesKernel(name);
+    known->isToBeChecked = settings.twins && settings.twins->filter.takesKernel(name);
+    const std::lock_guard lock(known->build->mutex);
+    known->launchesInBuild = &known->build->launches[name];
+    // Each rank counts for itself, so that a number means the same launch in the next run.
+    static const std::string rank = os::mpiRank().rank;
+    known->tally = &layer().tally->kernel(
+        std::hash<std::string>()(known->build->program->id + name + " " + rank), name);
     return known;
-}
-
-std::map<std::string, std::uint64_t> launchesOf(const KnownBuild& build)
-{
-    return withObjects([&](Objects&) {
-        return std::map<std::string, std::uint64_t>(build.launches.begin(), build.launches.end());
-    });
-}
-
-bool isLiveMemory(cl_mem memory)
-{
-    return withObjects([&](Objects& all) { return all.memories.contains(memory); });
-}
-
-std::optional<unsigned> flagsOfSampler(cl_sampler sampler)
-{
-    return withObjects([&](Objects& all) {
-        return all.samplers.contains(sampler) ? std::optional(all.samplers[sampler]) : std::nullopt;
-    });
 }
 
 } // namespace clyde::layer

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "layer.h"
+
+namespace clyde::layer {
+
+/// A program's call to launch a kernel.
+struct LaunchCall {
+    cl_command_queue queue = nullptr;
+    cl_kernel kernel = nullptr;
+    cl_uint dimensions = 1;
+    const size_t* offset = nullptr;
+    const size_t* global = nullptr;
+    const size_t* local = nullptr;
+    /// `clEnqueueTask`, whose event may have another type.
+    bool isTask = false;
+    WaitList waits;
+    cl_event* event = nullptr;
+
+    NDRange range() const
+    {
+        NDRange range{std::clamp(dimensions, 1U, 3U)};
+        if (local != nullptr || isTask)
+            range.local = Size3{1, 1, 1};
+        for (unsigned axis = 0; axis < std::min(dimensions, 3U) && !isTask; ++axis) {
+            range.offset[axis] = offset != nullptr ? offset[axis] : 0;
+            range.global[axis] = global != nullptr ? global[axis] : 0;
+            if (local != nullptr)
+                (*range.local)[axis] = local[axis];
+        }
+        return range;
+    }
+
+    cl_int enqueue() const
+    {
+        return isTask ? driver.clEnqueueTask(queue, kernel, waits.count(), waits.events(), event)
+                      : driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global,
+                                                      local, waits.count(), waits.events(), event);
+    }
+};
+
+} // namespace clyde::layer
