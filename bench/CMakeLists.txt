@@ -1,12 +1,14 @@
 add_executable(bench-kernel-times kernel_times.cpp)
 target_link_libraries(bench-kernel-times PRIVATE clyde_tasks)
 
-foreach(name launch program)
+foreach(name launch program solver)
     add_executable(bench-bare-${name} bare_${name}.cpp)
     target_compile_definitions(bench-bare-${name} PRIVATE
         CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120)
     target_link_libraries(bench-bare-${name} PRIVATE OpenCL::OpenCL)
 endforeach()
+
+clyde_embed(bench-bare-solver solverSource bench/solver.cl)
 
 if(CLYDE_GUI)
     add_executable(bench-window-times window_times.cpp)

@@ -16,6 +16,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import whole_programs
+
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent / "build"
 GIB = 1 << 30
@@ -350,6 +352,19 @@ def measure_check(device: str) -> None:
         print_row(name, own, f"{simulated / own:.0f}")
 
 
+def measure_programs(device: str) -> None:
+    for row in whole_programs.cost_rows(device):
+        print_row(*row)
+    check: Command = [BUILD / "clyde", "check", "--", BUILD / "bench-bare-solver", device]
+    few, many = (peak_bytes([*check, "gather", "64", count, "changing"]) for count in ("100000", "1000000"))
+    print(f"Memory with ten times the launches: {many / few:.3f} of {few / 2**20:.0f} MiB")
+
+
+def measure_sanitizer(_device: str) -> None:
+    for row in whole_programs.sanitizer_rows():
+        print_row(*row)
+
+
 def measure_growth(device: str) -> None:
     import numpy as np
 
@@ -416,6 +431,8 @@ PARTS: dict[str, Callable[[str], None]] = {
     "files": measure_files,
     "capture": measure_capture,
     "check": measure_check,
+    "programs": measure_programs,
+    "sanitizer": measure_sanitizer,
     "growth": measure_growth,
 }
 

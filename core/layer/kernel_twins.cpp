@@ -2,8 +2,8 @@
 
 #include "checks/races/race_findings.h"
 #include "connection.h"
-#include "os/files.h"
 #include "protocol/open_facts.h"
+#include "protocol/stored_binary.h"
 
 #include <utility>
 
@@ -76,8 +76,8 @@ Program KernelTwins::build(const protocol::TwinOffer& twin) const
 {
     const std::string path = layer().settings.binaryOfTwin(twin.id);
     const auto cached = [&] {
-        return os::fileStamp(path).empty() ? nullptr
-                                           : device->load(os::readBytes(path), offer.options);
+        const std::string binary = protocol::loadBinary(path);
+        return binary.empty() ? nullptr : device->load(binary, offer.options);
     };
     if (Program program = cached())
         return program;
@@ -91,8 +91,7 @@ Program KernelTwins::build(const protocol::TwinOffer& twin) const
     Program program = device->build(twin.source, offer.options);
     // Such a driver has a cache of its own, and would compile once more to give a binary.
     if (!device->description.driver.compilesAtFirstLaunch)
-        if (const std::string binary = device->binaryOf(program.get()); !binary.empty())
-            os::writeFileUnsynced(path, binary);
+        protocol::storeBinary(path, device->binaryOf(program.get()));
     return program;
 }
 

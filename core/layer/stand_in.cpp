@@ -99,6 +99,9 @@ private:
         launch.stamp = nextStamp();
         HiddenArguments hidden(*twins, twin, facts_, call,
                                static_cast<std::uint32_t>(launch.stamp));
+        for (const unsigned parameter : twin.offer.writtenUnmarked)
+            if (const auto& memory = facts_.pointees[parameter].memory)
+                stopFollowing(*memory);
         if (twin.program) {
             Instance& instance = instanceOf(twin, kernel);
             call.kernel = instance.kernel.get();

@@ -159,6 +159,8 @@ struct Rewritten {
     bool resultsTellLength = false;
     /// The barrier check could not be added where it was needed.
     bool leavesBarriersOpen = false;
+    /// The parameters that a twin may write with no change to their marks.
+    std::set<unsigned> writtenUnmarked;
 };
 
 /// What a rewritten program is for. All but the first are extra runs.

@@ -63,6 +63,8 @@ struct TwinOffer {
     std::uint32_t headerWords = 0;
     std::uint32_t poolStart = 0;
     std::vector<SiteRoom> sites;
+    /// As in `Rewritten`.
+    std::set<unsigned> writtenUnmarked;
     /// The race check's table, `packed`; empty if it has none.
     std::string shadow;
     /// Why there is none.

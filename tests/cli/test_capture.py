@@ -165,6 +165,20 @@ class CaptureTest(ProgramTest):
         source.write_text(source.read_text().replace("2 *", "3 *"))
         self.assertEqual([f["kind"] for f in self.report("test", "out")["findings"]], ["mismatch"])
 
+    def test_a_sum_by_atomics_gets_a_tolerance(self):
+        program = self.script(
+            """
+            text = '''kernel void sum(global const float* terms, global float* total) {
+                for (uint old = 0, seen; (seen = atomic_cmpxchg((global uint*)total, old,
+                         as_uint(as_float(old) + terms[get_global_id(0)]))) != old;)
+                    old = seen; }'''
+            terms = buffer(np.random.default_rng(1).random(1 << 16, "f4"))
+            build(text).sum(queue, (1 << 16,), (16,), terms, buffer(np.zeros(1, "f4"))).wait()"""
+        )
+        (launch,) = self.capture(program)
+        self.assertRegex(launch, r"total = \{.*atol = 3\.2.*rtol = ")
+        self.assert_replays(1)
+
     def test_filters_and_the_size_limit(self):
         program = self.script(
             """
@@ -359,7 +373,9 @@ class CaptureTest(ProgramTest):
         self.assert_clean(self.report("test", ROOT / "tests/formats/capture_format_1"))
 
 
-class CheckTest(ProgramTest):
+class ReplayedCheckTest(ProgramTest):
+    """With --device, which `report` gives."""
+
     def check(self, program, *flags):
         return self.report(
             "check", *flags, "--", *program, env={"XDG_CACHE_HOME": str(self.folder / ".cache")}

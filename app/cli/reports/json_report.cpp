@@ -261,6 +261,7 @@ std::string checkJson(const ProgramCheck& check)
     const std::uint64_t made = check.capture.madeCount();
     const std::uint64_t checked = check.checkedCount();
     json["launches"] = {{"made", made}, {"checked", checked}, {"left_out", made - checked}};
+    json["twins"] = check.twins;
     json["summary"] = summaryOf(check);
     json["program_status"] = check.capture.exitStatus;
     json["capture"] = textOrNull(check.folder);

@@ -20,9 +20,14 @@ Finding findingOf<Pass::Access>(const SiteFailures& failures, const SiteTable& t
                     finding.element ? fmt::format("[{}]", *finding.element) : "",
                     isWrite ? "read-only" : "write-only");
     finding.advice =
-        fmt::format("That is undefined. Make it CL_MEM_READ_WRITE in the host program, and take "
-                    "`{}` off its argument here.",
-                    isWrite ? "read_only" : "write_only");
+        step.isInProgram
+            ? fmt::format(
+                  "That is undefined. The host made it CL_MEM_{}_ONLY, and such a flag says "
+                  "what kernels may do: make it CL_MEM_READ_WRITE.",
+                  isWrite ? "READ" : "WRITE")
+            : fmt::format("That is undefined. Make it CL_MEM_READ_WRITE in the host program, and "
+                          "take `{}` off its argument here.",
+                          isWrite ? "read_only" : "write_only");
     return finding;
 }
 

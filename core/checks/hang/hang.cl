@@ -17,6 +17,7 @@
 #define NOTE_IF_LONG(turn, verdict, verdicts, updates, report)                                     \
     (__CLYDE_UNLIKELY((++turn & 1020) == 0) ? (verdict = verdicts 0, updates verdict ? report : 0) : 0)
 #define HAS_TWO_SAMPLES(turn) (turn & 2) != 0
+#define HAS_SAMPLED(turn) turn != 1024
 #define BEFORE_STATEMENT(expression) if (expression, 0) {} else
 
 // An `else` needs no closing brace, and keeps a `#pragma unroll` beside its loop.

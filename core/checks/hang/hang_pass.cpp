@@ -83,7 +83,7 @@ public:
 private:
     void watchState(const std::vector<const Variable*>& state, std::vector<Recorded>& values)
     {
-        std::string repeats = hasTwoValues_;
+        std::string repeats = isTwin_ ? code("HAS_SAMPLED", turn_) : hasTwoValues_;
         std::string renew;
         const auto watch = [&](const std::string& value, const std::string& declaration,
                                bool isVector) {

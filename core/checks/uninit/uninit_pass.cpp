@@ -63,6 +63,7 @@ public:
     {
         for (const Node* node : flow_.blindSpots())
             rewriting_.leaveUnchecked(*node, "whether the memory that this is given has been set");
+        rewriting_.result().writtenUnmarked = flow_.unseenArguments();
         const auto lacksResult = [this](const Function& function) {
             return flow_.mayReturnNothing(function);
         };

@@ -304,12 +304,16 @@ private:
                 unset(*object);
             else if (isDirect)
                 set(access, *object);
-            if (!isUnset ||
-                !(isArgumentMemory(*object) ? flow_.hasUnsetBuffer_ : isFollowed(*object)))
-                continue;
-            flow_.addWithSharers(*object, flow_.exposed_);
-            if (!isDirect)
-                flow_.spoilt_.insert(object);
+            if (isUnset &&
+                (isArgumentMemory(*object) ? flow_.hasUnsetBuffer_ : isFollowed(*object))) {
+                flow_.addWithSharers(*object, flow_.exposed_);
+                if (!isDirect)
+                    flow_.spoilt_.insert(object);
+            }
+            // Any later launch of the program may read it.
+            if (flow_.rewriting_.request.isTwin && isArgumentMemory(*object) &&
+                homeOf(*object) != Space::Local && flow_.exposed_.contains(object))
+                flow_.addWithSharers(*object, flow_.marked_);
         }
     }
 
@@ -453,6 +457,15 @@ bool UnsetFlow::hasOneObject(const Access& access) const
 {
     const PointsTo::Targets targets = pointsTo_.of(access);
     return !targets.isOpen && targets.objects.size() == 1;
+}
+
+std::set<unsigned> UnsetFlow::unseenArguments() const
+{
+    std::set<unsigned> parameters;
+    for (const Variable* object : unseen_)
+        if (isArgumentMemory(*object))
+            parameters.insert(object->index);
+    return parameters;
 }
 
 std::vector<const Variable*> UnsetFlow::markedObjects() const

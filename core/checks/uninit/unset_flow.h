@@ -35,6 +35,8 @@ public:
     bool hasOneObject(const Access& access) const;
     /// What may write exposed memory unseen, which is therefore not followed.
     const std::vector<const Node*>& blindSpots() const { return blindSpots_; }
+    /// The kernel's parameters that those may write.
+    std::set<unsigned> unseenArguments() const;
 
 private:
     class Walk;

@@ -136,6 +136,7 @@ void LaunchContext::add(const protocol::TwinInUse& use)
 {
     const LaunchedKernel& kernel = source.kernel(use.kernel);
     const CheckedTwin& twin = source.twin(use.twin);
+    twinsBuilt += twin.offer.source.empty() ? 0 : 1;
     Report report{.device = kernel.device,
                   .program = {.sources = kernel.sources},
                   .checking = {request.checks(), twin.unchecked},

@@ -3,6 +3,8 @@
 #include "hosts/check/program_findings.h"
 #include "hosts/check/twin_source.h"
 
+#include <atomic>
+
 namespace clyde {
 
 /// Puts a launch that the layer has seen into the terms of a report. Any thread may call it.
@@ -22,15 +24,14 @@ public:
     /// What holds for all launches of a twin.
     void add(const protocol::TwinInUse& use);
 
-    /// "clyde capture ... --open -- ./program".
-    std::string commandFor(const protocol::SeenLaunch& launch) const;
-
     const CheckRequest& request;
     const TwinSource& source;
     ProgramFindings& findings;
+    std::atomic<std::uint64_t> twinsBuilt = 0;
 
 private:
     std::vector<HostFrame> framesOf(const protocol::CallStack& stack);
+    std::string commandFor(const protocol::SeenLaunch& launch) const;
 
     /// Guards all below. Stacks are named also after the program has ended, so nothing raises the
     /// signal.

@@ -64,15 +64,21 @@ public:
             readFailureLog(table, notice.words, launch.range, launch.stamp);
         std::ranges::stable_sort(all, {},
                                  [](const SiteFailures& each) { return each.site->where; });
+        std::set<Location> racing =
+            notice.results.empty() ? std::set<Location>() : races_.addPairs(notice);
+        for (const SiteFailures& failures : all)
+            if (failures.site->kind == FindingKind::DataRace)
+                racing.insert(failures.site->where);
         for (const SiteFailures& failures : all) {
             const auto site = static_cast<unsigned>(failures.site - table.sites.data());
-            if (std::ranges::find(notice.sites, site) == notice.sites.end())
+            // Whether a racing read finds a value is luck, and so no finding of its own.
+            if (std::ranges::find(notice.sites, site) == notice.sites.end() ||
+                (failures.site->kind == FindingKind::Uninitialized &&
+                 racing.contains(failures.site->where)))
                 continue;
             if (const auto number = addFailures(launch, table, failures))
                 counted_[{notice.log, site}] = {*number, failures.count};
         }
-        if (!notice.results.empty())
-            races_.addPairs(notice);
     }
 
     void operator()(const protocol::FailedAgain& notice)

@@ -144,6 +144,7 @@ ProgramCheck checkOwnProgram(Session& session, CheckRequest request, const RunOp
     check.report = findings.report();
     check.hasLeftOut = findings.hasLeftOut();
     check.hasKilled = outcome.hasKilled;
+    check.twins = outcome.twins;
     addLaunchFiles(check);
     if (isOurs && (check.report.findings.empty() || check.capture.launches.empty()))
         check.folder.clear();

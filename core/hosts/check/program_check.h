@@ -14,6 +14,8 @@ struct ProgramCheck {
     bool hasLeftOut = false;
     /// Clyde ended the program, for a launch that did not end.
     bool hasKilled = false;
+    /// How many twins were built, or loaded from the cache.
+    std::uint64_t twins = 0;
 
     std::uint64_t checkedCount() const;
 };

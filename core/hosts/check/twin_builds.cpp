@@ -1,6 +1,6 @@
 #include "hosts/check/twin_builds.h"
 
-#include "os/files.h"
+#include "protocol/stored_binary.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -56,7 +56,7 @@ std::string TwinBuilds::buildInWorker(const LaunchedKernel& kernel, const Checke
         const double left = limit - std::chrono::duration<double>(Clock::now() - start).count();
         // PoCL does most of its work only now.
         if (built.program != 0)
-            os::writeFileUnsynced(
+            protocol::storeBinary(
                 protocol::LayerSettings{.cache = programCacheFolder()}.binaryOfTwin(twin.offer.id),
                 worker.call(protocol::DescribeProgram{built.program, false}, std::max(left, 1e-3))
                     .binary);

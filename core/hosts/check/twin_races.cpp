@@ -19,7 +19,7 @@ void TwinRaces::addRaces(const protocol::SeenLaunch& launch, const ShadowTable& 
     context_.add(launch, std::move(races), std::move(unchecked));
 }
 
-void TwinRaces::addPairs(const protocol::Failed& notice)
+std::set<Location> TwinRaces::addPairs(const protocol::Failed& notice)
 {
     const protocol::SeenLaunch& launch = notice.launch;
     const SiteTable& table = context_.source.twin(launch.twin).table;
@@ -38,7 +38,10 @@ void TwinRaces::addPairs(const protocol::Failed& notice)
     const ShadowedKernel& kernel =
         shadow.kernels.at(context_.source.kernel(launch.kernel).offer.signature.name);
     std::vector<Finding> races;
+    std::set<Location> places;
     for (RacePair& pair : pairs) {
+        for (const unsigned slot : pair.slots)
+            places.insert(shadow.slots[slot].where);
         for (RacePair::Witness& witness : pair.witnesses) {
             witness.path -= std::uint64_t{launch.stamp} << failure_log::stampShift;
             explained_.emplace(launch.kernel, witness.object);
@@ -56,6 +59,7 @@ void TwinRaces::addPairs(const protocol::Failed& notice)
     std::erase_if(suspicions_, [this](const auto& suspicion) {
         return explained_.contains({suspicion.first.kernel, objectOf(suspicion.second)});
     });
+    return places;
 }
 
 void TwinRaces::suspect(const protocol::SeenLaunch& launch, SiteFailures failures)

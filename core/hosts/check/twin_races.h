@@ -11,7 +11,8 @@ class TwinRaces {
 public:
     explicit TwinRaces(LaunchContext& context) : context_(context) {}
 
-    void addPairs(const protocol::Failed& notice);
+    /// Returns the places of both sides.
+    std::set<Location> addPairs(const protocol::Failed& notice);
     void suspect(const protocol::SeenLaunch& launch, SiteFailures failures);
     /// Once the process has ended.
     void finish();

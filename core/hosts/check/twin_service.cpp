@@ -14,6 +14,7 @@ TwinService::~TwinService()
     stop_.raise();
     accepter_.join();
     outcome_.toReplay = source_.kernelsToReplay();
+    outcome_.twins = context_.twinsBuilt;
 }
 
 void TwinService::acceptAll()

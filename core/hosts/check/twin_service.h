@@ -13,6 +13,8 @@ struct TwinOutcome {
     std::atomic<bool> hasKilled = false;
     /// The kernels that can have no twin, but that a replay can check.
     std::set<std::string> toReplay;
+    /// How many twins were built, or loaded from the cache.
+    std::uint64_t twins = 0;
 };
 
 /// Serves the layer in every process of a program, each channel on a thread of its own.

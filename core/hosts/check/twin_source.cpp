@@ -60,7 +60,8 @@ protocol::TwinOffer offerOf(const protocol::Rewritten& rewritten, const std::str
     protocol::TwinOffer offer{.hiddenArguments = rewritten.hiddenArguments.at(kernel),
                               .isPacked = rewritten.packedKernels.contains(kernel),
                               .headerWords = table.headerWords,
-                              .poolStart = table.poolStart};
+                              .poolStart = table.poolStart,
+                              .writtenUnmarked = rewritten.writtenUnmarked};
     bool canFail = false;
     for (const Site& site : table.sites) {
         const bool isRace = isShadowSite(site) && site.kind == FindingKind::DataRace;
@@ -194,8 +195,9 @@ protocol::Rewrite TwinSource::rewriteFor(const protocol::AskTwin& request,
         return rewrite;
     rewrite.purpose = suspects;
     // Only the race check's first run finds reads of unset local memory, and this takes its place.
+    // That check has barriers of its own, which the whole group must reach.
     if (kernel.offer.signature.usesLocalMemory)
-        rewrite.checks.insert(Check::Uninit);
+        rewrite.checks.insert({Check::Uninit, Check::Barriers});
     return rewrite;
 }
 
