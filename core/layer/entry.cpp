@@ -1,11 +1,11 @@
 #include "known_memory.h"
-#include "launch_watch.h"
 #include "os/files.h"
 #include "os/system.h"
 #include "protocol/codec.h"
 #include "recording.h"
 #include "stand_in.h"
 #include "unset_marks.h"
+#include "waits.h"
 
 #include <CL/cl_layer.h>
 

@@ -125,6 +125,8 @@ KernelTwins::add(const protocol::StepFacts& facts, const protocol::TwinKind& kin
             leanBuilds_ += kind.isLean && !twin->pinpoints() ? 1 : 0;
         }
         twin->number = ++twinCount;
+        twin->mayHang = std::ranges::count(twin->offer.sites, protocol::SiteRoom::Use::Loop,
+                                           &protocol::SiteRoom::use) > 0;
         tell(protocol::TwinInUse{offer.id, id});
         entry.twin = built_[id] = twin;
     } catch (const Refusal& refusal) {

@@ -16,7 +16,9 @@ struct Twin {
     std::optional<DeviceWords> log;
     /// Tells it apart from the others of this process.
     std::uint64_t number = 0;
-    /// Belongs to launch_watch.cpp: the count of each site whose failure has been told.
+    /// It has a loop that does not plainly end.
+    bool mayHang = false;
+    /// Belongs to log_reading.cpp: the count of each site whose failure has been told.
     std::map<unsigned, std::uint32_t> told;
 
     bool pinpoints() const { return !shadow.slots.empty(); }

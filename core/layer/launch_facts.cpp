@@ -7,8 +7,8 @@
 namespace clyde::layer {
 
 LaunchFacts::LaunchFacts(const Signature& kernel, std::uint64_t maxGroupSize)
-    : step{kernel.name, {}, maxGroupSize}, pointees(kernel.parameters.size()), kernel_(kernel),
-      versions_(kernel.parameters.size())
+    : step{kernel.name, {}, maxGroupSize}, pointees(kernel.parameters.size()),
+      changes(pointees.size()), kernel_(kernel), taken_(pointees.size())
 {
     step.arguments.resize(kernel.parameters.size());
 }
@@ -96,19 +96,33 @@ void LaunchFacts::relateMemory()
     }
 }
 
+/// Many programs set all arguments before each launch. A handle may come to mean something else.
+bool LaunchFacts::isAsTaken(unsigned index, const KnownArgument& argument) const
+{
+    const KnownArgument& taken = taken_[index];
+    const auto& memory = pointees[index].memory;
+    if (taken.version == 0 || (memory && !memory->isLive))
+        return false;
+    const Parameter::Kind kind = kernel_.parameters[index].kind;
+    return taken.version == argument.version ||
+           ((memory || kind == Parameter::Kind::Value || kind == Parameter::Kind::Local) &&
+            taken.size == argument.size && taken.bytes == argument.bytes &&
+            !argument.isSharedMemory);
+}
+
 void LaunchFacts::update(const KnownKernel& kernel, const NDRange& range, bool allowsUnevenGroups)
 {
-    for (unsigned i = 0; i < versions_.size(); ++i) {
+    for (unsigned i = 0; i < taken_.size(); ++i) {
         if (i >= kernel.arguments.size() || kernel.arguments[i].version == 0)
             throw Refusal(fmt::format("its argument `{}` was never set, or by a vendor's extension",
                                       kernel_.parameters[i].name));
         const KnownArgument& argument = kernel.arguments[i];
-        const auto& memory = pointees[i].memory;
-        if (versions_[i] == argument.version && (!memory || memory->isLive))
+        if (isAsTaken(i, argument))
             continue;
-        versions_[i] = 0;
+        taken_[i].version = 0;
         take(i, argument);
-        versions_[i] = argument.version;
+        taken_[i] = argument;
+        ++changes[i];
     }
     if (std::exchange(hasNewMemory_, false))
         relateMemory();
@@ -124,8 +138,8 @@ void LaunchFacts::update(const KnownKernel& kernel, const NDRange& range, bool a
 std::string LaunchFacts::argumentBytes(const KnownKernel& kernel) const
 {
     std::string bytes;
-    bytes.reserve(8 * versions_.size());
-    for (unsigned i = 0; i < versions_.size(); ++i) {
+    bytes.reserve(8 * taken_.size());
+    for (unsigned i = 0; i < taken_.size(); ++i) {
         const std::uint64_t fact = step.arguments[i].value_or(0) +
                                    (pointees[i].buffer.isInterior ? pointees[i].offset : 0);
         if (kernel_.parameters[i].kind == Parameter::Kind::Value)

@@ -33,6 +33,8 @@ public:
 
     protocol::StepFacts step;
     std::vector<Pointee> pointees;
+    /// For each parameter, a number that changes when a twin must be given the argument again.
+    std::vector<std::uint64_t> changes;
     bool usesSharedMemory = false;
     /// Two parameters have some bytes in common, and not all.
     bool hasOverlap = false;
@@ -40,10 +42,12 @@ public:
 private:
     void take(unsigned index, const KnownArgument& argument);
     void takeMemory(unsigned index, const KnownArgument& argument);
+    bool isAsTaken(unsigned index, const KnownArgument& argument) const;
     void relateMemory();
 
     const Signature& kernel_;
-    std::vector<std::uint64_t> versions_;
+    /// As they were last taken.
+    std::vector<KnownArgument> taken_;
     bool hasNewMemory_ = false;
 };
 

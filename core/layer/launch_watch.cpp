@@ -5,321 +5,225 @@
 #include "os/own_process.h"
 #include "runtime/error_names.h"
 
-#include <cmath>
-#include <condition_variable>
-#include <deque>
 #include <thread>
 
 namespace clyde::layer {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
 
-std::atomic<std::uint64_t> stamps;
-/// While there is one, a launch that has not started may be waiting for it.
-std::atomic<int> openUserEvents;
+constexpr std::uint64_t launchesOfBatch = 128;
 
-cl_int statusOf(const PendingLaunch& launch)
+/// The queue must not have been released.
+void endWithEvent(std::deque<PendingLaunch>& launches)
 {
-    return infoOf<cl_int>(driver.clGetEventInfo, launch.event, CL_EVENT_COMMAND_EXECUTION_STATUS);
-}
-
-class Watch {
-public:
-    void add(PendingLaunch launch)
-    {
-        std::call_once(hasStarted_, [this] { start(); });
-        const std::lock_guard lock(arrivalsMutex_);
-        arrivals_.push_back(std::move(launch));
-        if (unretired_++ == 0 && isAsleep_)
-            hasWork_.notify_one();
-    }
-
-    void retireEnded(bool looksForOverdue = false)
-    {
-        // A driver's callback may come back in here, also from inside one of our own calls.
-        thread_local bool isInside = false;
-        if (unretired_ == 0 || std::exchange(isInside, true))
-            return;
-        std::unique_lock lock(mutex_, std::try_to_lock);
-        if (lock || lock.try_lock_for(20s)) {
-            collectEnded();
-            retireCollected();
-            if (looksForOverdue)
-                tellOverdue();
-        }
-        isInside = false;
-    }
-
-private:
-    struct Queue {
-        std::deque<PendingLaunch> launches;
-    };
-    struct Slow {
-        Clock::time_point since = Clock::now();
-        bool isRunning = false;
-        /// In seconds; 0 if nothing has been told of it.
-        double toldAt = 0;
-    };
-
-    void start()
-    {
-        owner_ = os::processId();
-        os::startQuietThread([this] { run(); });
-        static Watch* const self = this;
-        // After the driver's own, so it runs before them.
-        static_cast<void>(std::atexit([] { self->finish(); }));
-    }
-
-    void run()
-    {
-        for (;;) {
-            std::this_thread::sleep_for(10ms);
-            if (std::unique_lock lock(arrivalsMutex_); unretired_ == 0) {
-                isAsleep_ = true;
-                hasWork_.wait(lock, [this] { return unretired_ > 0; });
-                isAsleep_ = false;
-                continue;
-            }
-            const std::lock_guard lock(exitMutex_);
-            if (hasExited_)
-                return;
-            retireEnded(true);
-        }
-    }
-
-    /// A program need not wait for its last launches.
-    void finish()
-    {
-        if (os::processId() != owner_)
-            return;
-        const std::lock_guard lock(exitMutex_);
-        hasExited_ = true;
-        const auto deadline = Clock::now() + 2s;
-        for (retireEnded(); unretired_ > 0 && openUserEvents == 0 && Clock::now() < deadline;
-             retireEnded(true))
-            std::this_thread::sleep_for(1ms);
-    }
-
-    void collectEnded()
-    {
-        std::unique_lock lock(arrivalsMutex_);
-        taken_.swap(arrivals_);
-        lock.unlock();
-        for (PendingLaunch& launch : taken_)
-            queues_[launch.queue].launches.push_back(std::move(launch));
-        taken_.clear();
-        for (auto& [handle, queue] : queues_) {
-            // Where order is free, those that run are still among the first.
-            std::size_t unfinished = 0;
-            for (auto launch = queue.launches.begin();
-                 launch != queue.launches.end() && unfinished < (launch->isInOrder ? 1 : 1024);) {
-                const cl_int status = statusOf(*launch);
-                if (status > CL_COMPLETE) {
-                    ++unfinished;
-                    ++launch;
-                    continue;
-                }
-                if (status < 0)
-                    abandon(*launch, "a launch failed (" + runtime::describeError(status) + ")");
-                else
-                    ended_.push_back(std::move(*launch));
-                launch = queue.launches.erase(launch);
-            }
-        }
-        if (queues_.size() > 8)
-            std::erase_if(queues_, [](const auto& entry) { return entry.second.launches.empty(); });
-    }
-
-    void retireCollected()
-    {
-        try {
-            // With nothing else running, only a loaded machine can delay a read.
-            if (!tellFailures(ended_, ended_.size() == unretired_ ? 10s : 100ms))
-                return;
-            for (const PendingLaunch& launch : ended_) {
-                ++launch.tally->checked;
-                forget(launch);
-            }
-        } catch (const std::exception& error) {
-            for (const PendingLaunch& launch : ended_)
-                abandon(launch, error.what());
-        }
-        ended_.clear();
-    }
-
-    void abandon(const PendingLaunch& launch, const std::string& reason)
-    {
-        leaveOut(launch.twins->offer.signature.name, reason);
-        --launch.tally->begun;
-        forget(launch);
-    }
-
-    void forget(const PendingLaunch& launch)
-    {
-        if (const auto slow = slow_.extract(launch.stamp); slow && slow.mapped().toldAt > 0)
-            tell(protocol::LaunchEnded{static_cast<std::uint32_t>(launch.stamp)});
-        driver.clReleaseEvent(launch.event);
-        --unretired_;
-    }
-
-    void tellOverdue()
-    {
-        std::vector<const PendingLaunch*> firsts;
-        for (const auto& [handle, queue] : queues_)
-            for (std::size_t i = 0;
-                 i < queue.launches.size() && i < (queue.launches[0].isInOrder ? 1 : 16); ++i)
-                firsts.push_back(&queue.launches[i]);
-        std::ranges::sort(firsts, {}, &PendingLaunch::stamp);
-        for (const PendingLaunch* launch : firsts)
-            tellIfOverdue(*launch, launch == firsts[0]);
-    }
-
-    void tellIfOverdue(const PendingLaunch& launch, bool isOldest)
-    {
-        const cl_int status = statusOf(launch);
-        const bool isSubmitted = status == CL_SUBMITTED;
-        const bool isCompiling =
-            isSubmitted && launch.twins->device->description.driver.compilesAtFirstLaunch;
-        // NVIDIA's driver never says that a launch is running.
-        const bool isRunning = status == CL_RUNNING ||
-                               (isSubmitted && !isCompiling && isOldest && openUserEvents == 0);
-        Slow& slow = slow_[launch.stamp];
-        if (isRunning != slow.isRunning || (!isRunning && !isCompiling))
-            slow = {.isRunning = isRunning};
-        const double seconds = std::chrono::duration<double>(Clock::now() - slow.since).count();
-        const double limit = layer().settings.twins->timeLimit;
-        if (isCompiling && launch.twin->program && seconds > 3 && slow.toldAt == 0) {
-            slow.toldAt = seconds;
-            tell(protocol::StillCompiling{launch.twins->offer.signature.name});
-        }
-        const double due =
-            slow.toldAt == 0 ? std::min(limit, 1.0) : (std::floor(slow.toldAt / limit) + 1) * limit;
-        if (!isRunning || seconds < due)
-            return;
-        slow.toldAt = seconds;
-        protocol::StillRunning notice{describe(launch), seconds};
-        try {
-            if (launch.twin->log)
-                notice.words = launch.twin->log->read(launch.twin->offer.poolStart, 200ms)
-                                   .value_or(notice.words);
-        } catch (const Refusal&) {
-            // The kernel can still be named, if not its loop.
-            notice.words.clear();
-        }
-        tell(notice);
-    }
-
-    std::once_flag hasStarted_;
-    int owner_ = 0;
-    std::atomic<std::size_t> unretired_ = 0;
-
-    /// Guards the two below. Never held during a call to the driver.
-    std::mutex arrivalsMutex_;
-    std::vector<PendingLaunch> arrivals_;
-    bool isAsleep_ = false;
-    std::condition_variable hasWork_;
-
-    /// Keeps the thread out of a driver that is being unloaded.
-    std::mutex exitMutex_;
-    bool hasExited_ = false;
-
-    /// Guards all below.
-    std::timed_mutex mutex_;
-    std::vector<PendingLaunch> taken_;
-    std::map<cl_command_queue, Queue> queues_;
-    /// Their logs have not been looked at.
-    std::vector<PendingLaunch> ended_;
-    /// By stamp.
-    std::map<std::uint64_t, Slow> slow_;
-};
-
-Watch& theWatch()
-{
-    static auto* const watch = new Watch;
-    return *watch;
-}
-
-/// `flag` is the index of the argument that says whether the call blocks; with none, it always
-/// does.
-template <auto Entry, int flag = -1>
-void retireAfter(cl_icd_dispatch& table)
-{
-    static const auto next = table.*Entry;
-    table.*Entry = [](auto... all) {
-        const auto result = next(all...);
-        if constexpr (flag >= 0)
-            if (std::get<flag>(std::tie(all...)) == CL_FALSE)
-                return result;
-        theWatch().retireEnded();
-        return result;
-    };
+    if (launches.empty() || launches.back().event != nullptr || launches.back().hasEnded)
+        return;
+    driver.clEnqueueMarker(launches.back().queue, &launches.back().event);
+    driver.clFlush(launches.back().queue);
 }
 
 } // namespace
 
-std::uint64_t nextStamp()
+LaunchWatch& LaunchWatch::get()
 {
-    // A loop's counter holds twice the lower half.
-    const std::uint64_t count = stamps++;
-    return (count / INT32_MAX << 32U) + count % INT32_MAX + 1;
+    static auto* const watch = new LaunchWatch;
+    return *watch;
 }
 
-std::uint64_t lastStamp()
+bool LaunchWatch::needsEvent(const PendingLaunch& launch)
 {
-    const std::uint64_t count = stamps;
-    return (count / INT32_MAX << 32U) + count % INT32_MAX;
+    // Only its own event tells that it is this launch which takes long.
+    const bool mayBeSlow = launch.twin->mayHang || launch.number <= 16 ||
+                           launch.range.items() > 1U << 20U ||
+                           layer().settings.twins->enforcesTimeLimit;
+    return mayBeSlow || !launch.isInOrder || launch.stamp % launchesOfBatch == 0;
 }
 
-void watch(PendingLaunch launch)
+/// Skips the work if a driver's callback has come back in here from inside one of our own calls.
+template <typename Work>
+void LaunchWatch::locked(bool mayGiveWay, Work&& work)
 {
-    if (launch.twins->wasRefused && launch.twins->wasRefused.exchange(false))
-        tell(protocol::LaunchRefused{describe(launch)});
+    thread_local bool isInside = false;
+    if (retiredCount_ == arrivalCount_ || std::exchange(isInside, true))
+        return;
+    if (std::unique_lock lock(mutex_, std::try_to_lock);
+        lock || (!mayGiveWay && lock.try_lock_for(20s))) {
+        std::unique_lock arriving(arrivalsMutex_);
+        taken_.swap(arrivals_);
+        arriving.unlock();
+        for (PendingLaunch& launch : taken_)
+            queues_[launch.queue].push_back(std::move(launch));
+        taken_.clear();
+        work();
+    }
+    isInside = false;
+}
+
+void LaunchWatch::add(PendingLaunch launch)
+{
+    std::call_once(hasStarted_, [this] {
+        owner_ = os::processId();
+        os::startQuietThread([this] { run(); });
+        // After the driver's own, so it runs before them.
+        static_cast<void>(std::atexit([] { get().finish(); }));
+    });
     ++launch.tally->begun;
-    launch.isInOrder = isInOrder(launch.queue);
-    theWatch().add(std::move(launch));
+    if (launch.hasOwnEvent = launch.event != nullptr; !launch.hasOwnEvent)
+        ++withoutOwnEvent_;
+    std::unique_lock lock(arrivalsMutex_);
+    const std::uint64_t arrival = launch.arrival = ++arrivalCount_;
+    arrivals_.push_back(std::move(launch));
+    if (std::exchange(isAsleep_, false))
+        hasWork_.notify_one();
+    lock.unlock();
+    if (arrival % launchesOfBatch == 0)
+        locked(true, [this] { retireEnded(); });
 }
 
-protocol::SeenLaunch describe(const PendingLaunch& launch)
+PendingLaunch* LaunchWatch::lastOf(cl_command_queue queue, std::uint64_t arrival)
 {
-    return {launch.twins->offer.id,
-            launch.twin ? launch.twin->offer.id : "",
-            launch.number,
-            static_cast<std::uint32_t>(launch.stamp),
-            launch.range,
-            launch.arguments,
-            launch.pinpointed ? launch.pinpointed->imageShapes : std::map<unsigned, Shape>(),
-            launch.usesSharedMemory,
-            describe(launch.stack)};
+    const auto launches = queues_.find(queue);
+    if (launches == queues_.end())
+        return nullptr;
+    const auto after =
+        std::ranges::upper_bound(launches->second, arrival, {}, &PendingLaunch::arrival);
+    return after == launches->second.begin() ? nullptr : &after[-1];
 }
 
-void watchWaits(cl_icd_dispatch& table)
+void LaunchWatch::lendEvent(cl_command_queue queue, std::uint64_t arrival, cl_event event)
 {
-    using Table = cl_icd_dispatch;
-    retireAfter<&Table::clFinish>(table);
-    retireAfter<&Table::clWaitForEvents>(table);
-    retireAfter<&Table::clGetEventInfo>(table);
-    retireAfter<&Table::clEnqueueReadBuffer, 2>(table);
-    retireAfter<&Table::clEnqueueReadBufferRect, 2>(table);
-    retireAfter<&Table::clEnqueueReadImage, 2>(table);
-    retireAfter<&Table::clEnqueueWriteBuffer, 2>(table);
-    retireAfter<&Table::clEnqueueWriteBufferRect, 2>(table);
-    retireAfter<&Table::clEnqueueWriteImage, 2>(table);
-    retireAfter<&Table::clEnqueueMapBuffer, 2>(table);
-    retireAfter<&Table::clEnqueueMapImage, 2>(table);
-    retireAfter<&Table::clEnqueueSVMMap, 1>(table);
-    retireAfter<&Table::clEnqueueSVMMemcpy, 1>(table);
-    table.clCreateUserEvent = [](auto... all) {
-        cl_event event = driver.clCreateUserEvent(all...);
-        openUserEvents += event != nullptr ? 1 : 0;
-        return event;
-    };
-    table.clSetUserEventStatus = [](auto... all) {
-        const cl_int status = driver.clSetUserEventStatus(all...);
-        openUserEvents -= status == CL_SUCCESS ? 1 : 0;
-        return status;
-    };
+    locked(false, [&] {
+        if (PendingLaunch* last = lastOf(queue, arrival); last != nullptr && last->event == nullptr)
+            driver.clRetainEvent(last->event = event);
+    });
+}
+
+void LaunchWatch::leave(cl_command_queue queue)
+{
+    locked(false, [&] { endWithEvent(queues_[queue]); });
+}
+
+void LaunchWatch::afterWait(cl_command_queue queue, std::uint64_t arrival)
+{
+    locked(false, [&] {
+        if (PendingLaunch* last = lastOf(queue, arrival); last != nullptr && last->event == nullptr)
+            last->hasEnded = true;
+        retireEnded();
+    });
+}
+
+void LaunchWatch::tick()
+{
+    locked(false, [this] {
+        retireEnded();
+        std::vector<const PendingLaunch*> firsts;
+        for (auto& [handle, launches] : queues_) {
+            endWithEvent(launches);
+            auto first = std::ranges::find(launches, true, &PendingLaunch::hasOwnEvent);
+            for (int left = 16; first != launches.end() && left > 0; ++first) {
+                firsts.push_back(&*first);
+                left = first->isInOrder ? 0 : left - 1;
+            }
+        }
+        slow_.look(std::move(firsts), openUserEvents > 0);
+    });
+}
+
+void LaunchWatch::run()
+{
+    for (std::uint64_t turn = 0, retiredBefore = 0;; ++turn, retiredBefore = retiredCount_) {
+        std::this_thread::sleep_for(10ms);
+        // While the program's own threads retire launches, this one would only contend with them.
+        if (retiredCount_ != retiredBefore && turn % 16 != 0)
+            continue;
+        if (std::unique_lock lock(arrivalsMutex_); retiredCount_ == arrivalCount_) {
+            isAsleep_ = true;
+            hasWork_.wait(lock, [this] { return !isAsleep_; });
+            continue;
+        }
+        const std::lock_guard lock(exitMutex_);
+        if (hasExited_)
+            return;
+        tick();
+    }
+}
+
+/// A program need not wait for its last launches.
+void LaunchWatch::finish()
+{
+    if (os::processId() != owner_)
+        return;
+    const std::lock_guard lock(exitMutex_);
+    hasExited_ = true;
+    const auto deadline = std::chrono::steady_clock::now() + 2s;
+    for (tick(); retiredCount_ < arrivalCount_ && openUserEvents == 0 &&
+                 std::chrono::steady_clock::now() < deadline;
+         tick())
+        std::this_thread::sleep_for(1ms);
+}
+
+void LaunchWatch::collectEndedOf(Launches& launches)
+{
+    auto end = launches.begin();
+    if (!launches.empty() && !launches[0].isInOrder) {
+        // Where order is free, those that run are still among the first.
+        end = std::stable_partition(
+            end, end + std::min<std::ptrdiff_t>(std::ssize(launches), 4096),
+            [](const PendingLaunch& launch) { return launch.status() <= CL_COMPLETE; });
+    }
+    for (auto launch = end; launch != launches.end() && launch->isInOrder; ++launch) {
+        if (launch->event != nullptr && launch->status() > CL_COMPLETE)
+            break;
+        if (launch->event != nullptr || launch->hasEnded)
+            end = launch + 1;
+    }
+    for (auto launch = launches.begin(); launch != end; ++launch) {
+        if (const cl_int status = launch->hasOwnEvent ? launch->status() : CL_COMPLETE; status < 0)
+            abandon(*launch, "a launch failed (" + runtime::describeError(status) + ")");
+        else
+            ended_.push_back(std::move(*launch));
+    }
+    launches.erase(launches.begin(), end);
+}
+
+void LaunchWatch::retireEnded()
+{
+    for (auto& [handle, launches] : queues_)
+        collectEndedOf(launches);
+    if (queues_.size() > 8)
+        std::erase_if(queues_, [](const auto& entry) { return entry.second.empty(); });
+    try {
+        // With nothing else running, only a loaded machine can delay a read.
+        if (!tellFailures(ended_, retiredCount_ + ended_.size() == arrivalCount_ ? 10s : 100ms))
+            return;
+        for (const PendingLaunch& launch : ended_) {
+            ++launch.tally->checked;
+            forget(launch);
+        }
+    } catch (const std::exception& error) {
+        for (const PendingLaunch& launch : ended_)
+            abandon(launch, error.what());
+    }
+    ended_.clear();
+}
+
+void LaunchWatch::abandon(const PendingLaunch& launch, const std::string& reason)
+{
+    leaveOut(launch.twins->offer.signature.name, reason);
+    --launch.tally->begun;
+    forget(launch);
+}
+
+void LaunchWatch::forget(const PendingLaunch& launch)
+{
+    if (launch.hasOwnEvent)
+        slow_.forget(launch);
+    else
+        --withoutOwnEvent_;
+    if (launch.event != nullptr)
+        driver.clReleaseEvent(launch.event);
+    ++retiredCount_;
 }
 
 } // namespace clyde::layer

@@ -90,7 +90,7 @@ bool tellOfTwin(Twin& twin, const std::vector<const PendingLaunch*>& launches,
             continue;
         for (const unsigned site : notice.sites)
             twin.told[site] = countOf(*words, site);
-        notice.launch = describe(*launch);
+        notice.launch = launch->seen();
         notice.words = *words;
         tell(notice);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "launch_watch.h"
+#include "pending_launch.h"
 
 #include <span>
 

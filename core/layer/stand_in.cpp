@@ -53,7 +53,7 @@ public:
 private:
     struct Instance {
         Kernel kernel;
-        std::vector<std::uint64_t> versions;
+        std::vector<std::uint64_t> changes;
         std::vector<HiddenArguments::Value> hidden;
     };
 
@@ -70,10 +70,10 @@ private:
                     create(twins->device->description.driver.renamingPrefix + kernel.name);
             require(status, "its twin");
         }
-        instance.versions.resize(facts_.pointees.size());
-        for (cl_uint i = 0; i < instance.versions.size(); ++i) {
+        instance.changes.resize(facts_.pointees.size());
+        for (cl_uint i = 0; i < instance.changes.size(); ++i) {
             const KnownArgument& argument = kernel.arguments[i];
-            if (instance.versions[i] == argument.version)
+            if (instance.changes[i] == facts_.changes[i])
                 continue;
             require(argument.isSharedMemory
                         ? driver.clSetKernelArgSVMPointer(instance.kernel.get(), i,
@@ -82,7 +82,7 @@ private:
                                                 argument.bytes.empty() ? nullptr
                                                                        : argument.bytes.data()),
                     "an argument of its twin");
-            instance.versions[i] = argument.version;
+            instance.changes[i] = facts_.changes[i];
         }
         for (const auto& [name, value] : kernel.settings)
             driver.clSetKernelExecInfo(instance.kernel.get(), name, value.size(), value.data());
@@ -105,8 +105,7 @@ private:
         if (twin.program) {
             Instance& instance = instanceOf(twin, kernel);
             call.kernel = instance.kernel.get();
-            hidden.set(call.kernel, static_cast<cl_uint>(instance.versions.size()),
-                       instance.hidden);
+            hidden.set(call.kernel, static_cast<cl_uint>(instance.changes.size()), instance.hidden);
         }
         if (hidden.results) {
             launch.pinpointed =
@@ -115,7 +114,10 @@ private:
                 if (const auto& memory = facts_.pointees[i].memory)
                     launch.pinpointed->imageShapes[i] = memory->layout.imageShape;
         }
-        cl_event* const programs = std::exchange(call.event, &launch.event);
+        launch.isInOrder = isInOrder(call.queue);
+        cl_event* const programs = call.event;
+        if (programs != nullptr || call.waits.count() > 0 || LaunchWatch::needsEvent(launch))
+            call.event = &launch.event;
         const cl_int status = call.enqueue();
         if (status == CL_SUCCESS && programs != nullptr)
             driver.clRetainEvent(*programs = launch.event);
@@ -158,7 +160,9 @@ cl_int enqueueChecked(const LaunchCall& call, KnownKernel& kernel, std::uint64_t
             if (StandIn* standIn = StandIn::of(kernel, call.queue)) {
                 launch.twins = standIn->twins;
                 standIn->enqueue(call, kernel, launch);
-                watch(std::move(launch));
+                if (launch.twins->wasRefused && launch.twins->wasRefused.exchange(false))
+                    tell(protocol::LaunchRefused{launch.seen()});
+                LaunchWatch::get().add(std::move(launch));
                 return CL_SUCCESS;
             }
         } catch (const std::exception& error) {
@@ -168,7 +172,7 @@ cl_int enqueueChecked(const LaunchCall& call, KnownKernel& kernel, std::uint64_t
     const cl_int status = enqueueUnchecked(call, kernel);
     if (status != CL_SUCCESS && launch.twins && launch.twins->offer.problem.empty()) {
         if (!launch.twins->wasRefused.exchange(true))
-            tell(protocol::LaunchRefused{describe(launch), status});
+            tell(protocol::LaunchRefused{launch.seen(), status});
     } else if (status != CL_SUCCESS) {
         leaveOut(kernel.name,
                  "the driver refused its launch (" + runtime::describeError(status) + ")");

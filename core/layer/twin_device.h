@@ -63,7 +63,7 @@ public:
     std::mutex scratchMutex;
     /// For each queue that is in order.
     std::map<cl_command_queue, Scratch> scratch;
-    /// Belongs to launch_watch.cpp: the logs of launches up to this stamp may have changed.
+    /// Belongs to log_reading.cpp: the logs of launches up to this stamp may have changed.
     std::uint64_t rungUntil = 0;
 
     cl_context context;

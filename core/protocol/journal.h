@@ -30,6 +30,7 @@ struct TwinSettings {
     CaptureFilter filter;
     /// After this many seconds a launch is overdue.
     double timeLimit = 0;
+    bool enforcesTimeLimit = false;
     bool followsUnsetMemory = false;
     bool findsRaces = false;
     /// Otherwise only the launches that can have no twin are recorded.

@@ -20,7 +20,7 @@ SET(add, 0, a);
 cl_event event;
 for (int turn = 0; turn < (argc > 1 ? atoi(argv[1]) : 30); turn++) {
     SET_INT(add, 1, turn * 8);
-    MUST(TRY(queue, add, 8, 0, 0, NULL, &event)); // late
+    MUST(TRY(queue, add, 8, 0, 0, NULL, NULL)); // late
 }
 """
 FINISH = "MUST(clFinish(queue));"
@@ -55,8 +55,9 @@ class Findings(CheckedProgramTest):
         waits = {
             "finish": FINISH,
             "read": "element(a, 0);",
-            "wait": "clWaitForEvents(1, &event);",
-            "poll": "clFlush(queue);"
+            "wait": "clEnqueueReadBuffer(queue, a, 0, 0, 4, &status, 0, 0, &event);"
+            "clWaitForEvents(1, &event);",
+            "poll": "clEnqueueMarkerWithWaitList(queue, 0, 0, &event); clFlush(queue);"
             "do clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, 4, &status, 0); while (status);",
         }
         ends = ["_exit(3);", "abort();", "*(volatile int*)0 = 1;", "_exit(0);"]
@@ -70,7 +71,7 @@ class Findings(CheckedProgramTest):
                     self.assertEqual(document["program_status"], status)
 
     def test_a_program_that_never_waits_and_one_that_is_interrupted(self):
-        self.assert_finds(self.check(self.program(ADD, LATE + "clFlush(queue);")), ("out-of-bounds", 3, 30))
+        self.assert_finds(self.check(self.program(ADD, LATE + "clReleaseCommandQueue(queue);")), ("out-of-bounds", 3, 30))
         run = self.start_check(self.program(ADD, LATE + "clFlush(queue); pause();"))
         self.assertIn("error: update of a[236]", run.stderr.readline())
         os.killpg(run.pid, signal.SIGINT)

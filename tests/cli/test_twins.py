@@ -144,6 +144,7 @@ class Follows(CheckedProgramTest):
         )
         self.assert_launched_at(finding, "// here")
 
+    @unittest.skipIf(DRIVER == "rusticl", "it cannot load the binary of a linked program")
     def test_units_that_are_linked_and_a_binary_from_an_earlier_run(self):
         program = self.program(
             "int far(int i);\nkernel void k(global int* a) { a[far(get_global_id(0))] = 1; }\n",

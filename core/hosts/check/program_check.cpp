@@ -127,8 +127,12 @@ ProgramCheck checkOwnProgram(Session& session, CheckRequest request, const RunOp
     if (!request.settings.device.empty() || checks.contains(Check::Deep))
         capture.meanwhile = [&] { warmUp(session); };
     else
-        capture.twins = {request.filter, timeLimitOf(request.settings),
-                         checks.contains(Check::Uninit), checks.contains(Check::Races), !isOurs};
+        capture.twins = {request.filter,
+                         timeLimitOf(request.settings),
+                         request.settings.timeoutSeconds.has_value(),
+                         checks.contains(Check::Uninit),
+                         checks.contains(Check::Races),
+                         !isOurs};
     capture.serve = [&](const std::string& folder) {
         return std::make_shared<TwinService>(request, findings, folder, outcome);
     };
