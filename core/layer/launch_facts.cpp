@@ -64,9 +64,8 @@ void LaunchFacts::take(unsigned index, const KnownArgument& argument)
                                       argument.bytes.size(), parameter.name, parameter.typeName,
                                       parameter.type.size));
         if (parameter.type.kind == Type::Kind::Scalar && !isFloating(parameter.type.scalar))
-            fact = std::visit([](auto value) { return static_cast<std::uint64_t>(value); },
-                              loadNumber(reinterpret_cast<const std::byte*>(argument.bytes.data()),
-                                         parameter.type.scalar));
+            fact = integerBitsAt(reinterpret_cast<const std::byte*>(argument.bytes.data()),
+                                 parameter.type.scalar);
     }
 }
 

@@ -113,13 +113,19 @@ void LaunchWatch::afterWait(cl_command_queue queue, std::uint64_t arrival)
     });
 }
 
-void LaunchWatch::tick()
+/// A command from another thread makes NVIDIA's driver slower over the launches that follow. So a
+/// program that is busy launching is left alone, unless one of its other queues may be stuck.
+void LaunchWatch::tick(bool isBusy)
 {
-    locked(false, [this] {
+    locked(false, [&] {
+        if (isBusy && std::ranges::count_if(
+                          queues_, [](const auto& entry) { return !entry.second.empty(); }) < 2)
+            return;
         retireEnded();
         std::vector<const PendingLaunch*> firsts;
         for (auto& [handle, launches] : queues_) {
-            endWithEvent(launches);
+            if (!isBusy)
+                endWithEvent(launches);
             auto first = std::ranges::find(launches, true, &PendingLaunch::hasOwnEvent);
             for (int left = 16; first != launches.end() && left > 0; ++first) {
                 firsts.push_back(&*first);
@@ -132,10 +138,11 @@ void LaunchWatch::tick()
 
 void LaunchWatch::run()
 {
-    for (std::uint64_t turn = 0, retiredBefore = 0;; ++turn, retiredBefore = retiredCount_) {
+    for (std::uint64_t turn = 0;; ++turn) {
+        const std::uint64_t before = retiredCount_;
         std::this_thread::sleep_for(10ms);
-        // While the program's own threads retire launches, this one would only contend with them.
-        if (retiredCount_ != retiredBefore && turn % 16 != 0)
+        const bool isBusy = retiredCount_ != before;
+        if (isBusy && turn % 16 != 0)
             continue;
         if (std::unique_lock lock(arrivalsMutex_); retiredCount_ == arrivalCount_) {
             isAsleep_ = true;
@@ -145,7 +152,7 @@ void LaunchWatch::run()
         const std::lock_guard lock(exitMutex_);
         if (hasExited_)
             return;
-        tick();
+        tick(isBusy);
     }
 }
 
@@ -157,9 +164,9 @@ void LaunchWatch::finish()
     const std::lock_guard lock(exitMutex_);
     hasExited_ = true;
     const auto deadline = std::chrono::steady_clock::now() + 2s;
-    for (tick(); retiredCount_ < arrivalCount_ && openUserEvents == 0 &&
-                 std::chrono::steady_clock::now() < deadline;
-         tick())
+    for (tick(false); retiredCount_ < arrivalCount_ && openUserEvents == 0 &&
+                      std::chrono::steady_clock::now() < deadline;
+         tick(false))
         std::this_thread::sleep_for(1ms);
 }
 

@@ -40,7 +40,7 @@ private:
     template <typename Work>
     void locked(bool mayGiveWay, Work&& work);
     void run();
-    void tick();
+    void tick(bool isBusy);
     void finish();
     PendingLaunch* lastOf(cl_command_queue queue, std::uint64_t arrival);
     void collectEndedOf(Launches& launches);

@@ -100,6 +100,15 @@ double toDouble(const Number& number)
     return std::visit([](auto value) { return static_cast<double>(value); }, number);
 }
 
+std::uint64_t integerBitsAt(const std::byte* at, Scalar scalar)
+{
+    const ScalarInfo& info = infoOf(scalar);
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, at, info.size);
+    const std::uint64_t sign = info.kind == 'i' ? std::uint64_t{1} << (8 * info.size - 1) : 0;
+    return (bits ^ sign) - sign;
+}
+
 std::string toText(const Number& number)
 {
     if (std::isnan(toDouble(number)))

@@ -39,6 +39,9 @@ double toDouble(const Number& number);
 /// The shortest text that reads back as the same value, whatever the locale.
 std::string toText(const Number& number);
 
+/// Of an integer, with its sign extended.
+std::uint64_t integerBitsAt(const std::byte* at, Scalar scalar);
+
 /// Decimal, hexadecimal, `nan` or `inf`, whatever the locale. Nothing unless all of it is a number.
 std::optional<Number> parseNumber(std::string_view text);
 

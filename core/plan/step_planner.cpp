@@ -489,9 +489,8 @@ protocol::KernelArgument StepPlanner::argumentFor(const Parameter& parameter,
     case ParameterKind::Value: {
         protocol::KernelArgument argument{.value = valueOf(parameter)};
         if (parameter.type.kind == Type::Kind::Scalar && !isFloating(parameter.type.scalar))
-            fact = std::visit([](auto value) { return static_cast<std::uint64_t>(value); },
-                              loadNumber(reinterpret_cast<const std::byte*>(argument.value.data()),
-                                         parameter.type.scalar));
+            fact = integerBitsAt(reinterpret_cast<const std::byte*>(argument.value.data()),
+                                 parameter.type.scalar);
         return argument;
     }
     case ParameterKind::Local:

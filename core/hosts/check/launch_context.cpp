@@ -49,9 +49,7 @@ void fitAdvice(Finding& finding, const Signature& kernel, const protocol::SeenLa
         kernel, launch.arguments, [&](const Parameter& parameter, const std::byte* bytes) {
             if (parameter.kind == Parameter::Kind::Value &&
                 parameter.type.kind == Type::Kind::Scalar && !isFloating(parameter.type.scalar))
-                counts.push_back(
-                    std::visit([](auto value) { return static_cast<std::uint64_t>(value); },
-                               loadNumber(bytes, parameter.type.scalar)));
+                counts.push_back(integerBitsAt(bytes, parameter.type.scalar));
         });
     forEachArgument(
         kernel, launch.arguments, [&](const Parameter& parameter, const std::byte* bytes) {
