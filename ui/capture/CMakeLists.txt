@@ -1,1 +1,1 @@
-clyde_library(USES data/stores ui/style)
+clyde_library(USES data/stores ui/editor)

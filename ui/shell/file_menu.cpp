@@ -1,6 +1,7 @@
 #include "ui/shell/file_menu.h"
 
 #include "ui/capture/capture_dialog.h"
+#include "ui/capture/check_dialog.h"
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
 #include "ui/gallery/examples.h"
@@ -83,6 +84,19 @@ void FileMenu::addCapture(QWidget& window, FileCommands& files)
         shown->raise();
         return shown;
     };
+    addAction(tr("Chec&k a program…"), this, [&window, &files, dialog] {
+        auto* shown = window.findChild<CheckDialog*>();
+        if (shown == nullptr) {
+            shown = new CheckDialog(&window);
+            connect(shown, &CheckDialog::placeChosen, &files, &FileCommands::goTo);
+            connect(shown, &CheckDialog::captureAsked, &files,
+                    [dialog](const ProgramForm& form, const QString& kernel, qint64 number) {
+                        dialog()->captureLaunch(form, kernel, number);
+                    });
+        }
+        shown->show();
+        shown->raise();
+    })->setObjectName("checkProgram");
     addAction(tr("Ca&pture a program's launches…"), this, dialog)->setObjectName("captureProgram");
     connect(&files, &FileCommands::captureOpened, this,
             [dialog](const QString& folder) { dialog()->showCapture(folder); });

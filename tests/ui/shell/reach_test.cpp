@@ -75,6 +75,53 @@ threading.Event().wait())");
         QCOMPARE(loadAs<int>(report.buffer("a")->after->at(7)), 42);
     }
 
+    void aProgramsFindingsArriveWhileItRuns()
+    {
+        ui_->write("shift.cl", "// Moves each value one place on.\n"
+                               "kernel void shift(global int* a, int by)\n{\n"
+                               "    a[get_global_id(0) + by] = by;\n}\n");
+        ui_->write("host.py", R"(import numpy as np, pyopencl as cl, threading
+
+queue = cl.CommandQueue(cl.create_some_context(False))
+shift = cl.Program(queue.context, open("shift.cl").read()).build().shift
+a = cl.Buffer(queue.context, 0, 400)
+for by in range(95):
+    shift(queue, (8,), None, a, np.int32(by)).wait()
+while not __import__("os").path.exists("go"):
+    threading.Event().wait(0.05)
+)");
+        ui_->startOnExample();
+        ui_->find<QAction>("checkProgram")->trigger();
+        ui_->find<QLineEdit>("command")->setText("/usr/bin/python3 host.py");
+        ui_->find<QLineEdit>("workingFolder")->setText(ui_->path(""));
+        ui_->find<QPushButton>("startCheck")->click();
+        auto* list = ui_->find<QTreeWidget>("programFindings");
+        const auto* status = ui_->find<QLabel>("checkStatus");
+        QTRY_COMPARE_WITH_TIMEOUT(list->topLevelItemCount(), 1, 60'000);
+        QCOMPARE(status->text(), "Running… 1 finding so far.");
+        QVERIFY(list->topLevelItem(0)->text(0).startsWith("shift, launch 94: write of a[100]"));
+
+        ui_->write("go", "");
+        QTRY_VERIFY_WITH_TIMEOUT(status->text().startsWith("Checked 95 of 95"), 60'000);
+        QVERIFY(list->topLevelItem(0)->text(0).endsWith("(work-item 7; 3 times)"));
+        WindowDriver::click(list->topLevelItem(0));
+        const auto markedLine = [&](const char* name) {
+            const auto* code = ui_->find<CodeView>(name);
+            return code->text(code->markerFindNext(0, 1 << CodeView::ErrorLine)).trimmed();
+        };
+        QCOMPARE(markedLine("checkedKernel"), "a[get_global_id(0) + by] = by;");
+        QCOMPARE(markedLine("checkedHost"), "shift(queue, (8,), None, a, np.int32(by)).wait()");
+        list->expandAll();
+        auto* dialog = ui_->find<QDialog>("check");
+        ui_->photograph("check", dialog);
+
+        ui_->find<QPushButton>("captureChecked")->click();
+        QTRY_VERIFY_WITH_TIMEOUT(ui_->editor().text().contains("kernel void shift"), 60'000);
+        dialog->close();
+        ui_->activate();
+        QVERIFY(ui_->run().findings.at(0).message.starts_with("write of a[100]"));
+    }
+
     void theStoredCaptureIsListed()
     {
         ui_->start(CLYDE_SOURCE_DIR "/tests/formats/capture_format_1");
