@@ -26,7 +26,13 @@ def jobs(device: str) -> Iterator[tuple[str, list[str]]]:
     yield "`multiply`, 1 ms, changing", ["multiply", str(side), "2000", "changing"]
     for kernel in "smooth", "gather":
         yield f"`{kernel}`, tiny, changing", [kernel, "64", "100000", "changing"]
-    yield "`gather`, tiny, changing, each waited for", ["gather", "64", "100000", "changing", "waiting"]
+    yield "`gather`, tiny, changing, each waited for", [
+        "gather",
+        "64",
+        "100000",
+        "changing",
+        "waiting",
+    ]
 
 
 def times_of(command: Sequence[str | Path]) -> tuple[float, float]:

@@ -19,7 +19,9 @@ def use_pyfai() -> None:
     integrator = AzimuthalIntegrator(0.1, 0.005, 0.006, detector=detector, wavelength=1e-10)
     image = np.random.default_rng(0).poisson(100, (100, 130)).astype("int32")
     for method in ("bbox", "csr"), ("bbox", "lut"), ("no", "histogram"):
-        result = integrator.integrate1d(image, 50, method=(*method, "opencl"), error_model="poisson")
+        result = integrator.integrate1d(
+            image, 50, method=(*method, "opencl"), error_model="poisson"
+        )
         # Its histogram adds floats in any order.
         show(method, result.intensity.round(2))
 

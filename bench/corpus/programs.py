@@ -60,7 +60,8 @@ def run(command: list[str]) -> tuple[subprocess.CompletedProcess[bytes], list[st
         start = time.perf_counter()
         environment = {**os.environ, "OPENCV_OPENCL_DEVICE": ":ALL:0", "PYTHONHASHSEED": "0"}
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
-        lines = Path(folder, "result").read_text().splitlines()
+        # pyFAI prints the addresses of its objects.
+        lines = re.sub(r" at 0x\w+", "", Path(folder, "result").read_text()).splitlines()
     # Of a test suite, only the verdicts.
     verdicts = re.findall(r"::(test_\w+).* (PASSED|FAILED|SKIPPED|XFAIL|ERROR)", "\n".join(lines))
     return done, [" ".join(each) for each in verdicts] or lines, time.perf_counter() - start
@@ -84,7 +85,9 @@ def main() -> None:
         if not re.search(options.match, name):
             continue
         _, expected, alone = run(command)
-        done, results, checked = run([str(CLYDE), "check", "--json", "--check", options.check, "--", *command])
+        done, results, checked = run(
+            [str(CLYDE), "check", "--json", "--check", options.check, "--", *command]
+        )
         report = json.loads(done.stdout)
         tell(name, report)
         for before, after in zip(expected, results):
@@ -93,7 +96,10 @@ def main() -> None:
         made, left_out = report["launches"]["made"], report["launches"]["left_out"]
         errors = sum(finding["severity"] == "error" for finding in report["findings"])
         verdict = "the same" if results == expected and results else "differ"
-        print(f"| {name} | {made} | {left_out} | {errors} | {verdict} | {alone:.0f} | {checked:.0f} |", flush=True)
+        print(
+            f"| {name} | {made} | {left_out} | {errors} | {verdict} | {alone:.0f} | {checked:.0f} |",
+            flush=True,
+        )
         has_failed = has_failed or left_out > 0 or verdict == "differ"
     sys.exit(has_failed)
 

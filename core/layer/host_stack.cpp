@@ -26,12 +26,12 @@ const Value* interned(const Value& value)
 /// return address still lies where it lay then, this is the same stack.
 struct Unwound {
     const void* depth = nullptr;
-    std::vector<const std::uintptr_t*> slots;
+    std::array<const std::uintptr_t*, mostNativeFrames> slots{};
     const std::vector<std::uintptr_t>* addresses = nullptr;
 
     __attribute__((no_sanitize("address"))) bool isAt(const void* now) const
     {
-        for (std::size_t i = 0; i < slots.size() && depth == now; ++i)
+        for (std::size_t i = 0; depth == now && i < addresses->size(); ++i)
             if (*slots[i] != (*addresses)[i])
                 return false;
         return depth == now;
@@ -51,26 +51,26 @@ Unwound unwind(const void* depth)
             const auto* slot = reinterpret_cast<const std::uintptr_t*>(_Unwind_GetCFA(context)) - 1;
             const std::uintptr_t address = _Unwind_GetIP(context);
             if (address != 0 && slot > walk.unwound.depth) {
-                walk.unwound.slots.push_back(slot);
+                walk.unwound.slots.at(walk.addresses.size()) = slot;
                 walk.addresses.push_back(address);
             }
             return walk.addresses.size() < mostNativeFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
         },
         &walk);
     walk.unwound.addresses = interned(walk.addresses);
-    return std::move(walk.unwound);
+    return walk.unwound;
 }
 
 __attribute__((noinline)) const std::vector<std::uintptr_t>* nativeStack()
 {
-    // Not destroyed with its thread, since a static object's destructor may still launch.
-    thread_local auto* const recent = new std::array<Unwound, 32>;
+    // With no destructor, since a static object's own may still launch.
+    thread_local std::array<Unwound, 32> recent;
     thread_local std::size_t oldest = 0;
     const void* depth = __builtin_frame_address(0);
-    for (const Unwound& known : *recent)
+    for (const Unwound& known : recent)
         if (known.isAt(depth))
             return known.addresses;
-    return (recent->at(oldest++ % recent->size()) = unwind(depth)).addresses;
+    return (recent.at(oldest++ % recent.size()) = unwind(depth)).addresses;
 }
 
 } // namespace

@@ -52,7 +52,9 @@ class CheckedProgramTest(FolderTest):
 
     def assert_all_checked(self, document, count):
         self.assertEqual(
-            document["launches"], {"made": count, "checked": count, "left_out": 0}, document["unchecked"]
+            document["launches"],
+            {"made": count, "checked": count, "left_out": 0},
+            document["unchecked"],
         )
         return document
 

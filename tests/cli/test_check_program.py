@@ -67,11 +67,16 @@ class Findings(CheckedProgramTest):
                 with self.subTest(name, traits=traits):
                     program = self.program(ADD, LATE + wait + end)
                     document = self.check(program, env={"CLYDE_DRIVER_TRAITS": traits})
-                    self.assert_finds(self.assert_all_checked(document, 30), ("out-of-bounds", 3, 30))
+                    self.assert_finds(
+                        self.assert_all_checked(document, 30), ("out-of-bounds", 3, 30)
+                    )
                     self.assertEqual(document["program_status"], status)
 
     def test_a_program_that_never_waits_and_one_that_is_interrupted(self):
-        self.assert_finds(self.check(self.program(ADD, LATE + "clReleaseCommandQueue(queue);")), ("out-of-bounds", 3, 30))
+        self.assert_finds(
+            self.check(self.program(ADD, LATE + "clReleaseCommandQueue(queue);")),
+            ("out-of-bounds", 3, 30),
+        )
         run = self.start_check(self.program(ADD, LATE + "clFlush(queue); pause();"))
         self.assertIn("error: update of a[236]", run.stderr.readline())
         os.killpg(run.pid, signal.SIGINT)
@@ -79,13 +84,19 @@ class Findings(CheckedProgramTest):
         self.assertEqual((run.returncode, document["program_status"]), (1, 130))
 
     def test_a_launch_that_never_ran_is_not_counted_as_checked(self):
-        main = LATE + FINISH + "event = clCreateUserEvent(context, 0); TRY(queue, add, 8, 0, 1, &event, 0);"
+        main = (
+            LATE
+            + FINISH
+            + "event = clCreateUserEvent(context, 0); TRY(queue, add, 8, 0, 1, &event, 0);"
+        )
         program = [*self.program(ADD, main + "_exit(0);"), "5"]
         document = self.check(program)
         self.assertEqual(document["launches"], {"made": 6, "checked": 5, "left_out": 1})
         self.assertIn("had not ended", document["unchecked"][0]["reason"])
         self.assertNotIn("No errors", document["summary"])
-        self.assertEqual((document["status"], self.check(program, "--strict")["status"]), ("ok", "findings"))
+        self.assertEqual(
+            (document["status"], self.check(program, "--strict")["status"]), ("ok", "findings")
+        )
 
     def test_filters_a_kept_capture_and_a_replay(self):
         program = self.program(ADD, LATE + FINISH)
@@ -93,7 +104,9 @@ class Findings(CheckedProgramTest):
         self.assertEqual(document["launches"], {"made": 30, "checked": 28, "left_out": 2})
         self.assert_refused(self.check(program, "-k", "other"), "Nothing was checked")
         document = self.assert_all_checked(self.check(program, "-o", "first"), 30)
-        self.assertEqual((document["capture"], len(list(self.folder.glob("first/*.toml")))), ("first", 16))
+        self.assertEqual(
+            (document["capture"], len(list(self.folder.glob("first/*.toml")))), ("first", 16)
+        )
         for flags in ["-o", "live"], ["-o", "replayed", "-d", DEVICE]:
             document = self.check(program, "--launches", "29-", *flags)
             (finding,) = self.assert_finds(document, ("out-of-bounds", 3, 30))
@@ -115,7 +128,9 @@ class Findings(CheckedProgramTest):
             + FINISH,
             "static void shift(cl_kernel k, int by) { SET_INT(k, 1, by); RUN(k, 8, 0); }",
         )
-        one, two = self.assert_finds(self.check(program), ("out-of-bounds", 3, 3), ("out-of-bounds", 7, 6))
+        one, two = self.assert_finds(
+            self.check(program), ("out-of-bounds", 3, 3), ("out-of-bounds", 7, 6)
+        )
         self.assert_launched_at(one, "// one")
         self.assert_launched_at(two, "// two")
         self.assertEqual([frame["function"] for frame in two["host"]], ["shift", "main"])
@@ -257,7 +272,9 @@ class ForCi(CheckedProgramTest):
         self.assertEqual(done.returncode, 0)
         self.assertNotIn("No errors", done.stdout)
         self.assertIn("the program ended with exit status 3", done.stdout)
-        (invocation,) = json.loads((self.folder / "out.sarif").read_text())["runs"][0]["invocations"]
+        (invocation,) = json.loads((self.folder / "out.sarif").read_text())["runs"][0][
+            "invocations"
+        ]
         self.assertEqual((invocation["executionSuccessful"], invocation["exitCode"]), (False, 3))
         tests = ElementTree.parse(self.folder / "out.xml").iter("testcase")
         self.assertEqual([(t.get("name"), len(t)) for t in tests], [("./host 5", 1), ("add", 0)])
@@ -269,13 +286,22 @@ class ForCi(CheckedProgramTest):
             return [(r["partialFingerprints"], r["suppressions"]) for r in run["results"]]
 
         program = self.program(ADD, LATE + FINISH)
-        self.assert_clean(self.check(program, "--save-baseline", "known.json", "--sarif", "out.sarif"))
+        self.assert_clean(
+            self.check(program, "--save-baseline", "known.json", "--sarif", "out.sarif")
+        )
         before = sarif()
         self.assertEqual(before[0][1], [{"kind": "external"}])
-        self.program("// New.\n\n" + ADD.replace("    a[", "\ta [").replace("1;", "1; // Why."), LATE + FINISH)
+        self.program(
+            "// New.\n\n" + ADD.replace("    a[", "\ta [").replace("1;", "1; // Why."),
+            LATE + FINISH,
+        )
         for known in "known.json", ROOT / "tests/formats/baseline_format_1.json":
-            document = self.assert_clean(self.check(program, "--baseline", known, "--sarif", "out.sarif"))
-            self.assertEqual((len(document["baseline_findings"]), self.said, sarif()), (1, "", before))
+            document = self.assert_clean(
+                self.check(program, "--baseline", known, "--sarif", "out.sarif")
+            )
+            self.assertEqual(
+                (len(document["baseline_findings"]), self.said, sarif()), (1, "", before)
+            )
         line = ADD.splitlines(keepends=True)[2]
         self.program(ADD.replace(line, line * 2), LATE + FINISH)
         self.assert_finds(self.check(program, "--baseline", "known.json"), ("out-of-bounds", 4, 30))
@@ -303,7 +329,9 @@ class ForCi(CheckedProgramTest):
         self.program(ADD, LATE + FINISH)
         # As mpirun starts them. No rank ends before both have begun.
         ranks = 'for r in 0 1; do PMIX_NAMESPACE=$PWD PMIX_RANK=$r "$@" & done; wait'
-        rank = 'touch $PMIX_RANK; until [ -f 0 -a -f 1 ]; do sleep 0.1; done; exec ./host 3$PMIX_RANK'
+        rank = (
+            "touch $PMIX_RANK; until [ -f 0 -a -f 1 ]; do sleep 0.1; done; exec ./host 3$PMIX_RANK"
+        )
         launcher, program = ["sh", "-c", ranks, "sh"], ["sh", "-c", rank]
         check = [BUILD / "clyde", "check", "--json", "--"]
         for command in [*launcher, *check, *program], [*check, *launcher, *program]:

@@ -289,7 +289,10 @@ class Follows(CheckedProgramTest):
         (finding,) = self.assert_finds(document, ("data-race", 4, 50))
         self.assertEqual(finding["related"][0]["line"], 5)
         findings = self.check([*program, "50"], "--check", "races")["findings"]
-        self.assertEqual({(f["kind"], f["severity"], f["launch"]) for f in findings}, {("data-race", "error", 50)})
+        self.assertEqual(
+            {(f["kind"], f["severity"], f["launch"]) for f in findings},
+            {("data-race", "error", 50)},
+        )
 
     @unittest.skipIf(DRIVER == "rusticl", "it cuts loops short")
     def test_a_slow_loop_is_named_while_it_runs(self):

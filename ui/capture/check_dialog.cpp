@@ -121,6 +121,7 @@ QWidget* CheckDialog::makeFindingsPane()
 {
     list_->setRootIsDecorated(true);
     wrapRows(*list_);
+    advice_->setMargin(panelMargin);
     auto* left = new QWidget;
     QBoxLayout* column = makeColumn(*left, 0);
     column->addWidget(list_, 1);

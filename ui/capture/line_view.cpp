@@ -12,6 +12,7 @@ LineView::LineView(const char* name)
     code_->setObjectName(name);
     code_->setReadOnly(true);
     code_->setCaretLineVisible(false);
+    title_->setContentsMargins(panelMargin, panelMargin / 2, panelMargin, panelMargin / 2);
     QBoxLayout* column = makeColumn(*this, 0);
     column->addWidget(title_);
     column->addWidget(code_, 1);
@@ -19,13 +20,13 @@ LineView::LineView(const char* name)
 
 void LineView::showLine(const QString& title, const Location& where)
 {
-    title_->setText(where.file.empty() ? title : title + "  " + placeText(where));
+    title_->setText(where.file.empty() ? title : title + ": " + placeText(where));
     code_->setAccessibleName(title);
     try {
         code_->setText(where.file.empty() ? QString() : toQt(os::readTextFile(where.file).utf8));
     } catch (const Refusal& refusal) {
         code_->clear();
-        return title_->setText(title + "  " + refusal.what());
+        return title_->setText(title + ": " + refusal.what());
     }
     code_->markerDeleteAll();
     if (where.line == 0)

@@ -90,6 +90,10 @@ std::vector<HostFrame> LaunchContext::framesOf(const protocol::CallStack& stack)
         if (frames.back().function == "main")
             break;
     }
+    const auto sayNoMore = [](const HostFrame& a, const HostFrame& b) {
+        return a.function.empty() && b.function.empty() && a.module == b.module;
+    };
+    frames.erase(std::unique(frames.begin(), frames.end(), sayNoMore), frames.end());
     frames.insert(frames.end(), stack.script.begin(), stack.script.end());
     for (HostFrame& frame : frames)
         for (std::string* path : {&frame.file, &frame.module})

@@ -145,6 +145,8 @@ ProgramCheck checkOwnProgram(Session& session, CheckRequest request, const RunOp
         check.capture, findings);
     noteLaunchesMissed(request, check.capture, outcome.toReplay, findings);
 
+    if (checks.empty())
+        check.capture.checkedCounts.clear();
     check.report = findings.report();
     check.hasLeftOut = findings.hasLeftOut();
     check.hasKilled = outcome.hasKilled;

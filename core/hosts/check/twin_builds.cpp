@@ -9,7 +9,7 @@ namespace clyde {
 
 TwinBuilds::TwinBuilds(const CheckRequest& request, const TwinSource& source,
                        ProgramFindings& findings, const os::StopSignal& stop)
-    : request_(request), source_(source), findings_(findings), pool_(stop),
+    : request_(request), source_(source), findings_(findings), stop_(stop),
       teller_([this] { tellOfSlowOnes(); })
 {
 }
@@ -27,6 +27,9 @@ void TwinBuilds::tellOfSlowOnes()
 {
     std::unique_lock lock(mutex_);
     while (!hasEnded_.wait_for(lock, std::chrono::milliseconds(250), [this] { return isOver_; })) {
+        if (const std::unique_lock idle(building_, std::try_to_lock);
+            idle && Clock::now() > lastUsed_ + std::chrono::seconds(5))
+            pool_.reset();
         for (auto& [twin, build] : running_) {
             if (Clock::now() < build.nextNotice)
                 continue;
@@ -43,13 +46,15 @@ std::string TwinBuilds::buildInWorker(const LaunchedKernel& kernel, const Checke
 {
     const double limit = request_.buildTimeLimit.value_or(60);
     try {
-        const std::vector<Device>& devices = pool_.list().devices;
+        if (!pool_)
+            pool_.emplace(stop_);
+        const std::vector<Device>& devices = pool_->list().devices;
         const auto device = std::ranges::find_if(devices, [&](const Device& each) {
             return each.name == kernel.device.name && each.platform == kernel.device.platform;
         });
         if (device == devices.end())
             return {};
-        WorkerClient& worker = pool_.workerFor(*device);
+        WorkerClient& worker = pool_->workerFor(*device);
         const Clock::time_point start = Clock::now();
         const protocol::Built built =
             worker.call(protocol::Build{twin.offer.source, kernel.offer.options + " -w"}, limit);
@@ -61,7 +66,7 @@ std::string TwinBuilds::buildInWorker(const LaunchedKernel& kernel, const Checke
                 worker.call(protocol::DescribeProgram{built.program, false}, std::max(left, 1e-3))
                     .binary);
     } catch (const os::TimedOut&) {
-        pool_.dropSpent();
+        pool_.reset();
         return fmt::format("its build with the checks took more than {} s. Raise --build-timeout, "
                            "or use fewer checks",
                            limit);
@@ -94,6 +99,7 @@ protocol::BuildPrepared TwinBuilds::answer(const protocol::PrepareBuild& request
     std::string& problem = problems_[request.kernel];
     if (problem.empty() && !(problem = buildInWorker(kernel, twin)).empty())
         findings_.notify(fmt::format("`{}` runs unchecked, because {}", name, problem));
+    lastUsed_ = Clock::now();
     if (!problem.empty())
         end(request.twin);
     return {problem};

@@ -38,9 +38,13 @@ private:
     const TwinSource& source_;
     ProgramFindings& findings_;
 
-    /// Guards the pool and the problems.
+    const os::StopSignal& stop_;
+
+    /// Guards the three below.
     std::mutex building_;
-    DevicePool pool_;
+    /// It goes when idle, since a worker holds some of the device's memory.
+    std::optional<DevicePool> pool_;
+    Clock::time_point lastUsed_;
     std::map<std::string, std::string> problems_;
 
     /// Guards the two below.
