@@ -5,11 +5,10 @@
 #include <chrono>
 #include <iostream>
 
-#define kernel __global__
-#define global
+#define __kernel __global__
+#define __global
 #define get_global_id(axis) (axis == 0 ? blockIdx.x * blockDim.x + threadIdx.x : blockIdx.y * blockDim.y + threadIdx.y)
 #include "solver.cl"
-#undef kernel
 
 int main(int argc, char** argv)
 {

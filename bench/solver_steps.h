@@ -15,7 +15,8 @@ struct SolverSteps {
         }
     }
 
-    int sideAt(int launch) const { return changesSize ? side - launch * 7 % 8 * group : side; }
+    /// It grows, so that what is proved of one launch does not hold for the next.
+    int sideAt(int launch) const { return changesSize ? side - (7 - launch % 8) * group : side; }
     static float gainAt(int launch) { return 0.25F - 1e-7F * static_cast<float>(launch); }
 
     /// Each run of 64 elements is read backwards.

@@ -49,7 +49,7 @@ def cost_rows(device: str) -> Iterator[list[str | float]]:
         program: list[str | Path] = [BUILD / "bench-bare-solver", device, *words]
         check: list[str | Path] = [BUILD / "clyde", "check", "--strict"]
         done = subprocess.run([*check, "--json", "--", *program], capture_output=True, check=True)
-        pairs = [(times_of(program), times_of([*check, "--", *program])) for _ in range(5)]
+        pairs = [(times_of(program), times_of([*check, "--", *program])) for _ in range(3)]
         alone, launches = (statistics.median(pair[0][i] for pair in pairs) for i in (0, 1))
         ratios = (statistics.median(b[i] / a[i] for a, b in pairs) for i in (0, 1))
         twins = json.loads(done.stdout)["twins"]

@@ -1,4 +1,4 @@
-"""imaging.py pyfai|opencv: makes that library launch many kernels, and prints a hash of each result."""
+"""imaging.py pyfai|opencv: makes that library launch many kernels, and hashes each result."""
 
 import hashlib
 import sys
@@ -8,7 +8,7 @@ import numpy as np
 
 
 def show(name: object, values: Any) -> None:
-    print(name, hashlib.md5(np.ascontiguousarray(values)).hexdigest())
+    print(name, hashlib.md5(values.tobytes()).hexdigest())
 
 
 def use_pyfai() -> None:

@@ -96,10 +96,8 @@ def main() -> None:
         made, left_out = report["launches"]["made"], report["launches"]["left_out"]
         errors = sum(finding["severity"] == "error" for finding in report["findings"])
         verdict = "the same" if results == expected and results else "differ"
-        print(
-            f"| {name} | {made} | {left_out} | {errors} | {verdict} | {alone:.0f} | {checked:.0f} |",
-            flush=True,
-        )
+        cells = [name, made, left_out, errors, verdict, round(alone), round(checked)]
+        print("| " + " | ".join(map(str, cells)) + " |", flush=True)
         has_failed = has_failed or left_out > 0 or verdict == "differ"
     sys.exit(has_failed)
 

@@ -20,7 +20,8 @@ class CheckedProgramTest(FolderTest):
         self.write("k.cl", textwrap.dedent(kernels))
         self.host = (
             f'#include "steps.h"\n#define SOURCE {json.dumps(textwrap.dedent(kernels))}\n{before}\n'
-            f"int main(int argc, char** argv) {{ start(CL_DEVICE_TYPE_{DEVICE.upper()});\n{main}\n}}\n"
+            f"int main(int argc, char** argv) {{ start(CL_DEVICE_TYPE_{DEVICE.upper()});\n"
+            f"{main}\n}}\n"
         )
         self.write("host.c", self.host)
         command = ["cc", "-g", "-I", ROOT / "tests/cli/programs", "host.c", "-o", "host"]

@@ -58,7 +58,8 @@ class Findings(CheckedProgramTest):
             "wait": "clEnqueueReadBuffer(queue, a, 0, 0, 4, &status, 0, 0, &event);"
             "clWaitForEvents(1, &event);",
             "poll": "clEnqueueMarkerWithWaitList(queue, 0, 0, &event); clFlush(queue);"
-            "do clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, 4, &status, 0); while (status);",
+            "do clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, 4, &status, 0);"
+            "while (status);",
         }
         ends = ["_exit(3);", "abort();", "*(volatile int*)0 = 1;", "_exit(0);"]
         # The second is the way of a device whose memory the host cannot look at.
@@ -353,7 +354,8 @@ class InPython(CheckedProgramTest):
             "import pathlib, pyopencl as cl\n"
             "def paint(queue, image, size):\n"
             "    text = (pathlib.Path(__file__).parent / 'data/kernels/paint.cl').read_text()\n"
-            "    cl.Program(queue.context, '// Pasted.\\n' + text).build().paint(queue, size, None, image)\n",
+            "    cl.Program(queue.context, '// Pasted.\\n' + text).build()"
+            ".paint(queue, size, None, image)\n",
         )
         self.write(
             "host.py",

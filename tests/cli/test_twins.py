@@ -116,7 +116,8 @@ class Follows(CheckedProgramTest):
                 cl_command_queue queue =
                     clCreateCommandQueue(own, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
                 queue = queue ? queue : clCreateCommandQueue(own, device, 0, NULL);
-                cl_program program = clCreateProgramWithSource(own, 1, &(const char*){SOURCE}, 0, 0);
+                const char* source = SOURCE;
+                cl_program program = clCreateProgramWithSource(own, 1, &source, NULL, NULL);
                 MUST(clBuildProgram(program, 0, NULL, "", NULL, NULL));
                 int* values = aligned_alloc(4096, 16384);
                 memset(values, 0, 16384);
