@@ -356,8 +356,10 @@ def measure_programs(device: str) -> None:
     for row in whole_programs.cost_rows(device):
         print_row(*row)
     check: Command = [BUILD / "clyde", "check", "--", BUILD / "bench-bare-solver", device]
-    few, many = (
-        peak_bytes([*check, "gather", "64", count, "changing"]) for count in ("100000", "1000000")
+    # The first run only fills the cache.
+    _, few, many = (
+        peak_bytes([*check, "gather", "64", count, "changing"])
+        for count in ("1000000", "100000", "1000000")
     )
     print(f"Memory with ten times the launches: {many / few:.3f} of {few / 2**20:.0f} MiB")
 

@@ -41,7 +41,7 @@ std::shared_ptr<KernelTwins> KernelTwins::of(const KnownKernel& kernel, cl_comma
 
 void KernelTwins::describe(const KnownKernel& kernel)
 {
-    protocol::DescribeKernel request{kernel.build->program->recorded, kernel.name,
+    protocol::DescribeKernel request{kernel.build->programOn(device->handle)->recorded, kernel.name,
                                      device->description, device->driverVersion};
     offer.problem = request.program.problem;
     try {

@@ -20,6 +20,8 @@ struct Source {
     /// Why there is no text.
     std::string problem;
     std::shared_ptr<const KnownProgram> built;
+    /// Each device may be built for with options of its own.
+    std::map<cl_device_id, std::shared_ptr<const KnownProgram>> ofDevices;
     /// Made at the first launch.
     std::shared_ptr<KnownBuild> build;
 };
@@ -88,6 +90,7 @@ std::shared_ptr<KnownBuild> buildOf(Source& source)
         return source.build;
     source.build = std::make_shared<KnownBuild>();
     source.build->id = std::to_string(++layer().tally->builds);
+    source.build->ofDevices = source.ofDevices;
     source.build->program =
         source.built
             ? source.built
@@ -98,7 +101,8 @@ std::shared_ptr<KnownBuild> buildOf(Source& source)
 }
 
 /// Reads the headers now: a program may delete them once it has built.
-void noteBuild(cl_program program, const char* options, std::map<std::string, std::string> given)
+void noteBuild(cl_program program, std::span<const cl_device_id> devices, const char* options,
+               std::map<std::string, std::string> given)
 {
     Source source = sourceOf(program);
     if (source.text.empty())
@@ -114,17 +118,21 @@ void noteBuild(cl_program program, const char* options, std::map<std::string, st
     const std::string name = addToBundle(recorded.files, {"program.cl", "", source.text}, search);
     recorded.units.push_back({name, search.options});
     source.built = finished(std::move(recorded));
+    if (devices.empty())
+        source.ofDevices.clear();
+    for (cl_device_id device : devices)
+        source.ofDevices[device] = source.built;
     source.build = nullptr;
     noteProgram(program, std::move(source));
 }
 
 /// The build is noted first, since its callback may launch a kernel before it returns.
 template <typename Build>
-cl_int notingBuild(cl_program program, const char* options,
-                   std::map<std::string, std::string> given, Build&& build)
+cl_int notingBuild(cl_program program, cl_uint count, const cl_device_id* devices,
+                   const char* options, std::map<std::string, std::string> given, Build&& build)
 {
     Source before = sourceOf(program);
-    noteBuild(program, options, std::move(given));
+    noteBuild(program, {devices, devices != nullptr ? count : 0}, options, std::move(given));
     const cl_int status = build();
     if (status != CL_SUCCESS)
         noteProgram(program, std::move(before));
@@ -169,14 +177,19 @@ void noteBinaries(cl_program program, unsigned char* const* binaries, std::size_
     std::vector<std::size_t> sizes(count);
     driver.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof(std::size_t),
                             sizes.data(), nullptr);
+    std::vector<cl_device_id> devices(count);
+    driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, count * sizeof(cl_device_id),
+                            devices.data(), nullptr);
     for (std::size_t i = 0; i < count && source.built; ++i) {
+        const auto built =
+            source.ofDevices.contains(devices[i]) ? source.ofDevices.at(devices[i]) : source.built;
         const std::string hash = sizes[i] == 0 ? "" : hashOfBinary(binaries[i], sizes[i]);
         if (hash.empty())
             continue;
-        withObjects([&](Objects& all) { all.byBinary[hash] = source.built; });
+        withObjects([&](Objects& all) { all.byBinary[hash] = built; });
         try {
             os::writeFileUnsynced(layer().settings.sourceOfBinary(hash),
-                                  protocol::encode(source.built->recorded));
+                                  protocol::encode(built->recorded));
         } catch (const std::exception&) {
             // A later run will say that it does not know the binary.
             continue;
@@ -216,12 +229,16 @@ void watchCreation(cl_icd_dispatch& table)
                                          const unsigned char** binaries, auto... rest) {
         cl_program program =
             driver.clCreateProgramWithBinary(context, count, devices, sizes, binaries, rest...);
-        const std::string hash = program == nullptr ? "" : hashOfBinary(*binaries, *sizes);
-        return noteProgram(
-            program,
-            {.problem = "its program was loaded from a binary that Clyde has not seen being built. "
-                        "Clear or turn off the cache that the program keeps its kernels in, once",
-             .built = sourceOfBinary(hash)});
+        Source source{
+            .problem =
+                "its program was loaded from a binary that Clyde has not seen being "
+                "built. Clear or turn off the cache that the program keeps its kernels in, once"};
+        for (cl_uint i = 0; i < count && program != nullptr; ++i) {
+            source.built = sourceOfBinary(hashOfBinary(binaries[i], sizes[i]));
+            source.ofDevices[devices[i]] =
+                source.built ? source.built : finished({.problem = source.problem});
+        }
+        return noteProgram(program, std::move(source));
     };
     table.clCreateProgramWithIL = [](auto... all) {
         return noteProgram(
@@ -238,7 +255,7 @@ void watchBuilds(cl_icd_dispatch& table)
 {
     table.clBuildProgram = [](cl_program program, cl_uint count, const cl_device_id* devices,
                               const char* options, auto... rest) {
-        return notingBuild(program, options, {}, [&] {
+        return notingBuild(program, count, devices, options, {}, [&] {
             return driver.clBuildProgram(program, count, devices, options, rest...);
         });
     };
@@ -248,7 +265,7 @@ void watchBuilds(cl_icd_dispatch& table)
         std::map<std::string, std::string> given;
         for (cl_uint i = 0; i < headerCount && headers != nullptr && names != nullptr; ++i)
             given.emplace(names[i], sourceOf(headers[i]).text);
-        return notingBuild(program, options, std::move(given), [&] {
+        return notingBuild(program, count, devices, options, std::move(given), [&] {
             return driver.clCompileProgram(program, count, devices, options, headerCount, headers,
                                            names, rest...);
         });
@@ -319,7 +336,9 @@ void countKernel(cl_kernel kernel, int change)
 {
     const auto gone = withObjects([&](Objects& all) -> std::unique_ptr<CountedKernel> {
         const auto found = all.kernels.find(kernel);
-        if (found == all.kernels.end() || (found->second->references += change) > 0)
+        if (found == all.kernels.end())
+            return nullptr;
+        if (found->second->references += change; found->second->references > 0)
             return nullptr;
         ++kernelsReleased;
         return std::move(all.kernels.extract(found).mapped());

@@ -19,12 +19,19 @@ struct KnownProgram {
 /// One build of a program. Its twins go with the last of the program and its kernels.
 struct KnownBuild {
     std::string id;
+    /// As it was built last, and as it was for each device that was named.
     std::shared_ptr<const KnownProgram> program;
+    std::map<cl_device_id, std::shared_ptr<const KnownProgram>> ofDevices;
     /// Guards the maps, but not what they hold.
     std::mutex mutex;
     /// By kernel.
     std::map<std::string, std::atomic<std::uint64_t>> launches;
     std::map<std::pair<std::string, cl_device_id>, std::shared_ptr<KernelTwins>> twins;
+
+    std::shared_ptr<const KnownProgram> programOn(cl_device_id device) const
+    {
+        return ofDevices.contains(device) ? ofDevices.at(device) : program;
+    }
 };
 
 struct KnownArgument : protocol::RecordedArgument {

@@ -71,6 +71,11 @@ std::string textInfoOf(Query query, Object object, cl_uint name)
     return text.substr(0, text.find('\0'));
 }
 
+inline cl_device_id deviceOf(cl_command_queue queue)
+{
+    return infoOf<cl_device_id>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+}
+
 inline bool isInOrder(cl_command_queue queue)
 {
     return (infoOf<cl_command_queue_properties>(driver.clGetCommandQueueInfo, queue,

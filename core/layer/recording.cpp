@@ -85,11 +85,11 @@ struct Recording {
 };
 
 Recording::Recording(const LaunchCall& call, const KnownKernel& kernel, std::uint64_t number)
-    : program(kernel.build->program),
+    : program(kernel.build->programOn(deviceOf(call.queue))),
       launch{kernel.name, number,       program->id,
              "",          call.range(), {kernel.arguments.begin(), kernel.arguments.end()}}
 {
-    auto* device = infoOf<cl_device_id>(driver.clGetCommandQueueInfo, call.queue, CL_QUEUE_DEVICE);
+    auto* device = deviceOf(call.queue);
     launch.device = textInfoOf(driver.clGetDeviceInfo, device, CL_DEVICE_NAME);
     launch.problem = program->recorded.problem;
     if (device == nullptr)

@@ -21,7 +21,7 @@ public:
     /// Null for a queue that is none.
     static StandIn* of(KnownKernel& kernel, cl_command_queue queue)
     {
-        auto* device = infoOf<cl_device_id>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+        auto* device = deviceOf(queue);
         if (device == nullptr)
             return nullptr;
         std::shared_ptr<StandIn>& kept = kernel.standIns[device];
@@ -65,7 +65,8 @@ private:
             const auto create = [&](const std::string& name) {
                 return own(driver.clCreateKernel(twin.program.get(), name.c_str(), &status));
             };
-            if (!(instance.kernel = create(kernel.name)))
+            instance.kernel = create(kernel.name);
+            if (!instance.kernel)
                 instance.kernel =
                     create(twins->device->description.driver.renamingPrefix + kernel.name);
             require(status, "its twin");

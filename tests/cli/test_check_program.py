@@ -219,7 +219,7 @@ class Twins(CheckedProgramTest):
         program = self.program(ADD, LATE + FINISH)
         cache = {"XDG_CACHE_HOME": str(self.folder / "cache")}
         for _ in range(2):
-            document = self.check(program, "--build-timeout", "100", env=cache)
+            document = self.check(program, "--build-timeout", "59", env=cache)
             self.assert_finds(document, ("out-of-bounds", 3, 30))
             files = [path for path in self.folder.glob("cache/clyde/programs/*") if path.is_file()]
             self.assertTrue(any(path.name.startswith("binary-") for path in files))

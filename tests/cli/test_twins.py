@@ -186,6 +186,31 @@ class Follows(CheckedProgramTest):
         self.assert_refused(document, "Nothing was checked")
         self.assertIn("a binary that Clyde has not seen", document["unchecked"][0]["reason"])
 
+    @unittest.skipUnless(DRIVER == "pocl7", "it needs two devices that are built for in turn")
+    def test_each_device_gets_the_options_of_its_own_build(self):
+        program = self.program(
+            "kernel void k(global int* a) { a[a[1]] = BY; }",
+            """
+            cl_platform_id platform;
+            cl_device_id both[2];
+            clGetPlatformIDs(1, &platform, NULL);
+            MUST(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, both, NULL));
+            context = clCreateContext(NULL, 2, both, NULL, NULL, NULL);
+            const char* source = SOURCE;
+            cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+            MUST(clBuildProgram(program, 1, both, "-DBY=10", NULL, NULL));
+            MUST(clBuildProgram(program, 1, both + 1, "-DBY=11", NULL, NULL));
+            cl_kernel k = kernel_of(program, "k");
+            for (int i = 0; i < 2; i++) {
+                queue = clCreateCommandQueue(context, both[i], 0, NULL);
+                cl_mem a = counting(2);
+                SET(k, 0, a);
+                RUN(k, 1, 0);
+                MUST(element(a, 1) != 10 + i);
+            }""",
+        )
+        self.assert_all_checked(self.check(program, env={"POCL_DEVICES": "cpu cpu"}), 2)
+
     @needs_shared_memory
     def test_shared_memory_with_a_pointer_into_its_middle(self):
         program = self.program(

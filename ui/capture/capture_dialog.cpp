@@ -8,8 +8,14 @@
 #include "ui/style/settings.h"
 #include "ui/style/widgets.h"
 
+#include <QBoxLayout>
 #include <QDateTime>
+#include <QFileInfo>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QSplitter>
+#include <QTreeWidget>
 
 namespace clyde::ui {
 

@@ -6,10 +6,15 @@
 #include "ui/capture/line_view.h"
 #include "ui/style/widgets.h"
 
+#include <QBoxLayout>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QPlainTextEdit>
 #include <QSplitter>
+#include <QTimer>
+#include <QTreeWidget>
+#include <filesystem>
 
 namespace clyde::ui {
 namespace {

@@ -39,7 +39,7 @@ private:
     void startOrStop();
     void takeArrivals();
     void finish();
-    void addRow(const QJsonObject& finding, const QJsonObject& step);
+    void addRow(const QJsonObject& json, const QJsonObject& step);
     const Row* currentRow() const;
     void showCurrent();
 

@@ -4,6 +4,8 @@
 #include "ui/editor/code_view.h"
 #include "ui/style/widgets.h"
 
+#include <QBoxLayout>
+
 namespace clyde::ui {
 
 LineView::LineView(const char* name)

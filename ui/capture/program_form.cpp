@@ -5,8 +5,12 @@
 #include "ui/style/settings.h"
 #include "ui/style/widgets.h"
 
+#include <QFileDialog>
 #include <QFormLayout>
+#include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QProcess>
+#include <QTimer>
 
 namespace clyde::ui {
 

@@ -5,6 +5,7 @@
 #include "run/launcher.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fmt/core.h>
 
 namespace clyde {

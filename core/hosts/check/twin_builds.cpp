@@ -6,6 +6,12 @@
 #include <fmt/core.h>
 
 namespace clyde {
+namespace {
+
+/// In seconds.
+constexpr double usualLimit = 60;
+
+} // namespace
 
 TwinBuilds::TwinBuilds(const CheckRequest& request, const TwinSource& source,
                        ProgramFindings& findings, const os::StopSignal& stop)
@@ -44,7 +50,7 @@ void TwinBuilds::tellOfSlowOnes()
 
 std::string TwinBuilds::buildInWorker(const LaunchedKernel& kernel, const CheckedTwin& twin)
 {
-    const double limit = request_.buildTimeLimit.value_or(60);
+    const double limit = request_.buildTimeLimit.value_or(usualLimit);
     try {
         if (!pool_)
             pool_.emplace(stop_);
@@ -91,14 +97,17 @@ protocol::BuildPrepared TwinBuilds::answer(const protocol::PrepareBuild& request
     running_.emplace(request.twin,
                      Build{name, Clock::now(), Clock::now() + std::chrono::seconds(3)});
     lock.unlock();
-    if (!twin.mayBuildSlowly && !request_.buildTimeLimit)
+    if (!twin.mayBuildSlowly && request_.buildTimeLimit.value_or(usualLimit) >= usualLimit)
         return {};
 
     const std::lock_guard building(building_);
     // After one twin has taken too long, the kernel's others would too.
     std::string& problem = problems_[request.kernel];
-    if (problem.empty() && !(problem = buildInWorker(kernel, twin)).empty())
-        findings_.notify(fmt::format("`{}` runs unchecked, because {}", name, problem));
+    if (problem.empty()) {
+        problem = buildInWorker(kernel, twin);
+        if (!problem.empty())
+            findings_.notify(fmt::format("`{}` runs unchecked, because {}", name, problem));
+    }
     lastUsed_ = Clock::now();
     if (!problem.empty())
         end(request.twin);
