@@ -10,7 +10,7 @@
 
 #include <QBoxLayout>
 #include <QDateTime>
-#include <QFileInfo>
+#include <QDir>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QPlainTextEdit>

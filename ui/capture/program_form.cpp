@@ -31,11 +31,11 @@ ProgramForm::ProgramForm()
     connect(command_, &QLineEdit::returnPressed, this, &ProgramForm::startAsked);
     process_->setStandardInputFile(QProcess::nullDevice());
     connect(process_, &QProcess::readyReadStandardError, this,
-            [this] { show(process_->readAllStandardError()); });
+            [this] { append(process_->readAllStandardError()); });
     connect(process_, &QProcess::readyReadStandardOutput, this, [this] {
         if (!process_->arguments().contains("--json") ||
             process_->arguments().indexOf("--json") > process_->arguments().indexOf("--"))
-            show(process_->readAllStandardOutput());
+            append(process_->readAllStandardOutput());
     });
     connect(process_, &QProcess::stateChanged, this, [this](QProcess::ProcessState state) {
         // Queued, so that its last words have been read.
@@ -94,7 +94,7 @@ void ProgramForm::takeProgramOf(const ProgramForm& other)
     workingFolder_->setText(other.workingFolder_->text());
 }
 
-void ProgramForm::show(const QByteArray& bytes)
+void ProgramForm::append(const QByteArray& bytes) const
 {
     output->moveCursor(QTextCursor::End);
     output->insertPlainText(QString::fromUtf8(bytes.right(1 << 16)));

@@ -47,7 +47,7 @@ signals:
 private:
     QLineEdit* add(const QString& title, const QString& name, const QString& placeholder,
                    const std::function<QString()>& browse);
-    void show(const QByteArray& bytes);
+    void append(const QByteArray& bytes) const;
 
     QFormLayout* form_;
     QLineEdit* command_;
