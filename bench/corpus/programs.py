@@ -52,7 +52,9 @@ def programs() -> Iterator[tuple[str, list[str]]]:
     yield "hashcat", ["hashcat", "--force", "--quiet", "--potfile-disable", "-O", *crack]
     pytest = [sys.executable, "-m", "pytest", "-v", "--tb=no", "-p", "no:cacheprovider"]
     for file in sorted(fetch("python-pyopencl-doc", "*/examples/*").rglob("test_*.py")):
-        yield f"pyopencl {file.stem}", [*printing, *pytest, str(file)]
+        # That one launches nothing.
+        if file.stem != "test_enqueue_copy":
+            yield f"pyopencl {file.stem}", [*printing, *pytest, str(file)]
 
 
 def run(command: list[str]) -> tuple[subprocess.CompletedProcess[bytes], list[str], float]:

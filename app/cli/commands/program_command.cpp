@@ -71,9 +71,11 @@ int capture(Session& session, const CaptureRequest& request, bool opensWindow)
 /// Refuses each mistake before the program runs.
 CheckRequest checkRequestOf(Session& session, const ProgramCommand& command, Output output)
 {
+    // Not in the braces: GCC 12 destroys a member twice if a later one's initialiser throws.
+    const Launch settings = loadLaunch("", command.flags).launch;
     CheckRequest request{
         .capture = requestOf(command, output),
-        .settings = loadLaunch("", command.flags).launch,
+        .settings = settings,
         .load = [&](const std::string& file) { return loadLaunch(file, command.flags).launch; },
         .buildTimeLimit = command.buildTimeLimit,
         .sourceRoots = command.sourceRoots,

@@ -5,6 +5,7 @@
 #include "hosts/capture.h"
 #include "model/text.h"
 #include "os/files.h"
+#include "os/system.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -35,6 +36,11 @@ Sarif artifactOf(const std::string& file)
     if (const std::string copy = whole.lexically_relative(programCacheFolder());
         !copy.starts_with(".."))
         return {{"uri", percentEncoded(copy)}, {"uriBaseId", "CLYDE_PROGRAMS"}};
+    // A capture that is replayed gets a folder with a new name in each run.
+    if (const std::string copy = whole.lexically_relative(os::userCacheFolder("checks"));
+        !copy.empty() && !copy.starts_with(".."))
+        return {{"uri", percentEncoded(copy.substr(copy.find('/') + 1))},
+                {"uriBaseId", "CLYDE_CAPTURE"}};
     if (near.starts_with(".."))
         return {{"uri", "file://" + percentEncoded(whole)}};
     return {{"uri", percentEncoded(near)}, {"uriBaseId", "%SRCROOT%"}};

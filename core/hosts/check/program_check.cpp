@@ -68,7 +68,8 @@ void addLaunchFiles(ProgramCheck& check)
             continue;
         const std::string file =
             (fs::path(check.folder) / std::ranges::find_if(entries, isIt)->file).lexically_normal();
-        finding.related.push_back(
+        finding.related.insert(
+            std::ranges::find(finding.related, inHostCodeNote, &Note::message),
             {{file, 1, 1}, "first in this launch, which Clyde can open and trace"});
         finding.launch->command = shellLine({"clyde", file});
     }

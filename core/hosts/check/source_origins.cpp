@@ -206,7 +206,7 @@ void SourceOrigins::relocate(Finding& finding, std::map<std::string, std::string
             places.push_back(
                 {path, lineAt(text, at), static_cast<unsigned>(at - text.rfind('\n', at))});
     if (places.size() == 1)
-        finding.related.push_back({places[0], "that line is here in the program"});
+        finding.related.push_back({places[0], std::string(inHostCodeNote)});
 }
 
 } // namespace clyde

@@ -39,6 +39,9 @@ private:
     std::map<std::string, std::string> usersFiles_;
 };
 
+/// The note that `relocate` adds after all others.
+constexpr std::string_view inHostCodeNote = "that line is here in the program";
+
 /// Relative to the working folder if it lies below that.
 std::string shortPath(const std::filesystem::path& path);
 

@@ -209,10 +209,9 @@ TwinCondition TwinSource::make(const protocol::AskTwin& request, const LaunchedK
     analysed_.clear();
     const protocol::Rewrite rewrite = rewriteFor(request, kernel);
     protocol::Rewritten rewritten = frontend_.call(rewrite);
-    TwinCondition condition{request.kind,
-                            request.kind.isLean ? frontend_.call(protocol::WidenFacts{rewrite})
-                                                : rewrite.steps[0],
-                            cache_.keyOf(request.kernel + rewritten.source)};
+    const protocol::StepFacts facts =
+        request.kind.isLean ? frontend_.call(protocol::WidenFacts{rewrite}) : rewrite.steps[0];
+    TwinCondition condition{request.kind, facts, cache_.keyOf(request.kernel + rewritten.source)};
     CheckedTwin twin{offerOf(rewritten, request.facts.kernel), std::move(rewritten.table),
                      std::move(rewritten.unchecked)};
     twin.offer.id = condition.twin;
