@@ -12,17 +12,65 @@
 namespace clyde::layer {
 namespace {
 
-const Layer* const auto settings =
-    protocol::decode<protocol::LayerSettings>(os::readBytes(paths.settings()));
-const auto tally = os::LaunchTally::open(paths.tally());
-theLayer = new Layer{paths, settings, tally};
-++theLayer->tally->processes;
-return true;
-}
-catch (const std::exception&)
+const Layer* theLayer = nullptr;
+
+cl_int launch(const LaunchCall& call)
 {
-    return false;
+    KnownKernel* kernel = launchedKernel(call.kernel);
+    if (kernel == nullptr || !call.waits.isValid())
+        return call.enqueue();
+    ++*kernel->launchesInBuild;
+    const std::uint64_t number = ++kernel->tally.load()->launches;
+    const protocol::LayerSettings& settings = layer().settings;
+    const auto enqueue = [&](const LaunchCall& made) {
+        return settings.twins ? enqueueChecked(made, *kernel, number) : made.enqueue();
+    };
+    if (kernel->isToBeRecorded && settings.filter.takesLaunch(number) && !layer().tally->isClosed &&
+        (!settings.twins || settings.twins->recordsAll || needsReplay(call, *kernel)))
+        return enqueueAndRecord(call, *kernel, number, enqueue);
+    return enqueue(call);
 }
+
+void watchLaunches(cl_icd_dispatch& table)
+{
+    table.clEnqueueNDRangeKernel = [](cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                      const size_t* offset, const size_t* global,
+                                      const size_t* local, cl_uint waitCount, const cl_event* waits,
+                                      cl_event* event) {
+        return launch(
+            {queue, kernel, dimensions, offset, global, local, false, {waitCount, waits}, event});
+    };
+    table.clEnqueueTask = [](cl_command_queue queue, cl_kernel kernel, cl_uint waitCount,
+                             const cl_event* waits, cl_event* event) {
+        return launch({.queue = queue,
+                       .kernel = kernel,
+                       .isTask = true,
+                       .waits = {waitCount, waits},
+                       .event = event});
+    };
+    table.clGetEventProfilingInfo = [](cl_event event, auto... rest) {
+        return driver.clGetEventProfilingInfo(eventBehind(event), rest...);
+    };
+    table.clGetEventInfo = [](cl_event event, cl_event_info name, auto... rest) {
+        return driver.clGetEventInfo(name == CL_EVENT_COMMAND_TYPE ? eventBehind(event) : event,
+                                     name, rest...);
+    };
+}
+
+/// False if there is no capture to add to: the program has outlived it.
+bool joinCapture()
+{
+    try {
+        const protocol::JournalPaths paths{os::environmentVariable(protocol::captureVariable)};
+        const auto settings =
+            protocol::decode<protocol::LayerSettings>(os::readBytes(paths.settings()));
+        const auto tally = os::LaunchTally::open(paths.tally());
+        theLayer = new Layer{paths, settings, tally};
+        ++theLayer->tally->processes;
+        return true;
+    } catch (const std::exception&) {
+        return false;
+    }
 }
 
 } // namespace

@@ -321,7 +321,7 @@ class ForCi(CheckedProgramTest):
             (result,) = json.loads((self.folder / "out.sarif").read_text())["runs"][0]["results"]
             places.append(result["locations"])
         self.assertEqual(places[0], places[1])
-        self.assertIn("+= 1", places[0][0]["physicalLocation"]["region"]["snippet"]["text"])
+        self.assertIn("+= 1", places[0][0]["physicalLocation"]["contextRegion"]["snippet"]["text"])
         self.write("a/b/c/d/e/part.cl", '#include "n.h"\n\n' + helper + "\n" + ADD + "// Unused.\n")
         (finding,) = self.check(program, "--source-root", "a")["findings"]
         self.assertEqual((finding["file"], finding["line"]), ("a/b/c/d/e/part.cl", 9))

@@ -64,8 +64,10 @@ Sarif locationOf(const Report& report, const Location& where)
     }
     // A reader may not have the file, if it is a copy of what a program has pasted together.
     if (where.line > 0 && report.program.sources.contains(where.file))
-        physical["region"]["snippet"]["text"] =
-            excerpt(lineOf(report.program.sources.at(where.file), where.line), 400);
+        physical["contextRegion"] = {
+            {"startLine", where.line},
+            {"snippet",
+             {{"text", lineOf(report.program.sources.at(where.file), where.line).substr(0, 400)}}}};
     return {{"physicalLocation", physical}};
 }
 
