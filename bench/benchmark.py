@@ -330,28 +330,6 @@ def measure_capture(device: str) -> None:
     print(f"A launch that is not recorded: {ratio:.3f} of {bare:.2f} us")
 
 
-def measure_check(device: str) -> None:
-    program: Command = [BUILD / "bench-bare-program", device, "multiply"]
-    check: Command = [BUILD / "clyde", "check", "--", *program]
-    turns = {
-        "The program alone, with an empty cache": [program],
-        "`clyde check`, with an empty cache": [check],
-        "`clyde check`, once the program has run": [program, check],
-        "`clyde check`, a second time": [check, check],
-    }
-
-    def last_of(commands: list[Command]) -> float:
-        with tempfile.TemporaryDirectory() as cache:
-            fresh = ["env", f"XDG_CACHE_HOME={cache}", f"CUDA_CACHE_PATH={cache}"]
-            return [seconds_of([*fresh, *command]) for command in commands][-1]
-
-    simulated = seconds_of(["oclgrind", *program])
-    print_row("What is timed", "Time, s", "Oclgrind's over it")
-    for name, commands in turns.items():
-        own = statistics.median(last_of(commands) for _ in range(5))
-        print_row(name, own, f"{simulated / own:.0f}")
-
-
 def measure_programs(device: str) -> None:
     for row in whole_programs.cost_rows(device):
         print_row(*row)
@@ -434,7 +412,6 @@ PARTS: dict[str, Callable[[str], None]] = {
     "editor": measure_editor,
     "files": measure_files,
     "capture": measure_capture,
-    "check": measure_check,
     "programs": measure_programs,
     "sanitizer": measure_sanitizer,
     "growth": measure_growth,

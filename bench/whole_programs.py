@@ -15,7 +15,7 @@ BUILD = HERE.parent / "build"
 # The sides at which a launch takes about 1 ms.
 SIDES = {
     "gpu": {"smooth": 10240, "multiply": 1152, "gather": 10240},
-    "cpu": {"smooth": 512, "multiply": 128, "gather": 640},
+    "cpu": {"smooth": 512, "multiply": 128, "gather": 1536},
 }
 
 

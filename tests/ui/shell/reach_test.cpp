@@ -113,7 +113,11 @@ while not __import__("os").path.exists("go"):
         QCOMPARE(markedLine("checkedHost"), "shift(queue, (8,), None, a, np.int32(by)).wait()");
         list->expandAll();
         auto* dialog = ui_->find<QDialog>("check");
+        // The manual has this picture.
+        ui_->find<QLineEdit>("workingFolder")->clear();
+        ui_->find<QLineEdit>("workingFolder")->setPlaceholderText({});
         ui_->photograph("check", dialog);
+        ui_->find<QLineEdit>("workingFolder")->setText(ui_->path(""));
 
         ui_->find<QPushButton>("captureChecked")->click();
         QTRY_VERIFY_WITH_TIMEOUT(ui_->editor().text().contains("kernel void shift"), 60'000);
