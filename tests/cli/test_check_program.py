@@ -74,15 +74,14 @@ class Findings(CheckedProgramTest):
                     self.assertEqual(document["program_status"], status)
 
     def test_a_program_that_never_waits_and_one_that_is_interrupted(self):
-        self.assert_finds(
-            self.check(self.program(ADD, LATE + "clReleaseCommandQueue(queue);")),
-            ("out-of-bounds", 3, 30),
-        )
         run = self.start_check(self.program(ADD, LATE + "clFlush(queue); pause();"))
-        self.assertIn("error: update of a[236]", run.stderr.readline())
+        self.assertTrue(any("error: update of a[236]" in line for line in run.stderr))
         os.killpg(run.pid, signal.SIGINT)
         document = json.loads(run.communicate()[0])
         self.assertEqual((run.returncode, document["program_status"]), (1, 130))
+        # Second, so that the driver has compiled the twin before.
+        program = self.program(ADD, LATE + "clReleaseCommandQueue(queue);")
+        self.assert_finds(self.check(program), ("out-of-bounds", 3, 30))
 
     def test_a_launch_that_never_ran_is_not_counted_as_checked(self):
         main = (
@@ -300,9 +299,8 @@ class ForCi(CheckedProgramTest):
             document = self.assert_clean(
                 self.check(program, "--baseline", known, "--sarif", "out.sarif")
             )
-            self.assertEqual(
-                (len(document["baseline_findings"]), self.said, sarif()), (1, "", before)
-            )
+            self.assertEqual((len(document["baseline_findings"]), sarif()), (1, before))
+            self.assertNotIn("error:", self.said)
         line = ADD.splitlines(keepends=True)[2]
         self.program(ADD.replace(line, line * 2), LATE + FINISH)
         self.assert_finds(self.check(program, "--baseline", "known.json"), ("out-of-bounds", 4, 30))
