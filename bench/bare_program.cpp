@@ -1,7 +1,7 @@
-// An ordinary OpenCL program, to be captured.
+// bench-bare-program cpu|gpu
 //
-//     bench-bare-program cpu|gpu launches   prints the microseconds that one tiny launch takes
-//     bench-bare-program cpu|gpu multiply   multiplies two 512 by 512 matrices
+// An ordinary OpenCL program, to be captured. It prints the microseconds that one tiny launch
+// takes.
 
 #include "first_device.h"
 
@@ -21,7 +21,7 @@ kernel void multiply(global const float* a, global const float* b, global float*
     c[row * n + column] = sum;
 })";
 
-int runProgram(const std::string& type, const std::string& job)
+int runProgram(const std::string& type)
 {
     const cl::Device device = firstDevice(type);
     const cl::Context context(device);
@@ -29,7 +29,7 @@ int runProgram(const std::string& type, const std::string& job)
     const cl::Program program(context, kernelsText);
     program.build(device, "");
     cl::Kernel kernel(program, "multiply");
-    const int n = job == "multiply" ? 512 : 4;
+    const int n = 4;
     const auto side = static_cast<std::size_t>(n);
     std::vector<float> values(side * side, 0.5F);
     std::array<cl::Buffer, 3> buffers;
@@ -45,7 +45,7 @@ int runProgram(const std::string& type, const std::string& job)
 
     launch();
     queue.enqueueReadBuffer(buffers[2], CL_TRUE, 0, sizeof(float), values.data());
-    std::vector<double> times(job == "launches" ? 1001 : 0);
+    std::vector<double> times(1001);
     for (double& time : times) {
         constexpr int batch = 50;
         const auto start = std::chrono::steady_clock::now();
@@ -57,8 +57,7 @@ int runProgram(const std::string& type, const std::string& job)
                batch;
     }
     std::ranges::sort(times);
-    if (!times.empty())
-        std::cout << times[times.size() / 2] << '\n';
+    std::cout << times[times.size() / 2] << '\n';
     return values[0] == 0.25F * static_cast<float>(n) ? 0 : 1;
 }
 
@@ -67,7 +66,7 @@ int runProgram(const std::string& type, const std::string& job)
 int main(int argc, char** argv)
 {
     try {
-        return argc == 3 ? runProgram(argv[1], argv[2]) : 2;
+        return argc == 2 ? runProgram(argv[1]) : 2;
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';
         return 2;

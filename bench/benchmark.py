@@ -319,7 +319,7 @@ def measure_files(device: str) -> None:
 
 
 def measure_capture(device: str) -> None:
-    program: Command = [BUILD / "bench-bare-program", device, "launches"]
+    program: Command = [BUILD / "bench-bare-program", device]
     pairs = []
     for _ in range(21):
         with tempfile.TemporaryDirectory() as folder:
@@ -340,6 +340,24 @@ def measure_programs(device: str) -> None:
         for count in ("1000000", "100000", "1000000")
     )
     print(f"Memory with ten times the launches: {many / few:.3f} of {few / 2**20:.0f} MiB")
+
+
+def measure_program_profiles(device: str) -> None:
+    for row in whole_programs.profile_rows(device):
+        print_row(*row)
+
+
+def measure_timeline(device: str) -> None:
+    frames = []
+    with tempfile.TemporaryDirectory() as folder:
+        file = f"{folder}/timeline"
+        for count in "10000", "1000000":
+            program: Command = [BUILD / "bench-bare-solver", device, "smooth", "16", count]
+            seconds_of([BUILD / "clyde", "profile", "--for-window", file, "--", *program])
+            screen = ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24"]
+            frames.append(numbers_from([*screen, BUILD / "bench-window-times", file, "timeline"]))
+    for which, few, many in zip(("median", "longest"), *frames):
+        print(f"The {which} frame of a million commands: {many:.1f} ms, {many / few:.2f} of 10,000")
 
 
 def measure_sanitizer(_device: str) -> None:
@@ -413,6 +431,8 @@ PARTS: dict[str, Callable[[str], None]] = {
     "files": measure_files,
     "capture": measure_capture,
     "programs": measure_programs,
+    "program-profiles": measure_program_profiles,
+    "timeline": measure_timeline,
     "sanitizer": measure_sanitizer,
     "growth": measure_growth,
 }

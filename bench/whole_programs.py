@@ -1,4 +1,4 @@
-"""What `clyde check` costs a whole program."""
+"""What `clyde check` and `clyde profile` cost a whole program."""
 
 import json
 import shutil
@@ -54,6 +54,19 @@ def cost_rows(device: str) -> Iterator[list[str | float]]:
         ratios = (statistics.median(b[i] / a[i] for a, b in pairs) for i in (0, 1))
         twins = json.loads(done.stdout)["twins"]
         yield [name, alone, 1e6 * launches / int(words[2]), *ratios, str(twins)]
+
+
+def profile_rows(device: str) -> Iterator[list[str | float]]:
+    yield ["Launches", "Each launch, µs", "Whole run", "Launches only"]
+    side = str(SIDES[device]["multiply"])
+    waiting = "`multiply`, 1 ms, each waited for", ["multiply", side, "2000", "waiting"]
+    for name, words in [waiting, *jobs(device)]:
+        program: list[str | Path] = [BUILD / "bench-bare-solver", device, *words]
+        profile: list[str | Path] = [BUILD / "clyde", "profile", "--", *program]
+        pairs = [(times_of(program), times_of(profile)) for _ in range(3)]
+        launches = statistics.median(alone[1] for alone, _ in pairs)
+        ratios = (statistics.median(b[i] / a[i] for a, b in pairs) for i in (0, 1))
+        yield [name, 1e6 * launches / int(words[2]), *ratios]
 
 
 def sanitizer_rows() -> Iterator[list[str | float]]:

@@ -1,11 +1,12 @@
-// bench-window-times FILE ROUNDS|start|keys|diagnostics|steps|pages
+// bench-window-times FILE ROUNDS|start|keys|diagnostics|steps|pages|timeline
 //
 // Opens the real window, and prints the median milliseconds from Ctrl+R to the painted result:
 // first for unchanged text, then after an edit that changes the program each time. `diagnostics`
 // prints those from the end of the pause in typing to the squiggles; `steps` those of a step
 // forwards and of one back, in the middle of work-item 0's trace; `pages` those of a jump to
-// another page of the output's table. typing.h has the other two.
+// another page of the output's table. typing.h and timeline_times.h have the others.
 
+#include "timeline_times.h"
 #include "typing.h"
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
@@ -121,6 +122,8 @@ int main(int argc, char** argv)
 {
     const QApplication application(argc, argv);
     const QStringList arguments = QApplication::arguments();
+    if (arguments.value(2) == "timeline")
+        return printFrameTimes(arguments.value(1).toStdString());
     clyde::ui::MainWindow window(arguments.value(1).toStdString());
     const int rounds = std::max(arguments.value(2).toInt(), 1);
     auto* editor = window.findChild<clyde::ui::EditorTabs*>()->current();

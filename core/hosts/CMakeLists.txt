@@ -5,3 +5,4 @@ clyde_embed(clyde_hosts hostProject resources/export/CMakeLists.txt)
 clyde_embed(clyde_hosts hostScript resources/export/run.py)
 
 add_subdirectory(check)
+add_subdirectory(profile)

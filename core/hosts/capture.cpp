@@ -62,16 +62,35 @@ void avoidOwnCaches(os::Spawn& program)
         program.environment["XDG_CACHE_HOME"] = programCacheFolder() + "/source-caches";
 }
 
+/// Lets the layer see `free`. A preload's path can have no space or colon.
+void preloadLayer(os::Spawn& program)
+{
+    const std::string layer = os::helperFile("libclyde-capture.so");
+    if (layer.find_first_of(" :") != std::string::npos)
+        return;
+    const auto append = [&](const char* variable, const std::string& item) {
+        const std::string before = os::environmentVariable(variable);
+        program.environment[variable] = before.empty() ? item : before + ":" + item;
+    };
+    append("LD_PRELOAD", layer);
+    // AddressSanitizer would refuse to start behind it.
+    append("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
 os::Ending runProgram(const CaptureRequest& request, const protocol::JournalPaths& paths)
 {
     os::Spawn program{request.command, layerEnvironment(paths)};
-    avoidOwnCaches(program);
+    using Calls = protocol::LayerSettings::Calls;
+    if (request.calls != Calls::Timed)
+        avoidOwnCaches(program);
+    if (request.calls == Calls::Checked)
+        preloadLayer(program);
     for (const std::string& variable : runtime::unsoundOptimisations())
         if (request.twins && os::environmentVariable(variable.c_str()).empty())
             program.environment[variable] = "0";
     if (request.keepsStdoutClear)
         program.descriptors[fileno(stdout)] = fileno(stderr);
-    const std::shared_ptr<void> service = request.twins ? request.serve(paths.folder()) : nullptr;
+    const std::shared_ptr<void> service = request.serve ? request.serve(paths.folder()) : nullptr;
     return os::runInForeground(program, request.meanwhile);
 }
 
@@ -169,7 +188,7 @@ Capture captureProgram(Session& session, const CaptureRequest& request)
     fs::create_directories(programCacheFolder(), ignored);
     os::writeFileUnsynced(journal.paths.settings(),
                           protocol::encode(protocol::LayerSettings{
-                              request.filter, programCacheFolder(), request.twins}));
+                              request.filter, programCacheFolder(), request.twins, request.calls}));
     const auto tally = os::LaunchTally::open(journal.paths.tally());
     const os::Ending ending = runProgram(request, journal.paths);
 

@@ -14,9 +14,11 @@ struct CaptureRequest {
     bool keepsStdoutClear = false;
     /// Called once while the program runs.
     std::function<void()> meanwhile;
-    /// If set, twins check the launches as they are made. `serve` is given the folder that the
-    /// layer will connect to, and what it returns is dropped when the program has ended.
+    /// If set, twins check the launches as they are made.
     std::optional<protocol::TwinSettings> twins;
+    protocol::LayerSettings::Calls calls = protocol::LayerSettings::Calls::Passed;
+    /// If set, it is given the folder that the layer will connect to, and what it returns is
+    /// dropped when the program has ended.
     std::function<std::shared_ptr<void>(const std::string& folder)> serve;
 };
 

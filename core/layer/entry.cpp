@@ -1,10 +1,11 @@
+#include "host/host_checks.h"
 #include "known_memory.h"
 #include "os/files.h"
 #include "os/system.h"
 #include "protocol/codec.h"
 #include "recording.h"
 #include "stand_in.h"
-#include "unset_marks.h"
+#include "timing/timing.h"
 #include "waits.h"
 
 #include <CL/cl_layer.h>
@@ -14,13 +15,13 @@ namespace {
 
 const Layer* theLayer = nullptr;
 
-cl_int launch(const LaunchCall& call)
+cl_int launch(LaunchCall& call)
 {
     KnownKernel* kernel = launchedKernel(call.kernel);
     if (kernel == nullptr || !call.waits.isValid())
         return call.enqueue();
     ++*kernel->launchesInBuild;
-    const std::uint64_t number = ++kernel->tally.load()->launches;
+    const std::uint64_t number = call.number = ++kernel->tally.load()->launches;
     const protocol::LayerSettings& settings = layer().settings;
     const auto enqueue = [&](const LaunchCall& made) {
         return settings.twins ? enqueueChecked(made, *kernel, number) : made.enqueue();
@@ -31,23 +32,13 @@ cl_int launch(const LaunchCall& call)
     return enqueue(call);
 }
 
-void watchLaunches(cl_icd_dispatch& table)
+cl_int passOn(Command& command)
 {
-    table.clEnqueueNDRangeKernel = [](cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                                      const size_t* offset, const size_t* global,
-                                      const size_t* local, cl_uint waitCount, const cl_event* waits,
-                                      cl_event* event) {
-        return launch(
-            {queue, kernel, dimensions, offset, global, local, false, {waitCount, waits}, event});
-    };
-    table.clEnqueueTask = [](cl_command_queue queue, cl_kernel kernel, cl_uint waitCount,
-                             const cl_event* waits, cl_event* event) {
-        return launch({.queue = queue,
-                       .kernel = kernel,
-                       .isTask = true,
-                       .waits = {waitCount, waits},
-                       .event = event});
-    };
+    return layer().settings.twins ? enqueueWatched(command) : command.enqueue(command);
+}
+
+void hideMarkers(cl_icd_dispatch& table)
+{
     table.clGetEventProfilingInfo = [](cl_event event, auto... rest) {
         return driver.clGetEventProfilingInfo(eventBehind(event), rest...);
     };
@@ -110,12 +101,15 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* next, cl_uint* countGiv
     table = driver;
     watchPrograms(table);
     watchMemory(table);
-    watchLaunches(table);
-    if (const auto& twins = layer().settings.twins) {
-        if (twins->followsUnsetMemory)
-            followHostWrites(table);
+    hideMarkers(table);
+    if (layer().settings.twins)
         watchWaits(table);
-    }
+    using Calls = clyde::protocol::LayerSettings::Calls;
+    const Calls calls = layer().settings.calls;
+    watchCommands(table,
+                  calls == Calls::Checked ? checkHost(table, passOn)
+                                          : (calls == Calls::Timed ? timeCalls(table) : passOn),
+                  launch);
     *given = &table;
     return CL_SUCCESS;
 }

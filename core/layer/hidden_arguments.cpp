@@ -125,6 +125,9 @@ HiddenArguments::Value HiddenArguments::valueOf(const protocol::HiddenArgument& 
             entry->second = keep(marksOf(pointee().memory.get(), fact(), *twins_.device));
         return entry->second;
     }
+    case Hidden::TouchesOf:
+        return handleValue(touches.try_emplace(hidden.number, twins_.device, fact() / 32 + 1)
+                               .first->second.memory());
     case Hidden::GroupMemory: {
         const std::uint64_t words = volume(facts_.step.range.groups()) * hidden.object;
         if (words > 1U << 26U)
@@ -154,7 +157,7 @@ void HiddenArguments::set(cl_kernel kernel, cl_uint first, std::vector<Value>& h
         // New memory may have the handle of old.
         const bool isMadeAnew = hidden.kind == Hidden::MarksOf || hidden.kind == Hidden::Scratch ||
                                 hidden.kind == Hidden::GroupMemory ||
-                                hidden.kind == Hidden::Results;
+                                hidden.kind == Hidden::TouchesOf || hidden.kind == Hidden::Results;
         const bool isNumber = value.size != 0 && !isMadeAnew && hidden.kind != Hidden::Log &&
                               hidden.kind != Hidden::Bell;
         if (twin_.offer.isPacked && isNumber)

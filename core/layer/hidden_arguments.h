@@ -34,6 +34,8 @@ public:
 
     /// Of a twin that pinpoints races.
     std::optional<DeviceWords> results;
+    /// As in `Touches`.
+    std::map<unsigned, DeviceWords> touches;
 
 private:
     Value valueOf(const protocol::HiddenArgument& hidden);

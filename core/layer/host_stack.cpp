@@ -86,6 +86,8 @@ protocol::CallStack describe(const HostStack& stack)
     const std::string own = os::moduleAt(reinterpret_cast<std::uintptr_t>(&currentStack)).path;
     const std::string interpreter = stack.script != nullptr ? pythonModule() : "";
     protocol::CallStack described;
+    if (stack.returnAddresses == nullptr)
+        return described;
     for (const std::uintptr_t address : *stack.returnAddresses) {
         // A return address may be the start of the next line.
         const os::Module module = os::moduleAt(address - 1);

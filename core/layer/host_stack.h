@@ -17,6 +17,8 @@ struct ScriptFrame {
 struct HostStack {
     const std::vector<std::uintptr_t>* returnAddresses = nullptr;
     const std::vector<ScriptFrame>* script = nullptr;
+
+    auto operator<=>(const HostStack&) const = default;
 };
 
 HostStack currentStack();

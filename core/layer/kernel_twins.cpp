@@ -24,11 +24,10 @@ ShadowTable shadowIn(const protocol::TwinOffer& offer)
 
 } // namespace
 
-std::shared_ptr<KernelTwins> KernelTwins::of(const KnownKernel& kernel, cl_command_queue queue,
+std::shared_ptr<KernelTwins> KernelTwins::of(const KnownKernel& kernel, cl_context context,
                                              cl_device_id device)
 {
-    auto place = TwinDevice::of(
-        infoOf<cl_context>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT), device);
+    auto place = TwinDevice::of(context, device);
     std::unique_lock lock(kernel.build->mutex);
     std::shared_ptr<KernelTwins>& kept = kernel.build->twins[{kernel.name, device}];
     if (!kept)
@@ -135,6 +134,17 @@ KernelTwins::add(const protocol::StepFacts& facts, const protocol::TwinKind& kin
     return entry;
 }
 
+std::set<unsigned> KernelTwins::worthNoting(const protocol::StepFacts& facts)
+{
+    if (!unproved_)
+        unproved_ = ask(protocol::AskUnproved{offer.id, facts});
+    const auto fits = [&](unsigned parameter) {
+        return facts.arguments[parameter] <=
+               std::min<std::uint64_t>(device->description.globalMemory / 8, 1U << 30U);
+    };
+    return std::ranges::all_of(*unproved_, fits) ? *unproved_ : std::set<unsigned>();
+}
+
 std::shared_ptr<Twin>
 KernelTwins::choosePinpointing(const protocol::StepFacts& facts, protocol::TwinKind kind,
                                const std::function<bool(const ShadowTable&)>& fits)
@@ -154,13 +164,25 @@ KernelTwins::choosePinpointing(const protocol::StepFacts& facts, protocol::TwinK
 }
 
 std::shared_ptr<Twin> KernelTwins::choose(const protocol::StepFacts& facts, bool hasForeignPointers,
+                                          bool notesTouches,
                                           const std::function<bool(const ShadowTable&)>& fits)
 {
     const std::lock_guard lock(mutex_);
     protocol::TwinKind kind{true, isShortOfRoom_, hasForeignPointers};
+    if (notesTouches)
+        kind.touched = worthNoting(facts);
     if (launchesToPinpoint_ > 0)
         if (auto twin = choosePinpointing(facts, kind, fits))
             return twin;
+    if (!kind.touched.empty()) {
+        kind.isLean = false;
+        const Entry* entry = find(facts, kind);
+        if (entry == nullptr)
+            entry = &add(facts, kind, [](const ShadowTable&) { return true; });
+        if (entry->twin)
+            return entry->twin;
+        kind = {true, isShortOfRoom_, hasForeignPointers};
+    }
     const Entry* entry = find(facts, kind);
     if (entry == nullptr && mayAskForLean(facts))
         entry = &add(facts, kind, [&](const ShadowTable&) {

@@ -34,13 +34,14 @@ struct Twin {
 class KernelTwins {
 public:
     /// The same one for all kernel objects of that name in the build.
-    static std::shared_ptr<KernelTwins> of(const KnownKernel& kernel, cl_command_queue queue,
+    static std::shared_ptr<KernelTwins> of(const KnownKernel& kernel, cl_context context,
                                            cl_device_id device);
     explicit KernelTwins(std::shared_ptr<TwinDevice> device) : device(std::move(device)) {}
 
     /// Refuses, with the reason, if there can be none. `fits` says whether the launch has room for
     /// a shadow that pinpoints races.
     std::shared_ptr<Twin> choose(const protocol::StepFacts& facts, bool hasForeignPointers,
+                                 bool notesTouches,
                                  const std::function<bool(const ShadowTable&)>& fits);
     /// From now on the twins take as little room as they can. False if they do already.
     bool retreat();
@@ -50,8 +51,6 @@ public:
     const std::shared_ptr<TwinDevice> device;
     protocol::KernelOffer offer;
     bool allowsUnevenGroups = false;
-    /// The driver refused the program's last launch of it.
-    std::atomic<bool> wasRefused = false;
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -70,6 +69,7 @@ private:
     const Entry& add(const protocol::StepFacts& facts, const protocol::TwinKind& kind,
                      const std::function<bool(const ShadowTable&)>& isWorthBuilding);
     Program build(const protocol::TwinOffer& twin) const;
+    std::set<unsigned> worthNoting(const protocol::StepFacts& facts);
     std::shared_ptr<Twin> choosePinpointing(const protocol::StepFacts& facts,
                                             protocol::TwinKind kind,
                                             const std::function<bool(const ShadowTable&)>& fits);
@@ -80,6 +80,8 @@ private:
     std::vector<Entry> entries_;
     std::map<std::string, std::shared_ptr<Twin>> built_;
     std::map<std::string, std::string> failedBuilds_;
+    /// The parameters whose footprints cannot be proved, once that has been asked.
+    std::optional<std::set<unsigned>> unproved_;
     bool isShortOfRoom_ = false;
     unsigned leanAsks_ = 0;
     unsigned leanBuilds_ = 0;

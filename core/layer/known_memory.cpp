@@ -135,7 +135,10 @@ void watchSharedMemory(cl_icd_dispatch& table)
             return pointer;
         hasAllocatedShared = true;
         const auto start = reinterpret_cast<std::uintptr_t>(pointer);
-        withMemories([&](Memories& all) { all.shared[start] = {start, size, accessOf(flags)}; });
+        withMemories([&](Memories& all) {
+            all.shared[start] = {start, size, accessOf(flags),
+                                 (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0};
+        });
         return pointer;
     };
     table.clSVMFree = [](cl_context context, void* pointer) {

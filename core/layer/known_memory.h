@@ -38,6 +38,8 @@ struct SharedAllocation {
     std::uintptr_t start = 0;
     std::uint64_t size = 0;
     BufferAccess access = BufferAccess::ReadWrite;
+    /// The host and the devices may use it at one time.
+    bool isFineGrained = false;
 };
 
 /// That which the pointer lies in, or at the end of.

@@ -1,8 +1,16 @@
 #pragma once
 
+#include "host_stack.h"
 #include "layer.h"
 
 namespace clyde::layer {
+
+/// Asks that a launch's twin note what it touches, where that cannot be proved.
+struct TouchRequest {
+    /// As in `protocol::Touched`.
+    std::uint64_t id = 0;
+    bool isMet = false;
+};
 
 /// A program's call to launch a kernel.
 struct LaunchCall {
@@ -16,6 +24,11 @@ struct LaunchCall {
     bool isTask = false;
     WaitList waits;
     cl_event* event = nullptr;
+    /// Taken before any lock, since it may take an interpreter's.
+    HostStack stack;
+    /// Among those of its kernel; set when it is made.
+    std::uint64_t number = 0;
+    TouchRequest* touches = nullptr;
 
     NDRange range() const
     {

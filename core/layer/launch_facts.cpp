@@ -59,10 +59,7 @@ void LaunchFacts::take(unsigned index, const KnownArgument& argument)
         fact = flagsOfSampler(handleIn<cl_sampler>(argument)).value_or(0);
     } else if (parameter.kind == Parameter::Kind::Value) {
         if (argument.bytes.size() != parameter.type.size)
-            throw Refusal(fmt::format("the program passes {} bytes for `{}`, but a {} has {}: make "
-                                      "the host's type match the kernel's",
-                                      argument.bytes.size(), parameter.name, parameter.typeName,
-                                      parameter.type.size));
+            throw Refusal(fmt::format("its argument `{}` has the wrong size", parameter.name));
         if (parameter.type.kind == Type::Kind::Scalar && !isFloating(parameter.type.scalar))
             fact = integerBitsAt(reinterpret_cast<const std::byte*>(argument.bytes.data()),
                                  parameter.type.scalar);

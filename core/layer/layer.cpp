@@ -25,6 +25,15 @@ Kernel own(cl_kernel kernel)
     return kernel == nullptr ? nullptr : Kernel(kernel, driver.clReleaseKernel);
 }
 
+std::vector<cl_device_id> devicesOf(cl_context context)
+{
+    std::size_t size = 0;
+    driver.clGetContextInfo(context, CL_CONTEXT_DEVICES, 0, nullptr, &size);
+    std::vector<cl_device_id> devices(size / sizeof(void*));
+    driver.clGetContextInfo(context, CL_CONTEXT_DEVICES, size, devices.data(), nullptr);
+    return devices;
+}
+
 void WaitList::add(Event event)
 {
     if (!event || !isValid())
@@ -42,6 +51,18 @@ std::string hashOf(std::string_view bytes)
         return {};
     const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
     return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+std::uint64_t hashOfBytes(std::string_view bytes, bool isSampled, std::uint64_t seed)
+{
+    constexpr std::size_t samples = 64;
+    constexpr std::size_t sampleSize = 64;
+    if (!isSampled || bytes.size() <= samples * sampleSize)
+        return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+    for (std::size_t i = 0; i < samples; ++i)
+        seed = XXH3_64bits_withSeed(&bytes[(bytes.size() - sampleSize) * i / (samples - 1)],
+                                    sampleSize, seed);
+    return seed;
 }
 
 } // namespace clyde::layer

@@ -5,6 +5,7 @@
 
 #include <CL/cl_icd.h>
 #include <algorithm>
+#include <span>
 
 // An ICD loader layer that records a program's launches, or checks them by running twins in their
 // place. The loader puts it between the program and every driver, however the program found the
@@ -40,6 +41,7 @@ class WaitList {
 public:
     WaitList(cl_uint count, const cl_event* events) : count_(count), events_(events) {}
 
+    std::span<const cl_event> given() const { return {events_, isValid() ? count_ : 0}; }
     bool isValid() const { return (count_ == 0) == (events_ == nullptr); }
     void add(Event event);
     cl_uint count() const { return all_.empty() ? count_ : static_cast<cl_uint>(all_.size()); }
@@ -76,6 +78,8 @@ inline cl_device_id deviceOf(cl_command_queue queue)
     return infoOf<cl_device_id>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
 }
 
+std::vector<cl_device_id> devicesOf(cl_context context);
+
 inline bool isInOrder(cl_command_queue queue)
 {
     return (infoOf<cl_command_queue_properties>(driver.clGetCommandQueueInfo, queue,
@@ -85,5 +89,8 @@ inline bool isInOrder(cl_command_queue queue)
 
 /// Empty if all the bytes are zero.
 std::string hashOf(std::string_view bytes);
+
+/// If it `isSampled`, only of a few thousand bytes that are spread over all.
+std::uint64_t hashOfBytes(std::string_view bytes, bool isSampled, std::uint64_t seed = 0);
 
 } // namespace clyde::layer

@@ -2,6 +2,8 @@
 
 #include "connection.h"
 
+#include <bit>
+
 namespace clyde::layer {
 namespace {
 
@@ -97,6 +99,37 @@ bool tellOfTwin(Twin& twin, const std::vector<const PendingLaunch*>& launches,
     return true;
 }
 
+/// False if they are too many to be worth sending.
+bool addRuns(const Words& bits, std::vector<Footprint>& runs)
+{
+    for (const bool isWrite : {false, true}) {
+        for (std::size_t word = 0; word < bits.size(); ++word) {
+            std::uint64_t left = bits[word] >> (isWrite ? 1U : 0U) & 0x5555'5555'5555'5555U;
+            for (; left != 0; left &= left - 1) {
+                const auto at = static_cast<std::int64_t>(word * 32) + std::countr_zero(left) / 2;
+                if (runs.empty() || runs.back().isWrite != isWrite || runs.back().box.end() != at)
+                    runs.push_back({{at}, isWrite});
+                ++runs.back().box.run;
+            }
+            if (runs.size() > 1U << 20U)
+                return false;
+        }
+    }
+    return true;
+}
+
+void tellTouches(const PendingLaunch& launch, std::chrono::milliseconds patience)
+{
+    protocol::Touched notice{.touches = launch.touches->id,
+                             .unseen = launch.twin->offer.touchedUnseen};
+    for (const auto& [parameter, words] : launch.touches->bits)
+        if (const std::optional<Words> bits = words.read(words.size(), patience);
+            !bits || !addRuns(*bits, notice.runs[parameter]))
+            notice.runs.erase(parameter);
+    tell(notice);
+    launch.touches->bits.clear();
+}
+
 } // namespace
 
 bool tellFailures(std::span<const PendingLaunch> launches, std::chrono::milliseconds patience)
@@ -104,6 +137,8 @@ bool tellFailures(std::span<const PendingLaunch> launches, std::chrono::millisec
     std::vector<std::pair<Twin*, std::vector<const PendingLaunch*>>> ofTwins;
     const TwinDevice* listenedTo = nullptr;
     for (const PendingLaunch& launch : launches) {
+        if (launch.touches && !launch.touches->bits.empty())
+            tellTouches(launch, patience);
         if (!launch.twin->log)
             continue;
         TwinDevice& device = *launch.twins->device;

@@ -10,6 +10,12 @@ struct Pinpointed {
     std::map<unsigned, Shape> imageShapes;
 };
 
+struct Touches {
+    std::uint64_t id = 0;
+    /// By parameter, as checks/touch/touch.cl describes.
+    std::map<unsigned, DeviceWords> bits;
+};
+
 /// A checked launch whose log has not been looked at.
 struct PendingLaunch {
     cl_command_queue queue = nullptr;
@@ -22,6 +28,7 @@ struct PendingLaunch {
     std::shared_ptr<Twin> twin;
     std::string arguments;
     std::unique_ptr<Pinpointed> pinpointed;
+    std::unique_ptr<Touches> touches;
     bool usesSharedMemory = false;
     bool isInOrder = true;
 

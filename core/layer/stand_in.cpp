@@ -3,7 +3,6 @@
 #include "connection.h"
 #include "hidden_arguments.h"
 #include "launch_watch.h"
-#include "runtime/error_names.h"
 #include "unset_marks.h"
 
 namespace clyde::layer {
@@ -19,14 +18,16 @@ public:
     }
 
     /// Null for a queue that is none.
-    static StandIn* of(KnownKernel& kernel, cl_command_queue queue)
+    static StandIn* of(KnownKernel& kernel, const LaunchCall& call)
     {
-        auto* device = deviceOf(queue);
+        auto* device = deviceOf(call.queue);
         if (device == nullptr)
             return nullptr;
         std::shared_ptr<StandIn>& kept = kernel.standIns[device];
         if (!kept)
-            kept = std::make_shared<StandIn>(KernelTwins::of(kernel, queue, device));
+            kept = std::make_shared<StandIn>(KernelTwins::of(
+                kernel, infoOf<cl_context>(driver.clGetKernelInfo, call.kernel, CL_KERNEL_CONTEXT),
+                device));
         return kept.get();
     }
 
@@ -93,7 +94,7 @@ private:
     cl_int enqueueTwin(LaunchCall call, const KnownKernel& kernel, PendingLaunch& launch)
     {
         launch.twin = twins->choose(facts_.step, hasSharedAllocations() || !kernel.settings.empty(),
-                                    [this](const ShadowTable& shadow) {
+                                    call.touches != nullptr, [this](const ShadowTable& shadow) {
                                         return HiddenArguments::fits(shadow, *twins, facts_);
                                     });
         const Twin& twin = *launch.twin;
@@ -115,6 +116,10 @@ private:
                 if (const auto& memory = facts_.pointees[i].memory)
                     launch.pinpointed->imageShapes[i] = memory->layout.imageShape;
         }
+        launch.touches =
+            hidden.touches.empty()
+                ? nullptr
+                : std::make_unique<Touches>(Touches{call.touches->id, std::move(hidden.touches)});
         launch.isInOrder = isInOrder(call.queue);
         cl_event* const programs = call.event;
         if (programs != nullptr || call.waits.count() > 0 || LaunchWatch::needsEvent(launch))
@@ -147,22 +152,21 @@ cl_int enqueueChecked(const LaunchCall& call, KnownKernel& kernel, std::uint64_t
 {
     if (!kernel.isToBeChecked || !layer().settings.twins->filter.takesLaunch(number))
         return enqueueUnchecked(call, kernel);
-    // Before any lock, since it may take an interpreter's.
     PendingLaunch launch{.queue = call.queue,
                          .tally = kernel.tally,
                          .number = number,
                          .range = call.range(),
-                         .stack = currentStack()};
+                         .stack = call.stack};
     std::string problem;
     if (volume(launch.range.global) > 0 &&
         (!launch.range.local || volume(*launch.range.local) > 0)) {
         try {
             const std::lock_guard lock(kernel.launching);
-            if (StandIn* standIn = StandIn::of(kernel, call.queue)) {
+            if (StandIn* standIn = StandIn::of(kernel, call)) {
                 launch.twins = standIn->twins;
                 standIn->enqueue(call, kernel, launch);
-                if (launch.twins->wasRefused && launch.twins->wasRefused.exchange(false))
-                    tell(protocol::LaunchRefused{launch.seen()});
+                if (launch.touches)
+                    call.touches->isMet = true;
                 LaunchWatch::get().add(std::move(launch));
                 return CL_SUCCESS;
             }
@@ -171,14 +175,8 @@ cl_int enqueueChecked(const LaunchCall& call, KnownKernel& kernel, std::uint64_t
         }
     }
     const cl_int status = enqueueUnchecked(call, kernel);
-    if (status != CL_SUCCESS && launch.twins && launch.twins->offer.problem.empty()) {
-        if (!launch.twins->wasRefused.exchange(true))
-            tell(protocol::LaunchRefused{launch.seen(), status});
-    } else if (status != CL_SUCCESS) {
-        leaveOut(kernel.name,
-                 "the driver refused its launch (" + runtime::describeError(status) + ")");
-    } else if (problem.empty()) {
-        // It has no work-items, and so nothing that can fail.
+    if (status != CL_SUCCESS || problem.empty()) {
+        // No work-item runs, and a refusal is for the checks of the host to explain.
         ++launch.tally->begun;
         ++launch.tally->checked;
     } else if (!launch.twins || !launch.twins->offer.suitsReplay) {
@@ -191,7 +189,7 @@ bool needsReplay(const LaunchCall& call, KnownKernel& kernel)
 {
     try {
         const std::lock_guard lock(kernel.launching);
-        const StandIn* standIn = StandIn::of(kernel, call.queue);
+        const StandIn* standIn = StandIn::of(kernel, call);
         return standIn != nullptr && standIn->twins->offer.suitsReplay;
     } catch (const std::exception&) {
         // Its launch will meet the same, and say so.

@@ -41,6 +41,8 @@ unsigned indexAmong(Handle handle, List&& list)
     return static_cast<unsigned>((std::ranges::find(all, handle) - all.begin()) % all.size());
 }
 
+} // namespace
+
 Device describeDevice(cl_device_id handle)
 {
     const auto ask = [&]<typename Value>(Value /*type*/, cl_uint name) {
@@ -74,8 +76,6 @@ Device describeDevice(cl_device_id handle)
                              ask(cl_bool(), CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != CL_FALSE;
     return device;
 }
-
-} // namespace
 
 void require(cl_int status, std::string_view what)
 {

@@ -81,6 +81,9 @@ private:
     std::atomic<std::uint32_t*> bellInHost_ = nullptr;
 };
 
+/// Only what a twin depends on is filled in.
+Device describeDevice(cl_device_id handle);
+
 /// Refuses unless `status` is a success.
 void require(cl_int status, std::string_view what);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "command.h"
 #include "known_memory.h"
 #include "twin_device.h"
 
@@ -9,7 +10,8 @@
 // Memory that is wholly set or wholly unset needs no marks until that changes.
 namespace clyde::layer {
 
-void followHostWrites(cl_icd_dispatch& table);
+/// Gives what the command must wait for, if anything.
+Event markWritesOf(const Command& command);
 
 bool mayBeUnset(KnownMemory& memory);
 

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "layer.h"
+#include "command.h"
 
+// The calls by which a program can learn that a checked launch has ended pass through the watch.
 namespace clyde::layer {
 
-/// Makes the calls by which a program can learn that a launch has ended pass through the watch,
-/// around all else that `table` does.
+cl_int enqueueWatched(Command& command);
+
+/// Those that are no commands, around all else that `table` does.
 void watchWaits(cl_icd_dispatch& table);
 
 } // namespace clyde::layer

@@ -49,7 +49,7 @@ bool canListItems(const Finding& finding)
             finding.samples[0].touch);
 }
 
-const HostFrame* HostLaunch::usersFrame() const
+const HostFrame* usersFrameIn(const std::vector<HostFrame>& stack)
 {
     const auto isUsers = [](const HostFrame& frame) {
         return frame.line != 0 && !frame.file.starts_with("/usr/") &&
@@ -75,6 +75,9 @@ std::string headline(const Finding& finding)
     std::string text = finding.kind == FindingKind::Assertion
                            ? "assertion failed: " + finding.message
                            : finding.message;
+    if (finding.kind == FindingKind::Api && finding.count > 1)
+        return fmt::format("{} ({}{} times)", text, finding.countIsExact ? "" : "at least ",
+                           finding.count);
     if (finding.samples.empty() || !finding.samples.front().hasIds)
         return text;
     std::vector<std::string> details;

@@ -97,17 +97,20 @@ struct HostFrame {
     std::string module;
 };
 
-/// The first launch of a running program in which a site failed.
+/// The innermost frame in the user's own code, or else in any with a line. May be null.
+const HostFrame* usersFrameIn(const std::vector<HostFrame>& stack);
+
+/// The first launch of a running program in which a site failed, or the call that was a mistake.
 struct HostLaunch {
+    /// Empty, and 0, for a call that concerns no launch.
     std::string kernel;
     std::uint64_t number = 0;
     /// Innermost first.
     std::vector<HostFrame> stack;
     /// A command line that captures this launch, and opens it in the window.
     std::string command;
-
-    /// The innermost frame in the user's own code, or else in any with a line. May be null.
-    const HostFrame* usersFrame() const;
+    /// Of a mistake in the host's code: the stack of each of its `related` calls.
+    std::vector<std::vector<HostFrame>> relatedStacks;
 };
 
 /// "main (host.c:18)".

@@ -26,6 +26,8 @@ struct KindTraits {
     bool makesValueUp = false;
     /// The check that a test must turn on to get it, if the default ones do not.
     std::optional<Check> finder;
+    /// It lies in a program's host code.
+    bool isOfHost = false;
 };
 
 const KindTraits& traitsOf(FindingKind kind);

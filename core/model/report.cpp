@@ -73,7 +73,7 @@ std::string argumentsText(const StepReport& step)
                 ", ");
 }
 
-std::string outcomeText(const Report& report)
+std::string outcomeText(const Report& report, const OutcomeWords& words)
 {
     if (report.answers.tuning)
         return (report.wasStopped ? "Stopped. " : "") + report.answers.tuning->outcomeText();
@@ -81,14 +81,14 @@ std::string outcomeText(const Report& report)
         return "Stopped.";
     const auto errors = static_cast<std::uint64_t>(
         std::ranges::count(report.findings, Severity::Error, &Finding::severity));
-    const std::string found = errors == 0 ? "No errors" : counted(errors, "error");
+    const std::string found = errors == 0 ? words.noErrors : counted(errors, "error");
     if (report.status() == Status::Error && !report.timings)
         return fmt::format("Could not run: {}.", found);
     if (report.answers.profile && errors == 0)
         return fmt::format("Profiled without checks: the median is {}.",
                            durationText(report.answers.profile->times.median()));
     if (report.checking.checks.empty())
-        return found + ". Nothing was checked.";
+        return found + ". " + words.noChecks;
     return fmt::format("{}. Checked: {}{}.{}", found, join(namesOf(report.checking.checks), ", "),
                        report.checking.unchecked.empty()
                            ? ""

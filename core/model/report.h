@@ -164,8 +164,12 @@ std::string_view nameOf(Status status);
 std::string stepTitle(const Report& report, unsigned step);
 /// "global 1024 (a guess), local 64".
 std::string rangeText(const StepReport& step);
+struct OutcomeWords {
+    std::string noErrors = "No errors";
+    std::string noChecks = "Nothing was checked.";
+};
 /// "2 errors. Checked: assert, bounds."
-std::string outcomeText(const Report& report);
+std::string outcomeText(const Report& report, const OutcomeWords& words = {});
 /// "n = 1000, out = buffer[1000]".
 std::string argumentsText(const StepReport& step);
 std::string timingsText(const Timings& timings);

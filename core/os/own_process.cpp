@@ -4,10 +4,25 @@
 #include <dlfcn.h>
 #include <filesystem>
 #include <link.h>
+#include <sys/mman.h>
 #include <thread>
 #include <unistd.h>
 
 namespace clyde::os {
+
+namespace {
+
+void (*lastWork)() = nullptr;
+int ownerOfLastWork = 0;
+
+/// A handler that is added while the libraries are being closed runs after them all.
+__attribute__((destructor)) void scheduleLastWork()
+{
+    if (lastWork != nullptr && ownerOfLastWork == processId())
+        on_exit([](int, void*) { lastWork(); }, nullptr);
+}
+
+} // namespace
 
 Module moduleAt(std::uintptr_t address)
 {
@@ -40,6 +55,23 @@ void startQuietThread(std::function<void()> work)
 int processId()
 {
     return getpid();
+}
+
+int threadId()
+{
+    return gettid();
+}
+
+bool isMapped(const void* start, std::size_t size)
+{
+    const std::size_t lead = reinterpret_cast<std::uintptr_t>(start) % getpagesize();
+    return msync(static_cast<char*>(const_cast<void*>(start)) - lead, lead + size, MS_ASYNC) == 0;
+}
+
+void atVeryEnd(void (*work)())
+{
+    lastWork = work;
+    ownerOfLastWork = processId();
 }
 
 } // namespace clyde::os

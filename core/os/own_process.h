@@ -23,5 +23,13 @@ void* loadedSymbol(const char* name);
 void startQuietThread(std::function<void()> work);
 
 int processId();
+int threadId();
+
+/// Whether reading these bytes is safe from a fault.
+bool isMapped(const void* start, std::size_t size);
+
+/// Runs `work` when this process exits, after the destructors of all its libraries; but not in a
+/// fork of it. One at most.
+void atVeryEnd(void (*work)());
 
 } // namespace clyde::os

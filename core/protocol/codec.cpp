@@ -46,6 +46,8 @@ CLYDE_MESSAGE(LayerMessage)
 CLYDE_MESSAGE(Answer<KernelOffer>)
 CLYDE_MESSAGE(Answer<TwinOffer>)
 CLYDE_MESSAGE(Answer<BuildPrepared>)
+CLYDE_MESSAGE(Answer<std::set<unsigned>>)
+CLYDE_MESSAGE(Answer<Footprints>)
 
 CLYDE_MESSAGE(FrontendRequest)
 CLYDE_MESSAGE(Answer<Analysis>)

@@ -2,6 +2,7 @@
 
 #include "log/site.h"
 #include "model/array.h"
+#include "model/box.h"
 #include "model/checks.h"
 #include "model/device.h"
 #include "model/item_values.h"
@@ -126,6 +127,8 @@ struct HiddenArgument {
         /// A mark for each `object` bytes of the buffer, or for each pixel. They last from step to
         /// step.
         MarksOf,
+        /// Zeroed bits, two for each byte or pixel, that tell what the launch reads and writes.
+        TouchesOf,
         /// `object` words for each work-group, for the pass with this number.
         GroupMemory,
         /// Zeroed memory that the host reads after the step.
@@ -161,6 +164,8 @@ struct Rewritten {
     bool leavesBarriersOpen = false;
     /// The parameters that a twin may write with no change to their marks.
     std::set<unsigned> writtenUnmarked;
+    /// Those whose bits may not show all that it touches.
+    std::set<unsigned> touchedUnseen;
 };
 
 /// What a rewritten program is for. All but the first are extra runs.
@@ -223,6 +228,8 @@ struct Rewrite {
     bool isTwin = false;
     /// Memory may hold pointers into other memory than the arguments.
     bool hasForeignPointers = false;
+    /// The parameters of which a twin notes each byte or pixel that it touches.
+    std::set<unsigned> touched;
 
     /// Null if it has another purpose.
     template <typename Wanted>
@@ -246,6 +253,14 @@ struct Extents {
 /// For guessing the size of a buffer that the user left out.
 struct MeasureExtents {
     using Reply = Extents;
+    StepFacts step;
+};
+
+/// For each parameter, counted from the start of its argument.
+using Footprints = std::vector<std::vector<Footprint>>;
+
+struct FindFootprints {
+    using Reply = Footprints;
     StepFacts step;
 };
 
@@ -312,7 +327,7 @@ struct NameFrame {
 };
 
 using FrontendRequest =
-    std::variant<Analyse, Rewrite, WidenFacts, MeasureExtents, FindDivergence, LocateLog,
-                 LocatePlaces, IndexSource, ListBuiltins, Disassemble, NameFrame>;
+    std::variant<Analyse, Rewrite, WidenFacts, MeasureExtents, FindFootprints, FindDivergence,
+                 LocateLog, LocatePlaces, IndexSource, ListBuiltins, Disassemble, NameFrame>;
 
 } // namespace clyde::protocol

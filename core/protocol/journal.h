@@ -43,6 +43,8 @@ struct LayerSettings {
     /// Keeps binaries and what they were built from, from run to run.
     std::string cache;
     std::optional<TwinSettings> twins;
+    /// What is done with the program's own calls.
+    enum class Calls { Passed, Checked, Timed } calls = Calls::Passed;
 
     std::string sourceOfBinary(const std::string& hash) const { return cache + "/source-" + hash; }
     std::string binaryOfTwin(const std::string& id) const { return cache + "/binary-" + id; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/host_messages.h"
 #include "protocol/journal.h"
 #include "protocol/worker_messages.h"
 
@@ -38,6 +39,8 @@ struct TwinKind {
     bool hasForeignPointers = false;
     /// It names both sides of the races in these objects; in all, if it is empty.
     std::optional<std::set<unsigned>> pinpoints;
+    /// As in `Rewrite`.
+    std::set<unsigned> touched;
 
     bool operator==(const TwinKind&) const = default;
 };
@@ -65,6 +68,7 @@ struct TwinOffer {
     std::vector<SiteRoom> sites;
     /// As in `Rewritten`.
     std::set<unsigned> writtenUnmarked;
+    std::set<unsigned> touchedUnseen;
     /// The race check's table, `packed`; empty if it has none.
     std::string shadow;
     /// Why there is none.
@@ -93,19 +97,6 @@ struct PrepareBuild {
 /// After that build.
 struct BuildEnded {
     std::string twin;
-};
-
-struct CodeAddress {
-    std::string module;
-    /// Within a call, as the module's file has it.
-    std::uint64_t address = 0;
-};
-
-/// Innermost first.
-struct CallStack {
-    std::vector<CodeAddress> native;
-    /// Those of an interpreter, whose own native frames are left out.
-    std::vector<HostFrame> script;
 };
 
 struct SeenLaunch {
@@ -170,14 +161,9 @@ struct StillCompiling {
     std::string kernel;
 };
 
-/// The driver has refused the program's own kernel; or, with no error, has taken it after all.
-struct LaunchRefused {
-    SeenLaunch launch;
-    int error = 0;
-};
-
 using LayerMessage =
     std::variant<DescribeKernel, AskTwin, PrepareBuild, BuildEnded, TwinInUse, LeftOut, Failed,
-                 FailedAgain, StillRunning, LaunchEnded, StillCompiling, LaunchRefused>;
+                 FailedAgain, StillRunning, LaunchEnded, StillCompiling, Mistake, WentOn, Leak,
+                 Unordered, Touched, AskUnproved, AskFootprints, Timed>;
 
 } // namespace clyde::protocol

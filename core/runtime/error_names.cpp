@@ -104,4 +104,10 @@ std::string describeError(int code)
     return fmt::format("{}: {}", found->name, found->cause);
 }
 
+std::string errorName(int code)
+{
+    const auto* const found = std::ranges::find(errorNames, code, &ErrorName::code);
+    return found == errorNames.end() ? fmt::format("error {}", code) : std::string(found->name);
+}
+
 } // namespace clyde::runtime

@@ -138,7 +138,9 @@ class Findings(CheckedProgramTest):
     def test_a_refused_launch_counts_unless_a_later_one_is_taken(self):
         main = LATE + "TRY(queue, add, 100, 7, 0, 0, 0); if (argc > 2) RUN(add, 8, 0);" + FINISH
         program = [*self.program(ADD, main), "1"]
-        self.assert_refused(self.check(program), "refused to launch `add`", "100", kind="launch")
+        (finding,) = self.check(program)["findings"]
+        self.assertEqual((finding["kind"], finding["kernel"], finding["launch"]), ("api", "add", 2))
+        self.assertEqual(finding["fixes"][0]["global"], [100])
         self.assert_clean(self.check([*program, "again"]))
 
     def test_advice_for_an_element_of_another_size(self):

@@ -65,7 +65,8 @@ CaptureDialog::CaptureDialog(QWidget* parent)
     connect(form_, &ProgramForm::ended, this, &CaptureDialog::finish);
 }
 
-void CaptureDialog::captureLaunch(const ProgramForm& form, const QString& kernel, qint64 number)
+void CaptureDialog::captureLaunch(const ProgramForm& form, const QString& kernel, qint64 number,
+                                  std::function<void()> afterOpening)
 {
     if (form_->isRunning())
         return;
@@ -75,6 +76,7 @@ void CaptureDialog::captureLaunch(const ProgramForm& form, const QString& kernel
     launches_->setText(QString::number(number));
     startOrStop();
     opensAtEnd_ = true;
+    afterOpening_ = std::move(afterOpening);
 }
 
 void CaptureDialog::startOrStop()
@@ -107,6 +109,8 @@ void CaptureDialog::finish()
     if (opensAtEnd_ && list_->topLevelItemCount() == 1 && open_->isEnabled()) {
         hide();
         open_->click();
+        if (afterOpening_)
+            afterOpening_();
     }
 }
 

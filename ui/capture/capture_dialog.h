@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QDialog>
+#include <functional>
 
 class QLabel;
 class QLineEdit;
@@ -20,7 +21,8 @@ public:
     /// Lists an earlier capture.
     void showCapture(const QString& folder);
     /// Captures one launch of the program in `form`, and opens it.
-    void captureLaunch(const ProgramForm& form, const QString& kernel, qint64 number);
+    void captureLaunch(const ProgramForm& form, const QString& kernel, qint64 number,
+                       std::function<void()> afterOpening = {});
 
 signals:
     void launchChosen(const std::string& path);
@@ -41,6 +43,7 @@ private:
     /// Of the capture in progress; empty if it was refused for holding one already.
     QString target_;
     bool opensAtEnd_ = false;
+    std::function<void()> afterOpening_;
 };
 
 } // namespace clyde::ui

@@ -59,7 +59,7 @@ Finding findingIn(const QJsonObject& json, const ProgramForm& form)
         for (std::size_t axis = 0; axis < 3; ++axis)
             (axis == 0 ? finding.samples.emplace_back() : finding.samples[0]).globalId.at(axis) =
                 static_cast<std::uint64_t>(id[static_cast<qsizetype>(axis)].toInteger());
-    if (!json["launch"].isDouble())
+    if (!json["launch"].isDouble() && !traitsOf(finding.kind).isOfHost)
         return finding;
     finding.launch = {text(json["kernel"]),
                       static_cast<std::uint64_t>(json["launch"].toInteger()),
@@ -73,6 +73,10 @@ Finding findingIn(const QJsonObject& json, const ProgramForm& form)
                                          isFile ? number(frame["line"]) : 0,
                                          text(frame["module"])});
     }
+    for (const auto each : json["related"].toArray())
+        if (const QJsonObject note = each.toObject(); note.contains("host"))
+            finding.related.push_back(
+                {{path(note["file"]), number(note["line"])}, text(note["message"])});
     return finding;
 }
 
@@ -95,7 +99,7 @@ CheckDialog::CheckDialog(QWidget* parent)
                                                 static_cast<qint64>(launch.number));
                           })),
       status_(makeParagraph("checkStatus", Tone::Plain,
-                            tr("Every launch is checked while the program runs."))),
+                            tr("Every launch and every call is checked while the program runs."))),
       list_(makeList("programFindings", tr("Findings"))),
       advice_(makeParagraph("programAdvice", Tone::Plain)), kernel_(new LineView("checkedKernel")),
       host_(new LineView("checkedHost")), poll_(new QTimer(this))
@@ -204,7 +208,7 @@ void CheckDialog::addRow(const QJsonObject& json, const QJsonObject& step)
     finding.dimensions =
         static_cast<unsigned>(std::max<qsizetype>(step["global"].toArray().size(), 1));
     QString text = toQt(headline(finding));
-    if (finding.launch)
+    if (finding.launch && !traitsOf(finding.kind).isOfHost)
         text =
             tr("%1, launch %2: %3")
                 .arg(toQt(finding.launch->kernel), QString::number(finding.launch->number), text);
@@ -232,17 +236,25 @@ void CheckDialog::showCurrent()
 {
     const Row row = currentRow() != nullptr ? *currentRow() : Row();
     const std::optional<HostLaunch>& launch = row.finding.launch;
-    const HostFrame* frame = launch ? launch->usersFrame() : nullptr;
+    const HostFrame* frame = launch ? usersFrameIn(launch->stack) : nullptr;
     if (launch && list_->currentItem()->parent() != nullptr)
         frame = &launch->stack.at(list_->currentItem()->data(0, frameRole).toUInt());
-    kernel_->showLine(tr("Kernel"), row.finding.where);
+    // A mistake of the host's has no kernel line, and may have a second call.
+    const bool isOfHost = traitsOf(row.finding.kind).isOfHost;
+    LineView& call = isOfHost ? *kernel_ : *host_;
     if (frame != nullptr && frame->line != 0)
-        host_->showLine(tr("Host"), {frame->file, frame->line});
+        call.showLine(tr("Host"), {frame->file, frame->line});
     else
-        host_->showLine(
+        call.showLine(
             launch ? tr("Host: no line is known. Build the program with -g.") : tr("Host"), {});
+    if (!isOfHost)
+        kernel_->showLine(tr("Kernel"), row.finding.where);
+    else if (!row.finding.related.empty())
+        host_->showLine(tr("Note: %1").arg(toQt(row.finding.related[0].message)),
+                        row.finding.related[0].where);
+    host_->setVisible(!isOfHost || !row.finding.related.empty());
     advice_->setText((row.launch + "\n" + toQt(row.finding.advice)).trimmed());
-    edit_->setEnabled(!row.finding.where.file.empty());
+    edit_->setEnabled(!row.finding.where.file.empty() && !isOfHost);
     capture_->setEnabled(launch && !launch->command.empty());
 }
 

@@ -10,6 +10,7 @@
 #include "ui/style/picker.h"
 #include "ui/style/settings.h"
 #include "ui/style/widgets.h"
+#include "ui/timeline/timeline_dialog.h"
 
 namespace clyde::ui {
 namespace {
@@ -97,6 +98,22 @@ void FileMenu::addCapture(QWidget& window, FileCommands& files)
         shown->show();
         shown->raise();
     })->setObjectName("checkProgram");
+    addAction(tr("Profile a pro&gram…"), this, [this, &window, dialog] {
+        auto* shown = window.findChild<TimelineDialog*>();
+        if (shown == nullptr) {
+            shown = new TimelineDialog(&window);
+            connect(shown, &TimelineDialog::captureAsked, this,
+                    [this, shown, dialog](const ProgramForm& form, const QString& kernel,
+                                          qint64 number) {
+                        dialog()->captureLaunch(form, kernel, number, [this, shown] {
+                            shown->hide();
+                            emit openedForProfile();
+                        });
+                    });
+        }
+        shown->show();
+        shown->raise();
+    })->setObjectName("profileProgram");
     addAction(tr("Ca&pture a program's launches…"), this, dialog)->setObjectName("captureProgram");
     connect(&files, &FileCommands::captureOpened, this,
             [dialog](const QString& folder) { dialog()->showCapture(folder); });

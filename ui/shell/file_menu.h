@@ -19,6 +19,10 @@ public:
     QList<QAction*> starts() const { return starts_; }
     static QStringList recentFiles();
 
+signals:
+    /// A launch from a program's timeline has been opened.
+    void openedForProfile();
+
 private:
     void addRecentFiles(FileCommands& files);
     void addCapture(QWidget& window, FileCommands& files);

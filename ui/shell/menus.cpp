@@ -209,6 +209,10 @@ void addMenus(Shell& shell)
     const Panels& panels = shell.panels;
     QMenuBar& menus = *shell.window.menuBar();
     auto* file = new FileMenu(shell.window, shell.tabs, shell.files, shell.project);
+    QObject::connect(file, &FileMenu::openedForProfile, file, [&shell] {
+        shell.layouts.choose(Layouts::Profile);
+        shell.workbench.profile();
+    });
     menus.addMenu(file);
     QMenu& edit = *menus.addMenu(QMenu::tr("&Edit"));
     addEditCommands(edit, *panels.editors);

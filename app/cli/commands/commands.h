@@ -11,9 +11,10 @@ int execute(const DevicesCommand& command, Output output);
 int execute(const DoctorCommand& command, Output output);
 int execute(const RunCommand& command, Output output);
 int execute(const TestCommand& command, Output output);
-/// `capture` returns the program's own status.
 /// Returns only by refusing.
 int execute(const WindowCommand& command, Output output);
+/// `capture` returns the program's own status.
 int execute(const ProgramCommand& command, Output output);
+int execute(const ProfileProgramCommand& command, Output output);
 
 } // namespace clyde

@@ -287,10 +287,12 @@ void addKernelCommands(CLI::App& app, RunCommand& run)
     addTraceFlags(add(Trace, "trace", "One work-item's path and values",
                       "clyde trace add.cl --item 1000 --versus 999"),
                   run.look);
-    addProfileFlags(add(Profile, "profile", "Time a launch without checks, and say what limits it",
-                        "clyde profile blur.toml --save-profile base.json\n  clyde profile "
-                        "blur.toml --baseline base.json --max-slowdown 1.1"),
-                    run.profile);
+    addProfileFlags(
+        add(Profile, "profile", "Time a launch without checks, and say what limits it",
+            "clyde profile blur.toml --save-profile base.json\n  clyde profile "
+            "blur.toml --baseline base.json --max-slowdown 1.1\n\nWhere a whole program's time "
+            "goes:\n  clyde profile [--timeline FILE.json] -- ./simulate"),
+        run.profile);
     addTuneFlags(add(Tune, "tune", "Search local sizes and defines for the fastest correct launch",
                      "clyde tune blur.toml --vary UNROLL=1,2,4 --save-launch best.toml"),
                  run.tune);
@@ -336,10 +338,57 @@ void checkWindowFile(const std::string& file)
                                        "tune", "trace", "export", "capture", "check"})));
 }
 
+/// False if it has printed the help or the version.
+bool parse(CLI::App& app, std::vector<std::string> words, const std::string& windowFile)
+{
+    try {
+        std::ranges::reverse(words);
+        app.parse(words);
+        return true;
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return false;
+    } catch (const CLI::ParseError& error) {
+        checkWindowFile(windowFile);
+        const auto chosen = app.get_subcommands();
+        throw Refusal(fmt::format("{}. See `{} {}--help`", error.what(), app.get_name(),
+                                  chosen.empty() ? "" : chosen[0]->get_name() + " "));
+    }
+}
+
+/// `profile` takes a program if `--` is not followed by a kernel or a launch file.
+bool profilesProgram(const std::vector<std::string>& words)
+{
+    const auto mark = std::ranges::find(words, "--");
+    if (words.empty() || words[0] != "profile")
+        return false;
+    if (mark == words.end())
+        return std::ranges::any_of(
+            words, [](const std::string& word) { return word.starts_with("--timeline"); });
+    return mark + 1 == words.end() || !(mark[1].ends_with(".cl") || mark[1].ends_with(".toml"));
+}
+
+Command parseProgramProfile(const std::vector<std::string>& words)
+{
+    CLI::App app("Show where a whole program's time goes: clyde profile [OPTIONS] -- PROGRAM...",
+                 "clyde profile");
+    const auto mark = std::ranges::find(words, "--");
+    ProfileProgramCommand command{{mark == words.end() ? mark : mark + 1, words.end()}};
+    app.add_option("--timeline", command.timelineFile, "Write every call and command, for Perfetto")
+        ->type_name("FILE.json");
+    app.add_option("--for-window", command.windowFile)->group("");
+    addJsonFlag(app);
+    if (!parse(app, {words.begin() + 1, mark}, ""))
+        return FinishedCommand();
+    return command;
+}
+
 } // namespace
 
 Command parseCommandLine(std::vector<std::string> words)
 {
+    if (profilesProgram(words))
+        return parseProgramProfile(words);
     CLI::App app("Run an OpenCL kernel with no host code. With no command, opens the window.",
                  "clyde");
     app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
@@ -369,19 +418,8 @@ Command parseCommandLine(std::vector<std::string> words)
         words.erase(mark, words.end());
     }
 
-    try {
-        std::ranges::reverse(words);
-        app.parse(words);
-    } catch (const CLI::Success& request) {
-        app.exit(request);
+    if (!parse(app, words, window.file))
         return FinishedCommand();
-    } catch (const CLI::ParseError& error) {
-        checkWindowFile(window.file);
-        const auto chosen = app.get_subcommands();
-        throw Refusal(fmt::format("{}. See `clyde {}--help`", error.what(),
-                                  chosen.empty() ? "" : chosen[0]->get_name() + " "));
-    }
-
     if (app.got_subcommand("devices"))
         return devices;
     if (app.got_subcommand("doctor"))

@@ -126,6 +126,14 @@ struct ProgramCommand {
     std::string jsonLinesFile;
 };
 
+/// `profile -- PROGRAM`.
+struct ProfileProgramCommand {
+    std::vector<std::string> words;
+    std::string timelineFile;
+    /// The timeline as the window reads it.
+    std::string windowFile;
+};
+
 struct WindowCommand {
     std::string file;
 };
@@ -134,7 +142,7 @@ struct WindowCommand {
 struct FinishedCommand {};
 
 using Command = std::variant<WindowCommand, DevicesCommand, DoctorCommand, RunCommand, TestCommand,
-                             ProgramCommand, FinishedCommand>;
+                             ProgramCommand, ProfileProgramCommand, FinishedCommand>;
 
 /// Refuses a mistake, and points at `--help`.
 Command parseCommandLine(std::vector<std::string> words);

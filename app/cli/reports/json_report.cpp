@@ -1,6 +1,7 @@
 #include "cli/reports/json_report.h"
 #include "cli/reports/look_report.h"
 #include "cli/reports/measure_report.h"
+#include "cli/reports/times_report.h"
 #include "data/stores/device_json.h"
 #include "hosts/check/program_check.h"
 
@@ -131,12 +132,9 @@ Json programFindingsJson(const std::vector<Finding>& findings)
         const HostLaunch launch = findings[i].launch.value_or(HostLaunch());
         list[i]["kernel"] = textOrNull(launch.kernel);
         list[i]["launch"] = launch.number == 0 ? Json() : Json(launch.number);
-        list[i]["host"] = Json::array();
-        for (const HostFrame& frame : launch.stack)
-            list[i]["host"].push_back({{"function", textOrNull(frame.function)},
-                                       {"file", textOrNull(frame.file)},
-                                       {"line", frame.line == 0 ? Json() : Json(frame.line)},
-                                       {"module", textOrNull(frame.module)}});
+        list[i]["host"] = stackJson(launch.stack);
+        for (std::size_t note = 0; note < launch.relatedStacks.size(); ++note)
+            list[i]["related"][note]["host"] = stackJson(launch.relatedStacks[note]);
         list[i]["command"] = textOrNull(launch.command);
     }
     return list;
@@ -156,6 +154,17 @@ Json lanesJson(const std::vector<Number>& lanes)
     for (const Number& lane : lanes)
         list.push_back(numberJson(lane));
     return list.size() == 1 ? list[0] : list;
+}
+
+Json stackJson(const std::vector<HostFrame>& stack)
+{
+    Json list = Json::array();
+    for (const HostFrame& frame : stack)
+        list.push_back({{"function", textOrNull(frame.function)},
+                        {"file", textOrNull(frame.file)},
+                        {"line", frame.line == 0 ? Json() : Json(frame.line)},
+                        {"module", textOrNull(frame.module)}});
+    return list;
 }
 
 Json findingsJson(const std::vector<Finding>& findings)
@@ -265,6 +274,14 @@ std::string checkJson(const ProgramCheck& check)
     json["summary"] = summaryOf(check);
     json["program_status"] = check.capture.exitStatus;
     json["capture"] = textOrNull(check.folder);
+    return textOf(json);
+}
+
+std::string programProfileJson(const ProgramProfile& profile)
+{
+    Json json = commonJson(profile.report);
+    json["program"] = timesJson(profile.times);
+    json["program_status"] = profile.exitStatus;
     return textOf(json);
 }
 

@@ -8,6 +8,7 @@
 namespace clyde {
 
 struct ProgramCheck;
+struct ProgramProfile;
 
 /// One launch file on one device.
 struct TestResult {
@@ -20,6 +21,7 @@ struct TestResult {
 
 /// One number by itself, and several as a list.
 nlohmann::ordered_json lanesJson(const std::vector<Number>& lanes);
+nlohmann::ordered_json stackJson(const std::vector<HostFrame>& stack);
 nlohmann::ordered_json findingsJson(const std::vector<Finding>& findings);
 
 /// On one line, with the step that it was found in as `"in"`.
@@ -31,6 +33,7 @@ std::string buildJson(const Report& report);
 std::string devicesJson(const DeviceList& list, const Report& outcome);
 std::string doctorJson(const Diagnosis& diagnosis);
 std::string checkJson(const ProgramCheck& check);
+std::string programProfileJson(const ProgramProfile& profile);
 std::string testsJson(const std::vector<TestResult>& results, const Report& outcome);
 
 } // namespace clyde

@@ -79,7 +79,8 @@ std::string junitXml(const ProgramCheck& check)
     const auto resultFor = [&](const std::string& name, const std::string& kernel) {
         TestResult result{name, {.device = check.report.device, .steps = check.report.steps}};
         for (const Finding& finding : check.report.findings)
-            if (finding.launch.value_or(HostLaunch()).kernel == kernel)
+            if ((finding.launch && !traitsOf(finding.kind).isOfHost ? finding.launch->kernel
+                                                                    : "") == kernel)
                 result.report.findings.push_back(finding);
         return result;
     };

@@ -93,16 +93,15 @@ Sarif resultOf(const Report& report, const std::string& rule, const std::string&
     return result;
 }
 
-Sarif stackOf(const Report& report, const HostLaunch& launch)
+Sarif stackOf(const Report& report, const std::vector<HostFrame>& stack, const std::string& title)
 {
     Sarif frames = Sarif::array();
-    for (const HostFrame& frame : launch.stack) {
+    for (const HostFrame& frame : stack) {
         Sarif location = frame.line != 0 ? locationOf(report, {frame.file, frame.line}) : Sarif();
         location["message"] = messageOf(frame.function.empty() ? "?" : frame.function);
         frames.push_back({{"location", location}, {"module", frame.module}});
     }
-    return {{"message", messageOf(fmt::format("Launch {} of {}", launch.number, launch.kernel))},
-            {"frames", frames}};
+    return {{"message", messageOf(title)}, {"frames", frames}};
 }
 
 /// `seen` counts each fingerprint, since two lines of one function may have the same text.
@@ -114,8 +113,16 @@ Sarif resultOf(const Report& report, const Finding& finding, std::map<std::strin
     result["occurrenceCount"] = std::max<std::uint64_t>(finding.count, 1);
     const std::string print = fingerprintOf(finding, report);
     result["partialFingerprints"]["clydeSite/v1"] = fmt::format("{}:{}", print, ++seen[print]);
-    if (finding.launch && !finding.launch->stack.empty())
-        result["stacks"].push_back(stackOf(report, *finding.launch));
+    const HostLaunch launch = finding.launch.value_or(HostLaunch());
+    if (!launch.stack.empty())
+        result["stacks"].push_back(
+            stackOf(report, launch.stack,
+                    traitsOf(finding.kind).isOfHost
+                        ? "The call"
+                        : fmt::format("Launch {} of {}", launch.number, launch.kernel)));
+    for (std::size_t i = 0; i < launch.relatedStacks.size(); ++i)
+        result["stacks"].push_back(
+            stackOf(report, launch.relatedStacks[i], finding.related.at(i).message));
     for (const Note& note : finding.related) {
         if (note.where.file.empty())
             continue;

@@ -47,12 +47,21 @@ std::string caretText(const Report& report, const Location& where)
     return fmt::format("{}\n{}^\n", line, indent);
 }
 
-std::string launchText(const Report& report, const Finding& finding)
+/// Nothing if it would only repeat the place above it.
+std::string stackText(const std::vector<HostFrame>& stack, bool isPlaceShown = false)
 {
     constexpr std::size_t mostFrames = 12;
+    std::string text;
+    for (std::size_t i = 0; i < std::min(stack.size(), mostFrames); ++i)
+        text += fmt::format("  from {}\n", frameText(stack[i]));
+    return isPlaceShown && stack.size() == 1 && stack[0].line != 0 ? "" : text;
+}
+
+std::string launchText(const Report& report, const Finding& finding)
+{
     const HostLaunch& launch = *finding.launch;
     const StepReport& step = report.steps.at(finding.step.value_or(0));
-    const HostFrame* users = launch.usersFrame();
+    const HostFrame* users = usersFrameIn(launch.stack);
     const Location place = users != nullptr ? Location{users->file, users->line} : Location();
     std::string text = fmt::format("{}: note: in launch {} of `{}`: {}\n", placeText(place),
                                    launch.number, launch.kernel, rangeText(step));
@@ -61,8 +70,7 @@ std::string launchText(const Report& report, const Finding& finding)
         text += line.substr(0, 220) + "\n";
     if (!step.arguments.empty())
         text += fmt::format("  with {}\n", argumentsText(step));
-    for (std::size_t i = 0; i < std::min(launch.stack.size(), mostFrames); ++i)
-        text += fmt::format("  from {}\n", frameText(launch.stack[i]));
+    text += stackText(launch.stack);
     if (!launch.command.empty())
         text += fmt::format("  To open it in the window: {}\n", launch.command);
     return text;
@@ -96,10 +104,17 @@ std::string findingText(const Report& report, const Finding& finding)
         text += fmt::format("  {}\n", sampleText(sample, finding.dimensions));
     if (!finding.advice.empty())
         text += fmt::format("  {}\n", finding.advice);
-    for (const Note& note : finding.related)
+    const bool isOfHost = traitsOf(finding.kind).isOfHost && finding.launch;
+    if (isOfHost)
+        text += stackText(finding.launch->stack, true);
+    for (std::size_t i = 0; i < finding.related.size(); ++i) {
+        const Note& note = finding.related[i];
         text += fmt::format("{}: note: {}\n{}", placeText(note.where), note.message,
                             caretText(report, note.where));
-    return finding.launch ? text + launchText(report, finding) : text;
+        if (isOfHost)
+            text += stackText(finding.launch->relatedStacks.at(i), true);
+    }
+    return finding.launch && !isOfHost ? text + launchText(report, finding) : text;
 }
 
 std::string findingsText(const Report& report)

@@ -2,6 +2,7 @@
 
 #include "checks/probe/probed_program.h"
 #include "frontend/analysis/divergence.h"
+#include "frontend/analysis/footprints.h"
 #include "frontend/analysis/proofs.h"
 #include "frontend/analysis/signatures.h"
 #include "frontend/clang/disassembly.h"
@@ -147,6 +148,11 @@ public:
         for (const auto& [parameter, bytes] : proofs.extents())
             extents.bytes.at(parameter) = bytes;
         return extents;
+    }
+
+    protocol::Footprints answer(const protocol::FindFootprints& request) const
+    {
+        return footprintsOf(program(), request.step);
     }
 
     protocol::LogFindings answer(const protocol::FindDivergence& request) const

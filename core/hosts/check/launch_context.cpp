@@ -3,6 +3,7 @@
 #include "decode/layout_advice.h"
 #include "decode/silence.h"
 #include "model/text.h"
+#include "os/files.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -59,6 +60,23 @@ void fitAdvice(Finding& finding, const Signature& kernel, const protocol::SeenLa
         });
 }
 
+/// The start of the user's line. Its file joins the sources, so that a comment there can silence.
+Location placeOf(const std::vector<HostFrame>& stack, std::map<std::string, std::string>& sources)
+{
+    const HostFrame* frame = usersFrameIn(stack);
+    if (frame == nullptr)
+        return {};
+    try {
+        if (!sources.contains(frame->file))
+            sources[frame->file] = os::readTextFile(frame->file).utf8;
+    } catch (const Refusal&) {
+        return {frame->file, frame->line, 1};
+    }
+    const std::size_t indent = lineOf(sources[frame->file], frame->line).find_first_not_of(" \t");
+    return {frame->file, frame->line,
+            indent == std::string::npos ? 1 : static_cast<unsigned>(indent) + 1};
+}
+
 } // namespace
 
 StepReport LaunchContext::stepOf(const protocol::SeenLaunch& launch) const
@@ -75,31 +93,31 @@ StepReport LaunchContext::stepOf(const protocol::SeenLaunch& launch) const
     return step;
 }
 
-std::vector<HostFrame> LaunchContext::framesOf(const protocol::CallStack& stack)
+Report LaunchContext::reportOfHost(Finding finding, const protocol::CallStack& stack,
+                                   const std::vector<protocol::CallNote>& notes)
+{
+    Report report;
+    HostLaunch& origin = finding.launch ? *finding.launch : finding.launch.emplace();
+    origin.stack = stacks.framesOf(stack);
+    finding.where = placeOf(origin.stack, report.program.sources);
+    if (const HostFrame* frame = usersFrameIn(origin.stack))
+        finding.function = frame->function;
+    for (const protocol::CallNote& note : notes) {
+        const auto& frames = origin.relatedStacks.emplace_back(stacks.framesOf(note.stack));
+        finding.related.push_back({placeOf(frames, report.program.sources), note.message});
+    }
+    const FindingKind kind = finding.kind;
+    report.findings.push_back(std::move(finding));
+    settleFindings(report, request.settings);
+    // The host's file may hold a kernel, whose comments are judged there.
+    std::erase_if(report.findings, [&](const Finding& each) { return each.kind != kind; });
+    return report;
+}
+
+void LaunchContext::keep(UnsettledFailure failure)
 {
     const std::lock_guard lock(mutex_);
-    std::vector<HostFrame> frames;
-    for (const protocol::CodeAddress& code : stack.native) {
-        try {
-            symbols_.start();
-            std::ranges::move(symbols_.call(protocol::NameFrame{code.module, code.address}),
-                              std::back_inserter(frames));
-        } catch (const Refusal&) {
-            frames.push_back({.module = code.module});
-        }
-        if (frames.back().function == "main")
-            break;
-    }
-    const auto sayNoMore = [](const HostFrame& a, const HostFrame& b) {
-        return a.function.empty() && b.function.empty() && a.module == b.module;
-    };
-    frames.erase(std::unique(frames.begin(), frames.end(), sayNoMore), frames.end());
-    frames.insert(frames.end(), stack.script.begin(), stack.script.end());
-    for (HostFrame& frame : frames)
-        for (std::string* path : {&frame.file, &frame.module})
-            if (path->starts_with('/'))
-                *path = shortPath(*path);
-    return frames;
+    unsettled_.push_back(std::move(failure));
 }
 
 std::string LaunchContext::commandFor(const protocol::SeenLaunch& launch) const
@@ -124,7 +142,7 @@ std::optional<std::size_t> LaunchContext::add(const protocol::SeenLaunch& launch
                   .findings = std::move(found)};
     const HostLaunch origin{kernel.offer.signature.name, launch.number,
                             report.findings.empty() ? std::vector<HostFrame>()
-                                                    : framesOf(launch.stack),
+                                                    : stacks.framesOf(launch.stack),
                             commandFor(launch)};
     for (Finding& finding : report.findings) {
         finding.launch = origin;

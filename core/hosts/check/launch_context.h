@@ -2,12 +2,22 @@
 
 #include "hosts/check/program_findings.h"
 #include "hosts/check/twin_source.h"
+#include "hosts/stack_names.h"
 
 #include <atomic>
 
 namespace clyde {
 
-/// Puts a launch that the layer has seen into the terms of a report. Any thread may call it.
+/// A failed call, of which only the program's ending can tell whether it counts.
+struct UnsettledFailure {
+    Report report;
+    /// As in `protocol::Mistake`.
+    bool isOpen = false;
+    bool isLastCall = false;
+};
+
+/// Puts a launch or a call that the layer has seen into the terms of a report. Any thread may call
+/// it.
 class LaunchContext {
 public:
     LaunchContext(const CheckRequest& request, const TwinSource& source, ProgramFindings& findings)
@@ -24,20 +34,25 @@ public:
     /// What holds for all launches of a twin.
     void add(const protocol::TwinInUse& use);
 
+    /// With the finding placed on the user's line in `stack`.
+    Report reportOfHost(Finding finding, const protocol::CallStack& stack,
+                        const std::vector<protocol::CallNote>& notes);
+    void keep(UnsettledFailure failure);
+    std::vector<UnsettledFailure> takeUnsettled() { return std::move(unsettled_); }
+
     const CheckRequest& request;
     const TwinSource& source;
     ProgramFindings& findings;
     std::atomic<std::uint64_t> twinsBuilt = 0;
 
+    StackNames stacks;
+
 private:
-    std::vector<HostFrame> framesOf(const protocol::CallStack& stack);
     std::string commandFor(const protocol::SeenLaunch& launch) const;
 
-    /// Guards all below. Stacks are named also after the program has ended, so nothing raises the
-    /// signal.
+    /// Guards the one below.
     std::mutex mutex_;
-    os::StopSignal never_;
-    FrontendClient symbols_{never_};
+    std::vector<UnsettledFailure> unsettled_;
 };
 
 } // namespace clyde

@@ -2,11 +2,12 @@
 
 #include "checks/uninit/unset_table.h"
 #include "decode/failure_findings.h"
+#include "hosts/check/host_mistakes.h"
 #include "hosts/check/overdue_launches.h"
 #include "hosts/check/twin_races.h"
+#include "hosts/check/unordered_commands.h"
 #include "log/wording.h"
 #include "os/local_socket.h"
-#include "runtime/error_names.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -17,9 +18,10 @@ namespace {
 class ProcessCheck {
 public:
     ProcessCheck(os::Channel& channel, TwinSource& source, TwinBuilds& builds,
-                 LaunchContext& context)
-        : channel_(channel), source_(source), builds_(builds), context_(context), races_(context),
-          overdue_(context)
+                 LaunchContext& context, LaunchFootprints& footprints)
+        : channel_(channel), source_(source), builds_(builds), context_(context),
+          footprints_(footprints), races_(context), overdue_(context), mistakes_(context),
+          unordered_(context, footprints)
     {
     }
 
@@ -92,34 +94,27 @@ public:
         }
     }
 
-    /// A program may try sizes until one is taken, so a refusal counts only if it is the last word.
-    void operator()(const protocol::LaunchRefused& notice)
+    void operator()(const protocol::AskUnproved& request)
     {
-        const std::string& name = source_.kernel(notice.launch.kernel).offer.signature.name;
-        if (notice.error == 0)
-            refused_.erase(name);
-        else
-            refused_.emplace(name, notice);
+        protocol::sendReply(channel_, footprints_.answer(request));
     }
+    void operator()(const protocol::AskFootprints& request)
+    {
+        protocol::sendReply(channel_, footprints_.answer(request));
+    }
+    void operator()(const protocol::Mistake& notice) { mistakes_.take(notice); }
+    void operator()(const protocol::WentOn& notice) { mistakes_.take(notice); }
+    void operator()(const protocol::Leak& notice) { mistakes_.take(notice); }
+    void operator()(const protocol::Unordered& notice) { unordered_.take(notice); }
+    void operator()(const protocol::Touched& notice) { unordered_.take(notice); }
+    void operator()(const protocol::Timed& /*notice*/) {}
 
     void finish()
     {
         races_.finish();
         overdue_.finish();
-        for (const auto& [name, notice] : refused_) {
-            const LaunchedKernel& kernel = source_.kernel(notice.launch.kernel);
-            KernelLimits limits = kernel.device.limits(kernel.offer.options);
-            limits.requiredLocal = kernel.offer.signature.requiredLocal;
-            const RangeProblem problem =
-                checkRange(notice.launch.range, limits)
-                    .value_or(RangeProblem{runtime::describeError(notice.error)});
-            context_.add(notice.launch,
-                         {{.kind = FindingKind::Launch,
-                           .message = fmt::format("The driver refused to launch `{}`. {}", name,
-                                                  problem.message),
-                           .where = kernel.offer.signature.where,
-                           .fixes = problem.fixes}});
-        }
+        unordered_.finish();
+        mistakes_.finish();
     }
 
     bool hasKilled = false;
@@ -154,19 +149,21 @@ private:
     TwinSource& source_;
     TwinBuilds& builds_;
     LaunchContext& context_;
+    LaunchFootprints& footprints_;
     TwinRaces races_;
     OverdueLaunches overdue_;
+    HostMistakes mistakes_;
+    UnorderedCommands unordered_;
     /// By log and site.
     std::map<std::pair<std::uint64_t, unsigned>, Counted> counted_;
-    std::map<std::string, protocol::LaunchRefused> refused_;
 };
 
 } // namespace
 
 bool serveProcess(os::Channel& channel, TwinSource& source, TwinBuilds& builds,
-                  LaunchContext& context)
+                  LaunchContext& context, LaunchFootprints& footprints)
 {
-    ProcessCheck check(channel, source, builds, context);
+    ProcessCheck check(channel, source, builds, context, footprints);
     try {
         protocol::serve<protocol::LayerMessage>(channel, check);
         check.finish();

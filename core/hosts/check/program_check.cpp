@@ -1,6 +1,8 @@
 #include "hosts/check/program_check.h"
 
 #include "decode/fingerprint.h"
+#include "hosts/capture_folders.h"
+#include "hosts/check/host_mistakes.h"
 #include "hosts/check/rank_reports.h"
 #include "hosts/check/replay.h"
 #include "hosts/check/twin_service.h"
@@ -17,36 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Also removes all but the last few that have ended.
-std::string newFolderInCache()
-{
-    constexpr std::size_t kept = 4;
-    const std::string cache = os::userCacheFolder("checks");
-    std::error_code error;
-    std::vector<fs::path> old;
-    for (const auto& entry : fs::directory_iterator(cache, error))
-        if (fs::file_time_type::clock::now() - entry.last_write_time(error) >
-            std::chrono::hours(fs::exists(entry.path() / "capture.json") ? 1 : 24 * 30))
-            old.push_back(entry.path());
-    std::ranges::sort(old, std::greater());
-    for (std::size_t i = kept; i < old.size(); ++i)
-        fs::remove_all(old[i], error);
-    return fmt::format("{}/{:x}", cache,
-                       std::chrono::system_clock::now().time_since_epoch().count());
-}
-
-/// Goes with all that is in it, unless its path is cleared first.
-struct OwnedFolder {
-    std::string path;
-
-    ~OwnedFolder()
-    {
-        std::error_code error;
-        if (!path.empty())
-            fs::remove_all(path, error);
-    }
-};
-
 /// Drivers can take seconds to start, and PoCL's first build is a slow one. A GPU is listed but not
 /// opened: the program may need all of its memory, or to be its only user.
 void warmUp(Session& session)
@@ -61,7 +33,7 @@ void addLaunchFiles(ProgramCheck& check)
     const std::vector<CapturedLaunch>& entries = check.capture.launches;
     for (Finding& finding : check.report.findings) {
         const auto isIt = [&](const CapturedLaunch& entry) {
-            return finding.launch && !entry.file.empty() &&
+            return finding.step && finding.launch && !entry.file.empty() &&
                    entry.kernel == finding.launch->kernel && entry.number == finding.launch->number;
         };
         if (std::ranges::count_if(entries, isIt) != 1)
@@ -134,10 +106,12 @@ ProgramCheck checkOwnProgram(Session& session, CheckRequest request, const RunOp
                          checks.contains(Check::Uninit),
                          checks.contains(Check::Races),
                          !isOurs};
+    capture.calls = protocol::LayerSettings::Calls::Checked;
     capture.serve = [&](const std::string& folder) {
         return std::make_shared<TwinService>(request, findings, folder, outcome);
     };
     check.capture = captureProgram(session, capture);
+    settleFailures(std::move(outcome.failures), check.capture, findings);
     replayLaunches(
         session, request, options,
         [&](const CapturedLaunch& entry) {
@@ -203,14 +177,12 @@ std::string summaryOf(const ProgramCheck& check)
 {
     const Capture& capture = check.capture;
     const std::uint64_t made = capture.madeCount();
-    std::string outcome = outcomeText(check.report);
-    const std::string clean = "No errors";
-    if (outcome.starts_with(clean) && capture.exitStatus != 0)
-        outcome.replace(0, clean.size(),
-                        "The checks found nothing, but the program ended with " + capture.ending);
-    else if (outcome.starts_with(clean) && check.hasLeftOut)
-        outcome.replace(0, clean.size(),
-                        "The checks found nothing, but some launches could not be checked");
+    OutcomeWords words{.noChecks = "Only the host's calls were checked."};
+    if (capture.exitStatus != 0)
+        words.noErrors = "The checks found nothing, but the program ended with " + capture.ending;
+    else if (check.hasLeftOut)
+        words.noErrors = "The checks found nothing, but some launches could not be checked";
+    std::string outcome = outcomeText(check.report, words);
     if (!check.report.excused.known.empty())
         outcome +=
             " In the baseline: " + counted(check.report.excused.known.size(), "finding") + ".";

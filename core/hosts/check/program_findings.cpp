@@ -9,6 +9,17 @@ namespace clyde {
 
 bool isSameSite(const Finding& a, const Finding& b)
 {
+    // One line of the host's may be in a helper that all its calls go through.
+    const auto calls = [](const Finding& finding) {
+        std::vector<std::string> all = mapped(finding.launch->stack, frameText);
+        for (unsigned i = 0; i < finding.otherAccesses; ++i)
+            std::ranges::move(mapped(finding.launch->relatedStacks.at(i), frameText),
+                              std::back_inserter(all));
+        all.push_back(finding.kind == FindingKind::Api ? finding.advice : "");
+        return all;
+    };
+    if (a.kind == b.kind && traitsOf(a.kind).isOfHost && calls(a) != calls(b))
+        return false;
     return a.kind == b.kind && a.where == b.where && a.buffer == b.buffer &&
            a.severity == b.severity && (a.where.line != 0 || a.message == b.message);
 }
@@ -23,7 +34,9 @@ ProgramFindings::ProgramFindings(const CheckRequest& request)
 std::size_t ProgramFindings::add(Finding finding, Fate fate, const StepReport& step,
                                  std::optional<unsigned>& stepNumber)
 {
-    origins_.relocate(finding, whole_.program.sources);
+    const bool hasStep = finding.launch && !traitsOf(finding.kind).isOfHost;
+    if (!traitsOf(finding.kind).isOfHost)
+        origins_.relocate(finding, whole_.program.sources);
     const auto known = std::ranges::find_if(findings_, [&](const auto& other) {
         return isSameSite(other.first, finding) && (!stepNumber || other.first.step != stepNumber);
     });
@@ -34,11 +47,11 @@ std::size_t ProgramFindings::add(Finding finding, Fate fate, const StepReport& s
         }
         return static_cast<std::size_t>(known - findings_.begin());
     }
-    if (!stepNumber && finding.launch) {
+    if (!stepNumber && hasStep) {
         stepNumber = static_cast<unsigned>(whole_.steps.size());
         whole_.steps.push_back(step);
     }
-    finding.step = finding.launch ? stepNumber : std::nullopt;
+    finding.step = hasStep ? stepNumber : std::nullopt;
     if (const auto entry = baseline_.find(fingerprintOf(finding, whole_));
         entry != baseline_.end() && fate == Fate::Shown && traitsOf(finding.kind).canBeSilenced) {
         baseline_.erase(entry);

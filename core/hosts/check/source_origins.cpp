@@ -1,6 +1,7 @@
 #include "hosts/check/source_origins.h"
 
 #include "hosts/capture.h"
+#include "hosts/stack_names.h"
 #include "model/text.h"
 #include "os/files.h"
 
@@ -61,14 +62,6 @@ std::size_t runAround(const std::vector<CodeLine>& a, std::size_t i, const std::
 }
 
 } // namespace
-
-std::string shortPath(const fs::path& path)
-{
-    std::error_code error;
-    const std::string near = fs::proximate(path, error);
-    return near.empty() || near.starts_with("..") ? fs::weakly_canonical(path, error).string()
-                                                  : near;
-}
 
 void SourceOrigins::read(const fs::path& file)
 {

@@ -42,7 +42,4 @@ private:
 /// The note that `relocate` adds after all others.
 constexpr std::string_view inHostCodeNote = "that line is here in the program";
 
-/// Relative to the working folder if it lies below that.
-std::string shortPath(const std::filesystem::path& path);
-
 } // namespace clyde

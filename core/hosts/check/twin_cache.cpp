@@ -80,6 +80,8 @@ template std::optional<CheckedKernel> TwinCache::load(const std::string&) const;
 template std::optional<CheckedTwin> TwinCache::load(const std::string&) const;
 template std::optional<DeviceMacros> TwinCache::load(const std::string&) const;
 template std::optional<std::vector<TwinCondition>> TwinCache::load(const std::string&) const;
+template std::optional<std::set<unsigned>> TwinCache::load(const std::string&) const;
+template void TwinCache::store(const std::string&, const std::set<unsigned>&);
 template void TwinCache::store(const std::string&, const CheckedKernel&);
 template void TwinCache::store(const std::string&, const CheckedTwin&);
 template void TwinCache::store(const std::string&, const DeviceMacros&);

@@ -42,7 +42,8 @@ public:
 
     std::string keyOf(const std::string& text) const;
 
-    /// For `CheckedKernel`, `CheckedTwin`, `DeviceMacros` and a vector of `TwinCondition`.
+    /// For `CheckedKernel`, `CheckedTwin`, `DeviceMacros`, a set of parameters and a vector of
+    /// `TwinCondition`.
     template <typename Value>
     std::optional<Value> load(const std::string& name) const;
     template <typename Value>

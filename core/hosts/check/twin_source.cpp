@@ -44,6 +44,7 @@ void judge(const CapturedProgram& program, const std::string& name, protocol::Ke
     } else if (kernel == program.kernels.end()) {
         offer.problem = "Clang finds no such kernel in " + program.launch.source;
     } else if (kernel->usesProgramVariables || kernel->usesAssertParameters) {
+        offer.signature = *kernel;
         offer.suitsReplay = true;
         offer.problem = kernel->usesProgramVariables
                             ? "a twin would have program-scope variables of its own"
@@ -61,7 +62,8 @@ protocol::TwinOffer offerOf(const protocol::Rewritten& rewritten, const std::str
                               .isPacked = rewritten.packedKernels.contains(kernel),
                               .headerWords = table.headerWords,
                               .poolStart = table.poolStart,
-                              .writtenUnmarked = rewritten.writtenUnmarked};
+                              .writtenUnmarked = rewritten.writtenUnmarked,
+                              .touchedUnseen = rewritten.touchedUnseen};
     bool canFail = false;
     for (const Site& site : table.sites) {
         const bool isRace = isShadowSite(site) && site.kind == FindingKind::DataRace;
@@ -73,7 +75,8 @@ protocol::TwinOffer offerOf(const protocol::Rewritten& rewritten, const std::str
     if (table.ofPasses.contains(Pass::Races))
         offer.shadow = table.ofPasses.at(Pass::Races);
     const auto keepsMarks = [](const protocol::HiddenArgument& hidden) {
-        return hidden.kind == protocol::HiddenArgument::Kind::MarksOf;
+        using Kind = protocol::HiddenArgument::Kind;
+        return hidden.kind == Kind::MarksOf || hidden.kind == Kind::TouchesOf;
     };
     if (canFail || !offer.shadow.empty() || std::ranges::any_of(offer.hiddenArguments, keepsMarks))
         offer.source = rewritten.source;
@@ -138,10 +141,10 @@ CheckedKernel TwinSource::read(const protocol::DescribeKernel& request,
             writeProgram(request.program, folderFor(request.program), readWithClang);
         kernel.originals = program.origins;
         judge(program, request.kernel, kernel.offer);
+        return kernel;
     } catch (const NeedsMacros&) {
         return kernel;
     }
-    return kernel;
 }
 
 protocol::KernelOffer TwinSource::answer(const protocol::DescribeKernel& request)
@@ -181,7 +184,8 @@ protocol::Rewrite TwinSource::rewriteFor(const protocol::AskTwin& request,
                       : openFacts(request.facts, kernel.offer.signature, kind.isShortOfRoom)},
         .target = {device.driver, device.localMemory, device.parameterBytes, kind.isShortOfRoom},
         .isTwin = true,
-        .hasForeignPointers = kind.hasForeignPointers};
+        .hasForeignPointers = kind.hasForeignPointers,
+        .touched = kind.touched};
     if (!kind.pinpoints)
         return rewrite;
     protocol::purpose::Pinpoint suspects{*kind.pinpoints};

@@ -1,5 +1,6 @@
 #include "ui/editor/source_editor.h"
 #include "ui/shell/workbench.h"
+#include "ui/timeline/timeline_view.h"
 #include "window_driver.h"
 
 #include <QAction>
@@ -13,6 +14,7 @@
 #include <QTest>
 #include <QTimer>
 #include <QTreeWidget>
+#include <QWheelEvent>
 
 using namespace clyde;
 using namespace clyde::ui;
@@ -31,6 +33,12 @@ class ReachTest : public QObject {
             question->accept();
         });
         ui_->find<QPushButton>("addRemote")->click();
+    }
+
+    QString markedLine(const char* name) const
+    {
+        const auto* code = ui_->find<CodeView>(name);
+        return code->text(code->markerFindNext(0, 1 << CodeView::ErrorLine)).trimmed();
     }
 
     static QString tell(QProcess& server, const QByteArray& line)
@@ -105,10 +113,6 @@ while not __import__("os").path.exists("go"):
         QTRY_VERIFY_WITH_TIMEOUT(status->text().startsWith("Checked 95 of 95"), 60'000);
         QVERIFY(list->topLevelItem(0)->text(0).endsWith("(work-item 7; 3 times)"));
         WindowDriver::click(list->topLevelItem(0));
-        const auto markedLine = [&](const char* name) {
-            const auto* code = ui_->find<CodeView>(name);
-            return code->text(code->markerFindNext(0, 1 << CodeView::ErrorLine)).trimmed();
-        };
         QCOMPARE(markedLine("checkedKernel"), "a[get_global_id(0) + by] = by;");
         QCOMPARE(markedLine("checkedHost"), "shift(queue, (8,), None, a, np.int32(by)).wait()");
         list->expandAll();
@@ -124,6 +128,87 @@ while not __import__("os").path.exists("go"):
         dialog->close();
         ui_->activate();
         QVERIFY(ui_->run().findings.at(0).message.starts_with("write of a[100]"));
+    }
+
+    void aMistakeOfTheHostShowsBothCalls()
+    {
+        ui_->write("host.py", R"(import numpy as np, pyopencl as cl
+
+context = cl.create_some_context(False)
+work, fetch = cl.CommandQueue(context), cl.CommandQueue(context)
+fill = cl.Program(context, "kernel void fill(global int* a) { a[get_global_id(0)] = 1; }").build().fill
+a = cl.Buffer(context, 0, 400)
+fill(work, (100,), None, a)
+cl.enqueue_copy(fetch, np.empty(100, "i4"), a)
+work.finish()
+)");
+        ui_->startOnExample();
+        ui_->find<QAction>("checkProgram")->trigger();
+        ui_->find<QLineEdit>("command")->setText("/usr/bin/python3 host.py");
+        ui_->find<QLineEdit>("workingFolder")->setText(ui_->path(""));
+        ui_->find<QPushButton>("startCheck")->click();
+        QTRY_VERIFY_WITH_TIMEOUT(ui_->find<QLabel>("checkStatus")->text().contains("1 error"),
+                                 60'000);
+        WindowDriver::click(ui_->row("programFindings", "Nothing orders two commands"));
+        QCOMPARE(markedLine("checkedKernel"), R"(cl.enqueue_copy(fetch, np.empty(100, "i4"), a))");
+        QCOMPARE(markedLine("checkedHost"), "fill(work, (100,), None, a)");
+        ui_->photograph("unordered", ui_->find<QDialog>("check"));
+    }
+
+    void aLaunchIsPickedFromTheTimelineAndProfiled()
+    {
+        ui_->write("host.py", R"(import numpy as np, pyopencl as cl
+
+queue = cl.CommandQueue(cl.create_some_context(False))
+source = """kernel void relax(global float* a, int turn)
+{ for (int i = 0; i < 8; i++) a[get_global_id(0)] = sin(a[get_global_id(0)] + turn); }"""
+relax = cl.Program(queue.context, source).build().relax
+start, result = np.ones((2, 1 << 18), "f4")
+a = cl.Buffer(queue.context, 0, start.nbytes)
+for turn in range(40):
+    cl.enqueue_copy(queue, a, start)
+    relax(queue, start.shape, None, a, np.int32(turn))
+    cl.enqueue_copy(queue, result, a)
+)");
+        ui_->startOnExample();
+        ui_->find<QAction>("profileProgram")->trigger();
+        auto* dialog = ui_->find<QDialog>("programTimeline");
+        ui_->find<QLineEdit>("command")->setText("/usr/bin/python3 host.py");
+        ui_->find<QLineEdit>("workingFolder")->setText(ui_->path(""));
+        ui_->find<QPushButton>("startTimeline")->click();
+        auto* view = ui_->find<TimelineView>("timeline");
+        QTRY_COMPARE_WITH_TIMEOUT(view->timeline().rows.size(), std::size_t{2}, 60'000);
+        WindowDriver::click(
+            ui_->find<QTreeWidget>("programTimes")
+                ->findItems("uploads the same", Qt::MatchContains | Qt::MatchRecursive)
+                .at(0));
+        QCOMPARE(markedLine("timedHost"), "cl.enqueue_copy(queue, a, start)");
+
+        // Each turn has three commands.
+        const Timeline::Place launch{1, 3 * 19 + 1};
+        const double width = view->rectOf(launch).width();
+        const QPointF point = view->rectOf(launch).center();
+        QWheelEvent wheel(point, point, {}, {0, 120 * 5}, {}, {}, Qt::NoScrollPhase, false);
+        QCoreApplication::sendEvent(view->viewport(), &wheel);
+        QVERIFY(view->rectOf(launch).width() > width);
+        QVERIFY(!ui_->find<QPushButton>("profileLaunch")->isEnabled());
+        QTest::mouseClick(view->viewport(), Qt::LeftButton, {},
+                          view->rectOf(launch).center().toPoint());
+        QVERIFY(ui_->text("chosenSpan").startsWith("relax, launch 20: "));
+        QTest::keyClick(view, Qt::Key_Right);
+        QVERIFY(ui_->text("chosenSpan").startsWith("clEnqueueReadBuffer, 1 MiB: "));
+        QTest::keyClick(view, Qt::Key_Left);
+        QCOMPARE(markedLine("timedHost"), "relax(queue, start.shape, None, a, np.int32(turn))");
+        // The manual has this picture.
+        ui_->find<QLineEdit>("workingFolder")->clear();
+        ui_->find<QLineEdit>("workingFolder")->setPlaceholderText({});
+        ui_->photograph("timeline", dialog);
+        ui_->find<QLineEdit>("workingFolder")->setText(ui_->path(""));
+
+        const Report& report = ui_->look([&] { ui_->find<QPushButton>("profileLaunch")->click(); });
+        QVERIFY(report.answers.profile.has_value());
+        QCOMPARE(report.steps.at(0).arguments.at(1).spec, "19");
+        QVERIFY(!dialog->isVisible());
     }
 
     void theStoredCaptureIsListed()

@@ -1,0 +1,1 @@
+clyde_pass(touch_pass.cpp)
