@@ -48,7 +48,7 @@ HiddenArguments::Value HiddenArguments::clearedScratch(std::size_t size)
 {
     TwinDevice& device = *twins_.device;
     Memory memory;
-    if (isInOrder(call_.queue)) {
+    if (call_.isInOrder) {
         scratchLock_ = std::unique_lock(device.scratchMutex);
         TwinDevice::Scratch& scratch = device.scratch[call_.queue];
         if (scratch.size < size)

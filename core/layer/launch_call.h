@@ -26,6 +26,9 @@ struct LaunchCall {
     cl_event* event = nullptr;
     /// Taken before any lock, since it may take an interpreter's.
     HostStack stack;
+    /// Of its queue. The device is null if that is none.
+    cl_device_id device = nullptr;
+    bool isInOrder = true;
     /// Among those of its kernel; set when it is made.
     std::uint64_t number = 0;
     TouchRequest* touches = nullptr;

@@ -8,7 +8,8 @@ namespace clyde::layer {
 
 LaunchFacts::LaunchFacts(const Signature& kernel, std::uint64_t maxGroupSize)
     : step{kernel.name, {}, maxGroupSize}, pointees(kernel.parameters.size()),
-      changes(pointees.size()), kernel_(kernel), taken_(pointees.size())
+      changes(pointees.size()), kernel_(kernel), taken_(pointees.size()),
+      formerPointees_(pointees.size())
 {
     step.arguments.resize(kernel.parameters.size());
 }
@@ -16,7 +17,18 @@ LaunchFacts::LaunchFacts(const Signature& kernel, std::uint64_t maxGroupSize)
 void LaunchFacts::takeMemory(unsigned index, const KnownArgument& argument)
 {
     const std::string& name = kernel_.parameters[index].name;
-    Pointee& pointee = pointees[index] = {};
+    Pointee& pointee = pointees[index];
+    Pointee& former = formerPointees_[index];
+    std::swap(pointee, former);
+    // Many programs swap two buffers at each launch.
+    if (pointee.memory && pointee.memory->isLive && !argument.isSharedMemory &&
+        pointee.handle == handleIn<cl_mem>(argument)) {
+        hasNewMemory_ = hasNewMemory_ || !former.memory || pointee.buffer != former.buffer;
+        hasSwappedMemory_ = true;
+        step.arguments[index] = pointee.size;
+        return;
+    }
+    pointee = {};
     hasNewMemory_ = true;
     if (argument.isSharedMemory) {
         const auto pointer = reinterpret_cast<std::uintptr_t>(handleIn<void*>(argument));
@@ -42,7 +54,8 @@ void LaunchFacts::takeMemory(unsigned index, const KnownArgument& argument)
                    memory->extent(),
                    {.access = layout.access,
                     .channelOrder = layout.channelOrder,
-                    .channelType = layout.channelType}};
+                    .channelType = layout.channelType},
+                   handle};
     }
     step.arguments[index] = pointee.size;
 }
@@ -92,6 +105,15 @@ void LaunchFacts::relateMemory()
     }
 }
 
+bool LaunchFacts::mayAlias() const
+{
+    for (std::size_t second = 0; second < pointees.size(); ++second)
+        for (std::size_t first = 0; first < second && pointees[second].allocation != 0; ++first)
+            if (pointees[first].allocation == pointees[second].allocation)
+                return true;
+    return !step.aliases.empty();
+}
+
 /// Many programs set all arguments before each launch. A handle may come to mean something else.
 bool LaunchFacts::isAsTaken(unsigned index, const KnownArgument& argument) const
 {
@@ -120,8 +142,9 @@ void LaunchFacts::update(const KnownKernel& kernel, const NDRange& range, bool a
         taken_[i] = argument;
         ++changes[i];
     }
-    if (std::exchange(hasNewMemory_, false))
+    if (hasNewMemory_ || (hasSwappedMemory_ && mayAlias()))
         relateMemory();
+    hasNewMemory_ = hasSwappedMemory_ = false;
     if (layer().settings.twins->followsUnsetMemory)
         for (auto& [index, buffer] : step.buffers)
             buffer.isUnset = pointees[index].memory && mayBeUnset(*pointees[index].memory);

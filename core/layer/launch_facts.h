@@ -20,6 +20,7 @@ public:
         std::uint64_t offset = 0;
         std::uint64_t size = 0;
         protocol::BufferFacts buffer;
+        cl_mem handle = nullptr;
     };
 
     LaunchFacts(const Signature& kernel, std::uint64_t maxGroupSize);
@@ -43,12 +44,15 @@ private:
     void take(unsigned index, const KnownArgument& argument);
     void takeMemory(unsigned index, const KnownArgument& argument);
     bool isAsTaken(unsigned index, const KnownArgument& argument) const;
+    bool mayAlias() const;
     void relateMemory();
 
     const Signature& kernel_;
     /// As they were last taken.
     std::vector<KnownArgument> taken_;
+    std::vector<Pointee> formerPointees_;
     bool hasNewMemory_ = false;
+    bool hasSwappedMemory_ = false;
 };
 
 } // namespace clyde::layer

@@ -20,7 +20,7 @@ public:
     /// Null for a queue that is none.
     static StandIn* of(KnownKernel& kernel, const LaunchCall& call)
     {
-        auto* device = deviceOf(call.queue);
+        auto* device = call.device;
         if (device == nullptr)
             return nullptr;
         std::shared_ptr<StandIn>& kept = kernel.standIns[device];
@@ -120,7 +120,7 @@ private:
             hidden.touches.empty()
                 ? nullptr
                 : std::make_unique<Touches>(Touches{call.touches->id, std::move(hidden.touches)});
-        launch.isInOrder = isInOrder(call.queue);
+        launch.isInOrder = call.isInOrder;
         cl_event* const programs = call.event;
         if (programs != nullptr || call.waits.count() > 0 || LaunchWatch::needsEvent(launch))
             call.event = &launch.event;

@@ -7,7 +7,8 @@ from checked_programs import CheckedProgramTest
 from support import DEVICE, DRIVER, ROOT
 
 CASES = ROOT / "tests/cli/programs/host"
-CANNOT = {}
+# The driver takes these calls. NVIDIA's refuses a later one on the last two, which is then blamed.
+CANNOT = {"rusticl": {"region_with_no_depth"}, "gpu": {"fill_in_elements", "image_too_wide", "buffer_too_large", "image_format_missing"}}
 
 
 def cases_in(path):
@@ -27,6 +28,7 @@ class Cases(CheckedProgramTest):
 
     def check_case(self, path, name, case):
         twin = self.check(["./host", name, "fixed"])
+        # The driver lacks what the case is about.
         if twin["program_status"] == 77:
             return
         self.assertEqual(self.assert_clean(twin)["program_status"], 0)

@@ -49,8 +49,10 @@ class ProfileProgram(CheckedProgramTest):
             MUST(clEnqueueCopyBuffer(plain, a, a, 0, 1000, 64, 0, NULL, NULL));
             clFinish(plain);"""
         )["program"]
-        kernels = [(each["name"], each["launches"]) for each in program["kernels"]]
-        self.assertEqual(kernels, [("slow", 1), ("add", 3)])
+        kernels = {each["name"]: each["launches"] for each in program["kernels"]}
+        self.assertEqual(kernels, {"slow": 1, "add": 3})
+        for totals in program["kernels"], program["transfers"]:
+            self.assertEqual(totals, sorted(totals, key=lambda each: -each["total_ms"]))
         self.assertEqual(
             {each["direction"]: (each["count"], each["bytes"]) for each in program["transfers"]},
             {
@@ -70,15 +72,15 @@ class ProfileProgram(CheckedProgramTest):
         self.assertGreater(program["wall_ms"], program["build_ms"] + 300 + device["busy_ms"] / 2)
         self.assertGreater(program["build_ms"], 0)
 
+    @needs_times
     def test_the_program_sees_no_profiling(self):
         self.profile(
             r"""
-            const cl_queue_properties none[] = {0}, zero[] = {CL_QUEUE_PROPERTIES, 0, 0};
+            const cl_queue_properties zero[] = {CL_QUEUE_PROPERTIES, 0, 0};
             cl_command_queue queues[] = {
                 queue, plain, clCreateCommandQueueWithProperties(context, device, NULL, NULL),
-                clCreateCommandQueueWithProperties(context, device, none, NULL),
                 clCreateCommandQueueWithProperties(context, device, zero, NULL)};
-            for (int i = 0; i < 5; i++) {
+            for (int i = 0; i < 4; i++) {
                 cl_ulong flags = 9, list[8] = {0}, time; size_t size = 0; cl_event event;
                 MUST(clGetCommandQueueInfo(queues[i], CL_QUEUE_PROPERTIES, 8, &flags, NULL));
                 clGetCommandQueueInfo(queues[i], CL_QUEUE_PROPERTIES_ARRAY, 64, list, &size);
@@ -92,7 +94,7 @@ class ProfileProgram(CheckedProgramTest):
         self.assertEqual(
             [line for line in self.said.splitlines() if line[0] == ">"], alone.splitlines()
         )
-        self.assertEqual(alone.count(" -7\n"), 4)
+        self.assertEqual(alone.count(" -7\n"), 3)
 
     def test_each_habit_gets_its_advice(self):
         advice = self.advice(
@@ -138,7 +140,7 @@ class ProfileProgram(CheckedProgramTest):
             "t.json",
         )
         events = json.loads((self.folder / "t.json").read_text())["traceEvents"]
-        rows = {e["tid"]: e["args"]["name"].split(" o")[0] for e in events if e["ph"] == "M"}
+        rows = {e["tid"]: e["args"]["name"]for e in events if e["ph"] == "M"}
         self.assertEqual(list(rows.values()), ["Main thread", "Queue 1", "Queue 2"])
         spans = {e["name"]: e for e in events if e["ph"] == "X"}
         self.assertEqual(

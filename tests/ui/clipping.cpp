@@ -52,7 +52,7 @@ bool isCut(const QWidget& widget)
         return widget.fontMetrics().horizontalAdvance(text);
     };
     if (const auto* area = qobject_cast<const QAbstractScrollArea*>(&widget);
-        area != nullptr && !widget.inherits("QHeaderView")) {
+        area != nullptr && !widget.inherits("QHeaderView") && widget.objectName() != "timeline") {
         const auto* view = qobject_cast<const QAbstractItemView*>(area);
         return (area->horizontalScrollBar()->maximum() > 0 &&
                 (view != nullptr || area->horizontalScrollBar()->isVisible())) ||

@@ -8,12 +8,15 @@
 
 namespace clyde::ui {
 
-LineView::LineView(const char* name)
-    : title_(new ElidedLabel("lineTitle")), code_(new CodeView(CodeView::Language::OpenCl))
+LineView::LineView(const char* name, Mark mark)
+    : mark_(mark), title_(new ElidedLabel("lineTitle")),
+      code_(new CodeView(CodeView::Language::OpenCl))
 {
     code_->setObjectName(name);
     code_->setReadOnly(true);
     code_->setCaretLineVisible(false);
+    code_->setWrapMode(CodeView::WrapWord);
+    code_->setWrapIndentMode(CodeView::WrapIndentIndented);
     title_->setContentsMargins(panelMargin, panelMargin / 2, panelMargin, panelMargin / 2);
     QBoxLayout* column = makeColumn(*this, 0);
     column->addWidget(title_);
@@ -33,8 +36,10 @@ void LineView::showLine(const QString& title, const Location& where)
     code_->markerDeleteAll();
     if (where.line == 0)
         return;
-    for (const auto marker : {CodeView::ErrorLine, CodeView::ErrorSign})
-        code_->markerAdd(static_cast<int>(where.line) - 1, marker);
+    const int row = static_cast<int>(where.line) - 1;
+    code_->markerAdd(row, mark_ == Mark::Error ? CodeView::ErrorLine : CodeView::CurrentLine);
+    if (mark_ == Mark::Error)
+        code_->markerAdd(row, CodeView::ErrorSign);
     code_->SendScintilla(CodeView::SCI_GOTOPOS, code_->positionOf(where.line, 1));
     code_->SendScintilla(CodeView::SCI_VERTICALCENTRECARET);
 }

@@ -13,12 +13,15 @@ class ElidedLabel;
 class LineView : public QWidget {
     Q_OBJECT
 public:
-    explicit LineView(const char* name);
+    enum class Mark { Error, Plain };
+
+    explicit LineView(const char* name, Mark mark = Mark::Error);
 
     /// With no file, only the title is shown.
     void showLine(const QString& title, const Location& where);
 
 private:
+    Mark mark_;
     ElidedLabel* title_;
     CodeView* code_;
 };

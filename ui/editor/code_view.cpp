@@ -122,6 +122,8 @@ void CodeView::takeTheme()
     setIndicatorForegroundColor(colorOf(Tone::Error), ErrorSquiggle);
     setIndicatorForegroundColor(colorOf(Tone::Warning), WarningSquiggle);
     setIndicatorForegroundColor(colorOf(Tone::Dim), Dimmed);
+    setMarkerBackgroundColor(colorOf(Fill::ErrorLine), ErrorLine);
+    setMarkerBackgroundColor(colorOf(Fill::CurrentLine), CurrentLine);
     setIndicatorForegroundColor(colorOf(Fill::CurrentLine), Match);
     setIndicatorOutlineColor(colorOf(Tone::Warning), Match);
     setIndicatorDrawUnder(true, Match);

@@ -25,7 +25,7 @@ TimelineDialog::TimelineDialog(QWidget* parent)
       status_(makeParagraph("timelineStatus", Tone::Plain,
                             tr("The program runs with its own kernels, unchecked."))),
       view_(new TimelineView), chosen_(new ElidedLabel("chosenSpan")), times_(new TimesList),
-      host_(new LineView("timedHost"))
+      host_(new LineView("timedHost", LineView::Mark::Plain))
 {
     setObjectName("programTimeline");
     setWindowTitle(tr("Profile a program"));
@@ -43,7 +43,7 @@ TimelineDialog::TimelineDialog(QWidget* parent)
     auto* panes = new QSplitter(Qt::Vertical);
     panes->addWidget(makeTimelinePane());
     panes->addWidget(lower);
-    panes->setSizes({230, 350});
+    panes->setSizes({200, 390});
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(form_);
     layout->addLayout(makeRow({start_, status_}, 1));

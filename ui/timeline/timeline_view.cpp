@@ -236,10 +236,10 @@ void TimelineView::drawRow(QPainter& painter, std::uint32_t row) const
         if (rect.width() > 5 * fontMetrics().averageCharWidth()) {
             const QRectF room = rect.intersected(viewport()->rect()).adjusted(4, 0, -4, 0);
             painter.setPen(inkOn(fill));
-            painter.drawText(room, Qt::AlignVCenter,
-                             fontMetrics().elidedText(toQt(timeline_->names[span.name]),
-                                                      Qt::ElideRight,
-                                                      static_cast<int>(room.width())));
+            painter.drawText(
+                room, Qt::AlignVCenter,
+                fontMetrics().elidedText(toQt(timeline_->names[span.name]).remove("clEnqueue"),
+                                         Qt::ElideRight, static_cast<int>(room.width())));
         }
         left = {next, left.end()};
     }
@@ -249,7 +249,7 @@ void TimelineView::drawArrows(QPainter& painter) const
 {
     const auto inView = timeline_->arrowsBetween(timeAt(titleWidth()), timeAt(viewport()->width()));
     // More would only hide the rest; the chosen command's are among those that end near it.
-    const bool showsAll = static_cast<double>(inView.size()) * 12 <= plotWidth();
+    const bool showsAll = static_cast<double>(inView.size()) * 24 <= plotWidth();
     if (!showsAll && !chosen_)
         return;
     const auto arrows =

@@ -69,21 +69,32 @@ Timeline timelineOf(const ProgramCalls& program, StackNames& stacks)
     }
     std::vector<Timeline::Place> onHost(program.calls.size());
     std::vector<Timeline::Place> onDevice(program.calls.size());
+    const auto isFirstProcess = [&](const auto& entry) {
+        return entry.second == program.processes.begin()->second;
+    };
+    const bool isOneProcess = std::ranges::all_of(program.processes, isFirstProcess);
+    const auto isFirstDevice = [&](const ProgramCalls::Queue& queue) {
+        return queue.told.device == program.queues[0].told.device;
+    };
+    const bool isOneDevice = std::ranges::all_of(program.queues, isFirstDevice);
+    const auto rowOf = [&](const std::string& title, int process, bool isQueue) {
+        return Timeline::Row{isOneProcess ? title : fmt::format("{}: {}", process, title), process,
+                             isQueue};
+    };
     for (auto& [thread, calls] : ofThreads) {
         const int process = program.processes.at(thread);
         const bool isMain = static_cast<int>(thread) == process;
-        addRows(
-            timeline,
-            {isMain ? fmt::format("Main thread of {}", process) : fmt::format("Thread {}", thread),
-             process},
-            std::move(calls), mostLanes, onHost);
+        addRows(timeline,
+                rowOf(isMain ? "Main thread" : fmt::format("Thread {}", thread), process, false),
+                std::move(calls), mostLanes, onHost);
     }
     for (auto& [index, calls] : ofQueues) {
         const ProgramCalls::Queue& queue = program.queues.at(index);
-        addRows(
-            timeline,
-            {fmt::format("Queue {} on {}", queue.number, queue.told.device), queue.process, true},
-            std::move(calls), queue.told.isInOrder ? 1 : mostLanes, onDevice);
+        addRows(timeline,
+                rowOf(fmt::format("Queue {}{}", queue.number,
+                                  isOneDevice ? "" : " on " + queue.told.device),
+                      queue.process, true),
+                std::move(calls), queue.told.isInOrder ? 1 : mostLanes, onDevice);
     }
     for (const Call& call : program.calls) {
         const bool isCommand = ProgramCalls::isCommand(call);

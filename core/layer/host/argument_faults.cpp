@@ -13,7 +13,7 @@ using ParameterKind = Parameter::Kind;
 
 std::string imageTypeOf(cl_mem_object_type type)
 {
-    const std::map<cl_mem_object_type, std::string> names{
+    static const auto& names = *new std::map<cl_mem_object_type, std::string>{
         {CL_MEM_OBJECT_IMAGE1D, "image1d"},
         {CL_MEM_OBJECT_IMAGE2D, "image2d"},
         {CL_MEM_OBJECT_IMAGE3D, "image3d"},
@@ -135,7 +135,8 @@ std::optional<Fault> faultOfHandle(const GivenArgument& given, const HostObject*
         return faultIn(given, ", and what it is given is no such object of OpenCL's",
                        "Pass the address of a handle that OpenCL has made. A kernel cannot take a "
                        "pointer to the host's memory: copy that into a buffer.");
-    if (wanted == ObjectKind::Sampler)
+    if (wanted == ObjectKind::Sampler ||
+        (!object->isImage && parameter.kind != ParameterKind::Image))
         return std::nullopt;
     const std::string type = imageTypeOf(static_cast<const HostMemory*>(object)->type);
     const bool takesImage = parameter.kind == ParameterKind::Image;

@@ -27,6 +27,13 @@ std::optional<Fault> faultOfHandle(const GivenArgument& given, const HostObject*
 std::optional<Fault> faultOfArgument(const GivenArgument& given, const HostObject* object,
                                      cl_context context, int status);
 
+/// Whether these bits, given for a `float` or a `double`, are worth asking `doubtOfBits` about.
+inline bool mayNotBeReal(std::int64_t bits, std::size_t size)
+{
+    return bits != 0 && bits >= -(1 << 20) &&
+           bits <= (size == 4 ? 1 << 20 : std::int64_t{UINT32_MAX});
+}
+
 /// A warning, if a number's bits plainly have another type.
 std::optional<Fault> doubtOfBits(const GivenArgument& given, bool isFirst);
 

@@ -1,5 +1,6 @@
 #include "host/command_faults.h"
 
+#include "host/creation_faults.h"
 #include "model/text.h"
 #include "twin_device.h"
 
@@ -9,7 +10,6 @@
 namespace clyde::layer {
 namespace {
 
-using MaybeFault = std::optional<Fault>;
 using Kind = Command::Kind;
 using Space = Region::Space;
 
@@ -292,9 +292,13 @@ Fault faultOf(const CheckedCommand& checked, int status)
         return {.cause = "a command that it waits for has failed",
                 .cure = "Look at the status of each event.",
                 .isOverLimit = true};
-    return (command.kind == Kind::Launch ? faultOfLaunch(checked, status)
-                                         : faultOfTransfer(checked, status))
-        .value_or(plainFault(status));
+    MaybeFault fault = command.kind == Kind::Launch ? faultOfLaunch(checked, status)
+                                                    : faultOfTransfer(checked, status);
+    checked.forEachTouching([&](const Touching& touching) {
+        if (!fault && touching.memory != nullptr)
+            fault = lateFaultOf(*touching.memory);
+    });
+    return fault.value_or(plainFault(status));
 }
 
 } // namespace clyde::layer

@@ -31,12 +31,10 @@ void dropEnded(Place& place)
 
 } // namespace
 
-bool Stamp::hasEnded() const
+bool QueueOrder::hasEndedInChain(const Stamp& stamp) const
 {
-    if (queue == nullptr || number <= queue->endedUpTo_)
-        return true;
-    const auto found = chain == 0 ? queue->chains_.end() : queue->chains_.find(chain);
-    return found != queue->chains_.end() && number <= found->second.ended;
+    const auto found = chains_.find(stamp.chain);
+    return found != chains_.end() && stamp.number <= found->second.ended;
 }
 
 bool Place::follows(const Stamp& other) const

@@ -70,6 +70,7 @@ private:
     };
 
     void end(const Stamp& stamp);
+    bool hasEndedInChain(const Stamp& stamp) const;
 
     std::uint64_t count_ = 0;
     std::uint64_t endedUpTo_ = 0;
@@ -83,5 +84,11 @@ private:
 
 /// Whether so much has ever been open at once that some commands were taken to be in order.
 bool hasCoarsenedOrder();
+
+inline bool Stamp::hasEnded() const
+{
+    return queue == nullptr || number <= queue->endedUpTo_ ||
+           (chain != 0 && queue->hasEndedInChain(*this));
+}
 
 } // namespace clyde::layer

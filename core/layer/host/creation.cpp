@@ -91,6 +91,15 @@ Object describeObject(cl_mem handle)
     return memory;
 }
 
+/// NVIDIA's driver makes such a sub-buffer.
+bool liesOutsideItsBuffer(const HostObject& object)
+{
+    const auto* memory =
+        object.kind == ObjectKind::Memory ? static_cast<const HostMemory*>(&object) : nullptr;
+    return memory != nullptr && memory->parent &&
+           memory->extent.end() > memory->parent->extent.end();
+}
+
 /// A failed build is ignored by asking for its kernels.
 void useBuild(const Object& program, HostCall& call)
 {
@@ -133,7 +142,10 @@ void watchCreator(Table& table, const char* name, Explain /*explain*/)
             auto* context = source ? source->context : nullptr;
             if constexpr (kind == ObjectKind::Context)
                 context = made;
-            addObject(describeObject(made), made, context, call);
+            const Object object = describeObject(made);
+            addObject(object, made, context, call);
+            if (liesOutsideItsBuffer(*object))
+                report(call, Explain()(status, all...).value_or(plainFault(CL_INVALID_VALUE)));
         }
         if (status == CL_SUCCESS)
             noteSuccess();

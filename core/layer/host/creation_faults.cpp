@@ -246,6 +246,30 @@ MaybeFault faultOfImage(cl_context context, cl_mem_flags flags, const cl_image_f
         "pixels, and at least a row or a slice."};
 }
 
+MaybeFault lateFaultOf(const HostMemory& memory)
+{
+    const auto ask = [&](cl_image_info name) {
+        return infoOf<size_t>(driver.clGetImageInfo, static_cast<cl_mem>(memory.handle), name);
+    };
+    MaybeFault fault;
+    if (memory.isImage) {
+        const auto format = infoOf<cl_image_format>(
+            driver.clGetImageInfo, static_cast<cl_mem>(memory.handle), CL_IMAGE_FORMAT);
+        const cl_image_desc shape{memory.type, ask(CL_IMAGE_WIDTH), ask(CL_IMAGE_HEIGHT),
+                                  ask(CL_IMAGE_DEPTH), ask(CL_IMAGE_ARRAY_SIZE)};
+        fault = faultOfImage(memory.context, memory.flags & kernelAccess, &format, &shape, nullptr);
+    } else {
+        fault =
+            faultOfBuffer(memory.context, 0, static_cast<std::size_t>(memory.extent.run), nullptr);
+    }
+    if (fault) {
+        fault->cause =
+            fmt::format("its {} should not have been made: {}", memory.noun(), fault->cause);
+        fault->notes = {{"it was made here", memory.made}};
+    }
+    return fault;
+}
+
 MaybeFault faultOfBuild(cl_program program, const char* options, int status)
 {
     if (status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS ||
@@ -267,7 +291,9 @@ MaybeFault faultOfBuild(cl_program program, const char* options, int status)
 MaybeFault faultOfKernel(cl_program program, const char* name, int status)
 {
     if (status == CL_INVALID_PROGRAM_EXECUTABLE)
-        return Fault{"its program has not been built", "Call `clBuildProgram` first."};
+        return contains(lowercase(firstErrorIn(program)), "error")
+                   ? faultOfBuild(program, nullptr, status)
+                   : Fault{"its program has not been built", "Call `clBuildProgram` first."};
     if (status != CL_INVALID_KERNEL_NAME || name == nullptr)
         return std::nullopt;
     std::vector<std::string> names =

@@ -114,9 +114,9 @@ void settleFailedCommands(CheckedCommand& checked)
     const std::lock_guard lock(hostMutex);
     std::erase_if(failedCommands(), [&](FailedCommand& failed) {
         const Verdict verdict = verdictOn(failed, checked);
-        // A simpler kernel may be doing the work.
-        if (verdict == Verdict::Mended || (checked.kernel != nullptr && failed.kernel != nullptr &&
-                                           failed.failure->fault().isOverLimit))
+        // A simpler kernel or a smaller buffer may be doing the work.
+        if (verdict == Verdict::Mended ||
+            (checked.command.kind == failed.kind && failed.failure->fault().isOverLimit))
             failed.failure->mend();
         if (verdict == Verdict::Ignored)
             failed.failure->ignore(checked.call,

@@ -72,6 +72,12 @@ void useArgument(CheckedCommand& checked, const Issued& issued, unsigned index)
     const bool isNull = parameter != nullptr && parameter->takesBuffer() && argument.fact == 0;
     const bool isReleased = argument.object && argument.object->isReleased();
     call.isExplained = call.isExplained || argument.isExplained || argument.failure;
+    if (argument.sharedAddress != 0 && !sharedAllocationAt(argument.sharedAddress)) {
+        report(call, {fmt::format("the shared memory for {} of `{}` has been freed",
+                                  kernel.nameOf(index), call.kernel),
+                      "Call `clSVMFree` after the last launch that uses it has ended."});
+        call.refusal = CL_INVALID_KERNEL_ARGS;
+    }
     if (!isNull && !isReleased && !argument.failure)
         return;
     // PoCL takes a null image, and crashes at the launch.
@@ -95,10 +101,26 @@ void useArgument(CheckedCommand& checked, const Issued& issued, unsigned index)
         call.refusal = CL_INVALID_KERNEL_ARGS;
 }
 
+/// Whether the arguments need no look, and will need none while `isPlain` holds.
+bool arePlain(const HostKernel& kernel)
+{
+    return !kernel.surplus &&
+           std::ranges::all_of(kernel.arguments, [](const HostArgument& argument) {
+               return argument.isSet && !argument.failure && !argument.isExplained &&
+                      argument.sharedAddress == 0 &&
+                      (!argument.object ||
+                       (argument.object->references > 0 && !argument.object->isImage));
+           });
+}
+
 void useArguments(CheckedCommand& checked, const Issued& issued)
 {
     HostKernel& kernel = *checked.kernel;
     checked.call.kernel = issued.kernel->name;
+    const bool isPlain = arePlain(kernel);
+    if (isPlain && kernel.isPlain)
+        return;
+    kernel.isPlain = isPlain;
     checked.call.launch =
         launchedKernel(checked.command.launch->kernel)->tally.load()->launches + 1;
     for (unsigned i = 0; i < kernel.arguments.size(); ++i)
@@ -153,19 +175,20 @@ void noteEnqueued(CheckedCommand& checked, const std::shared_ptr<Issued>& issued
     for (const auto& event : checked.waits)
         waits.push_back(&event->place);
     std::vector<MappedUse> mapped;
+    std::shared_ptr<const Issued> fixed = issued;
     std::unique_lock lock(hostMutex);
     issued->place = checked.queue->order->add(
         waits, command.order != Command::Order::Plain && command.waits.given().empty(),
         command.order == Command::Order::Barrier);
     if (inHost && !command.blocks && !unseenCalls.enqueue)
-        watchTransfer(issued, inHost->box, inHost->isWritten);
-    noteUses(checked, issued, mapped);
+        watchTransfer(fixed, inHost->box, inHost->isWritten);
+    noteUses(checked, fixed, mapped);
     if (command.blocks) {
         issued->place.end();
         closeEndedTransfers();
     }
     if (checked.kernel != nullptr)
-        checked.kernel->lastLaunch = issued;
+        checked.kernel->lastLaunch = std::move(fixed);
     if (!checked.queue->order->isInOrder && hasCoarsenedOrder())
         leaveOut("", "too many were open at once", "the order of some commands");
     lock.unlock();
@@ -197,6 +220,9 @@ cl_int enqueue(CheckedCommand& checked, Issued& issued)
         launch->touches = &request;
     }
     launch->stack = issued.stack;
+    launch->device = checked.queue != nullptr ? checked.queue->device : deviceOf(launch->queue);
+    launch->isInOrder =
+        checked.queue != nullptr ? checked.queue->order->isInOrder : isInOrder(launch->queue);
     const cl_int status = passOn(checked.command);
     launch->touches = nullptr;
     issued.launch = checked.call.launch = launch->number;
@@ -214,7 +240,11 @@ cl_int checkCommand(Command& command)
         useArguments(checked, *issued);
     if (call.refusal != 0)
         return call.refusal;
-    const std::optional<Fault> fault = call.isExplained ? std::nullopt : quietFaultOf(checked);
+    const bool isPlain = checked.kernel != nullptr && checked.queue != nullptr &&
+                         checked.waits.empty() && checked.kernel->isPlain &&
+                         checked.kernel->context == checked.queue->context;
+    const std::optional<Fault> fault =
+        call.isExplained || isPlain ? std::nullopt : quietFaultOf(checked);
     // If the driver crashes, this is why.
     if (fault)
         const Failure warning(call, CL_SUCCESS, *fault, false);

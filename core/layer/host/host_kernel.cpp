@@ -90,13 +90,48 @@ void noteSurplus(HostKernel& kernel, cl_uint index, cl_int status, HostCall& cal
 
 decltype(cl_icd_dispatch::clSetKernelArg) setNext = nullptr;
 
+/// The short way, for what a loop does at each launch. False if it needs a closer look.
+bool setAgain(HostKernel& kernel, cl_uint index, size_t size, const void* value)
+{
+    if (index >= kernel.arguments.size() || value == nullptr || (size != 4 && size != 8))
+        return false;
+    HostArgument& argument = kernel.arguments[index];
+    const auto* bytes = static_cast<const std::byte*>(value);
+    const std::uint64_t bits =
+        size == 4 ? loadAs<std::uint32_t>(bytes) : loadAs<std::uint64_t>(bytes);
+    const std::int64_t integer =
+        size == 4 ? loadAs<std::int32_t>(bytes) : loadAs<std::int64_t>(bytes);
+    const auto isIn = [&](const std::shared_ptr<HostObject>& object) {
+        return object && size == sizeof(void*) &&
+               bits == std::bit_cast<std::uintptr_t>(object->handle) && object->references > 0 &&
+               object->context == kernel.context && !object->isImage;
+    };
+    const bool isNumber =
+        size == argument.numberSize && !(argument.isReal && mayNotBeReal(integer, size));
+    const bool isFormer = !isNumber && argument.object && isIn(argument.former);
+    if (argument.failure || argument.isExplained ||
+        !(isNumber || isFormer || isIn(argument.object)) ||
+        setNext(static_cast<cl_kernel>(kernel.handle), index, size, value) != CL_SUCCESS)
+        return false;
+    if (isNumber)
+        argument.fact = argument.isSigned ? static_cast<std::uint64_t>(integer) : bits;
+    if (isFormer)
+        argument.object.swap(argument.former);
+    if (const HostMemory* memory = argument.memory())
+        argument.fact = static_cast<std::uint64_t>(memory->extent.run);
+    return true;
+}
+
 cl_int setArgument(cl_kernel handle, cl_uint index, size_t size, const void* value)
 {
     HostCall call{"clSetKernelArg"};
-    HostKernel* kernel = useAgain<HostKernel>(handle, call);
+    auto* kernel = useAgain<HostKernel>(handle, call);
+    if (kernel != nullptr && setAgain(*kernel, index, size, value))
+        return CL_SUCCESS;
     if (kernel == nullptr)
         return call.refusal != 0 ? call.refusal : setNext(handle, index, size, value);
     call.kernel = kernel->source().name;
+    kernel->isPlain = false;
     if (index >= kernel->arguments.size()) {
         const cl_int status = setNext(handle, index, size, value);
         noteSurplus(*kernel, index, status, call);
@@ -105,8 +140,8 @@ cl_int setArgument(cl_kernel handle, cl_uint index, size_t size, const void* val
     GivenArgument given{kernel->parameter(index), index, size, value};
     if (value != nullptr)
         std::memcpy(&given.bits, value, std::min(size, sizeof given.bits));
-    std::shared_ptr<HostObject> object = objectIn(given, *kernel, call);
     HostArgument& argument = kernel->arguments[index];
+    std::shared_ptr<HostObject> object = objectIn(given, *kernel, call);
     argument.isExplained = call.refusal != 0 || call.isExplained;
     if (call.refusal != 0)
         return call.refusal;
@@ -123,9 +158,16 @@ cl_int setArgument(cl_kernel handle, cl_uint index, size_t size, const void* val
         report(call, *doubt);
     argument.isSet = true;
     argument.isNullOnPurpose = argument.isNullOnPurpose && !object;
-    argument.object = std::move(object);
+    argument.former = std::exchange(argument.object, std::move(object));
     argument.sharedAddress = 0;
     argument.fact = factOf(given, argument);
+    if (given.parameter != nullptr && given.parameter->kind == Parameter::Kind::Value &&
+        given.parameter->type.kind == Type::Kind::Scalar) {
+        const char kind = clyde::infoOf(given.parameter->type.scalar).kind;
+        argument.numberSize = given.parameter->type.size;
+        argument.isSigned = kind == 'i';
+        argument.isReal = kind == 'f';
+    }
     return status;
 }
 
@@ -139,6 +181,7 @@ cl_int setSharedArgument(cl_kernel handle, cl_uint index, const void* pointer)
     if (kernel == nullptr)
         return status;
     call.kernel = kernel->source().name;
+    kernel->isPlain = false;
     if (index >= kernel->arguments.size()) {
         noteSurplus(*kernel, index, status, call);
     } else if (status != CL_SUCCESS) {

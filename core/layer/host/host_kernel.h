@@ -14,8 +14,14 @@ struct HostArgument {
     bool isNullOnPurpose = false;
     /// A buffer, an image or a sampler.
     std::shared_ptr<HostObject> object;
+    /// What it was before. Many programs swap two buffers at each launch.
+    std::shared_ptr<HostObject> former;
     /// As in `Issued`.
     std::uint64_t fact = 0;
+    /// Not 0 once it has been given a number of its size, which is this.
+    std::size_t numberSize = 0;
+    bool isSigned = false;
+    bool isReal = false;
     /// Not 0 for a pointer into shared virtual memory that is coarse-grained.
     std::uintptr_t sharedAddress = 0;
     /// Of the last call that set it.
@@ -41,6 +47,9 @@ struct HostKernel : HostObject {
     std::vector<HostArgument> arguments;
     /// Of a call that has set an argument which it does not have.
     std::shared_ptr<Failure> surplus;
+    /// Nothing was wrong with the arguments of its last launch, and since then they have only been
+    /// given other numbers, or buffers that they had before.
+    std::atomic<bool> isPlain = false;
     /// Its last launch that the driver took. Needs `hostMutex`.
     std::shared_ptr<const Issued> lastLaunch;
     std::atomic<KernelSource*> knownSource = nullptr;

@@ -3,12 +3,13 @@
 #include "connection.h"
 
 #include <bit>
-#include <fmt/core.h>
 
 namespace clyde::layer {
 namespace {
 
 constexpr std::size_t mostRecent = 1024;
+/// In case a second queue is made. So few stay in the processor's cache.
+constexpr std::size_t mostRecentOfOnlyQueue = 16;
 constexpr std::uint64_t mostUsesOfKernel = 4096;
 constexpr std::size_t mostPairs = 1U << 16U;
 
@@ -125,8 +126,8 @@ bool isRepeatOf(const MemoryUse& a, const MemoryUse& b)
 {
     const Issued& first = *a.command;
     const Issued& second = *b.command;
-    return first.stack == second.stack && first.kernel == second.kernel &&
-           first.facts == second.facts && first.range == second.range && a.box == b.box &&
+    return first.range == second.range && first.stack == second.stack &&
+           first.kernel == second.kernel && first.facts == second.facts && a.box == b.box &&
            a.parameter == b.parameter && first.touches == second.touches;
 }
 
@@ -155,10 +156,13 @@ void MemoryUses::add(MemoryUse use, const HostObject* memory)
     };
     Recent* own = nullptr;
     for (Recent& recent : recent_) {
-        while (!recent.uses.empty() && recent.uses.front().command->place.stamp.hasEnded())
-            recent.uses.pop_front();
         if (recent.queue == place.stamp.queue && recent.areWrites == use.isWrite)
             own = &recent;
+        if (recent.queue == place.stamp.queue && recent.queue->isInOrder &&
+            !hasEverHadConcurrency && memory != nullptr)
+            continue;
+        while (!recent.uses.empty() && recent.uses.front().command->place.stamp.hasEnded())
+            recent.uses.pop_front();
         if (!recent.areWrites && !use.isWrite)
             continue;
         auto other = recent.uses.rbegin();
@@ -174,7 +178,7 @@ void MemoryUses::add(MemoryUse use, const HostObject* memory)
                 told().gated.push_back({*other, use, origin()});
         }
         if (other == recent.uses.rend() && !place.follows(recent.dropped))
-            giveUp("", fmt::format("more than {} were open on one memory", mostRecent));
+            giveUp("", "too many were open at once on one memory");
     }
     if (!suspects.empty())
         tellPairs(use, suspects, origin());
@@ -187,7 +191,8 @@ void MemoryUses::add(MemoryUse use, const HostObject* memory)
         place.follows(own->uses.back().command->place.stamp))
         own->uses.pop_back();
     own->uses.push_back(std::move(use));
-    if (own->uses.size() > mostRecent) {
+    while (own->uses.size() >
+           (hasEverHadConcurrency || memory == nullptr ? mostRecent : mostRecentOfOnlyQueue)) {
         own->dropped = own->uses.front().command->place.stamp;
         own->uses.pop_front();
     }
@@ -199,8 +204,7 @@ bool MemoryUses::mayBeWriting(const Box& box) const
         return !use.command->place.stamp.hasEnded() && overlapOf(use.box, box).isPossible();
     };
     return std::ranges::any_of(recent_, [&](const Recent& recent) {
-        return recent.areWrites &&
-               (!recent.dropped.hasEnded() || std::ranges::any_of(recent.uses, isIn));
+        return recent.areWrites && std::ranges::any_of(recent.uses, isIn);
     });
 }
 

@@ -106,8 +106,12 @@ void addObject(std::shared_ptr<HostObject> object, void* handle, cl_context cont
     object->context = context;
     object->made = call.stack();
     const std::lock_guard lock(hostMutex);
-    if (object->kind == ObjectKind::Queue)
-        allObjects().queues.push_back(std::static_pointer_cast<HostQueue>(object));
+    if (object->kind == ObjectKind::Queue) {
+        auto& queues = allObjects().queues;
+        queues.push_back(std::static_pointer_cast<HostQueue>(object));
+        hasEverHadConcurrency =
+            hasEverHadConcurrency || queues.size() > 1 || !queues[0]->order->isInOrder;
+    }
     allObjects().byHandle[handle] = std::move(object);
 }
 

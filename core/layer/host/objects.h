@@ -97,6 +97,8 @@ void releaseHeldObjects();
 
 /// Whether commands in this context may run at the same time.
 bool hasConcurrency(cl_context context);
+/// In any context.
+inline bool hasEverHadConcurrency = false;
 /// That of its newest queue; null if it has none.
 cl_device_id deviceInUse(cl_context context);
 

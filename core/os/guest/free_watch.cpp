@@ -21,7 +21,7 @@ struct Allocator {
 constinit Allocator next;
 
 /// Looking them up may itself free.
-bool findAllocator()
+__attribute__((noinline)) bool findAllocator()
 {
     if (next.free == nullptr && !next.isBeingFound.exchange(true)) {
         next.reallocate =
@@ -80,10 +80,8 @@ void FreeWatch::stop(std::size_t slot)
         --inUse_;
 }
 
-bool FreeWatch::seesFreed(void* block)
+bool FreeWatch::holdsWatched(void* block)
 {
-    if (inUse_.load(std::memory_order_relaxed) == 0 || block == nullptr)
-        return false;
     const auto start = reinterpret_cast<std::uintptr_t>(block);
     const std::size_t size = malloc_usable_size(block);
     bool isWatched = false;
@@ -104,7 +102,7 @@ bool FreeWatch::seesFreed(void* block)
 extern "C" __attribute__((visibility("default"))) void free(void* block) noexcept
 {
     using namespace clyde::os;
-    if (findAllocator() && !freeWatch.seesFreed(block))
+    if ((next.free != nullptr || findAllocator()) && !freeWatch.seesFreed(block))
         next.free.load()(block);
 }
 

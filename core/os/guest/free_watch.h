@@ -20,9 +20,15 @@ public:
     void stop(std::size_t slot);
 
     /// True if the block must be kept.
-    bool seesFreed(void* block);
+    bool seesFreed(void* block)
+    {
+        return inUse_.load(std::memory_order_relaxed) != 0 && block != nullptr &&
+               holdsWatched(block);
+    }
 
 private:
+    bool holdsWatched(void* block);
+
     std::array<std::atomic<const void*>, 1024> addresses_{};
     std::atomic<std::size_t> inUse_ = 0;
     /// No slot from here on is in use.

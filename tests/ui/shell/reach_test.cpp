@@ -38,7 +38,9 @@ class ReachTest : public QObject {
     QString markedLine(const char* name) const
     {
         const auto* code = ui_->find<CodeView>(name);
-        return code->text(code->markerFindNext(0, 1 << CodeView::ErrorLine)).trimmed();
+        return code
+            ->text(code->markerFindNext(0, 1 << CodeView::ErrorLine | 1 << CodeView::CurrentLine))
+            .trimmed();
     }
 
     static QString tell(QProcess& server, const QByteArray& line)
@@ -161,7 +163,7 @@ work.finish()
 
 queue = cl.CommandQueue(cl.create_some_context(False))
 source = """kernel void relax(global float* a, int turn)
-{ for (int i = 0; i < 8; i++) a[get_global_id(0)] = sin(a[get_global_id(0)] + turn); }"""
+{ a[get_global_id(0)] = sqrt(a[get_global_id(0)] + turn); }"""
 relax = cl.Program(queue.context, source).build().relax
 start, result = np.ones((2, 1 << 18), "f4")
 a = cl.Buffer(queue.context, 0, start.nbytes)
@@ -186,11 +188,12 @@ for turn in range(40):
 
         // Each turn has three commands.
         const Timeline::Place launch{1, 3 * 19 + 1};
-        const double width = view->rectOf(launch).width();
-        const QPointF point = view->rectOf(launch).center();
-        QWheelEvent wheel(point, point, {}, {0, 120 * 5}, {}, {}, Qt::NoScrollPhase, false);
-        QCoreApplication::sendEvent(view->viewport(), &wheel);
-        QVERIFY(view->rectOf(launch).width() > width);
+        for (int turn = 0; turn < 40 && view->rectOf(launch).width() < 40; ++turn) {
+            const QPointF point = view->rectOf(launch).topLeft();
+            QWheelEvent wheel(point, point, {}, {0, 120}, {}, {}, Qt::NoScrollPhase, false);
+            QCoreApplication::sendEvent(view->viewport(), &wheel);
+        }
+        QVERIFY(view->rectOf(launch).width() >= 40);
         QVERIFY(!ui_->find<QPushButton>("profileLaunch")->isEnabled());
         QTest::mouseClick(view->viewport(), Qt::LeftButton, {},
                           view->rectOf(launch).center().toPoint());

@@ -101,6 +101,18 @@ CASE(released_after_the_launch) /* fine */
     clReleaseMemObject(a);
 }
 
+CASE(shared_memory_freed) /* error api: the shared memory for `a` of `add` has been freed */
+{
+    void* a = clSVMAlloc(context, CL_MEM_READ_WRITE, 256, 0);
+    if (a == NULL)
+        exit(77);
+    clSetKernelArgSVMPointer(add, 0, a);
+    SET_INT(add, 1, 0);
+    if (!fixed)
+        clSVMFree(context, a);
+    GO(queue, add, 8); /* FAULT */
+}
+
 CASE(buffer_of_another_context) /* error api: `a`.*belongs to another context */
 {
     cl_context other = fixed ? context : clCreateContext(NULL, 1, &device, NULL, NULL, NULL);

@@ -120,13 +120,13 @@ CASE(buffer_too_large) /* error api: the largest buffer of the device has */
     cl_mem a = clCreateBuffer(context, 0, fixed ? 256 : (size_t)1 << 50, NULL, NULL); /* FAULT */
     PUT(add, 0, a);
     SET_INT(add, 1, 0);
-    GO(queue, add, 8); /* NOTE */
+    GO(queue, add, 8);
 }
 
 CASE(buffer_sizes_tried_and_a_null_argument) /* fine */
 {
     cl_mem a = NULL, none = NULL;
-    for (size_t size = (size_t)1 << 50; a == NULL; size >>= 40)
+    for (size_t size = (size_t)1 << 50; !a || WRITE(queue, a, CL_TRUE, 0, 1, values, ALONE); size >>= 40)
         a = clCreateBuffer(context, 0, size, NULL, NULL);
     cl_kernel maybe = kernel_of(program, "maybe");
     PUT(maybe, 0, a);
@@ -174,7 +174,7 @@ CASE(options_tried) /* fine */
 {
     cl_program made = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     if (clBuildProgram(made, 1, &device, "-cl-no-such-thing", NULL, NULL) != CL_SUCCESS)
-        MUST(clBuildProgram(made, 1, &device, "", NULL, NULL));
+        made = build(source, "");
     kernel_of(made, "add");
 }
 

@@ -52,7 +52,8 @@ CASE(queue_of_another_context) /* error api: the buffer belongs to another conte
 
 static void ask(cl_event event, cl_int status, void* done)
 {
-    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    MUST(clRetainEvent(event));
+    MUST(clReleaseEvent(event));
     __atomic_store_n((int*)done, 1, __ATOMIC_SEQ_CST);
 }
 
