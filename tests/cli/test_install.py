@@ -20,7 +20,7 @@ class InstallTest(FolderTest):
             self.output("./clyde", "test", prefix / "share/clyde/examples/blur.toml", "-d", "cpu"),
         )
         self.output(
-            "./clyde", "capture", "-o", "out", "--", BUILD / "bench-bare-program", "cpu", "once"
+            "./clyde", "capture", "-o", "out", "--", BUILD / "bench-bare-program", "cpu"
         )
         self.assertTrue((self.folder / "out/001-multiply.toml").exists())
         page = gzip.decompress((prefix / "share/man/man1/clyde.1.gz").read_bytes()).decode()

@@ -76,7 +76,9 @@ class SeesNoDifference(CheckedProgramTest):
         self.assertTrue(alone[-1].endswith(" 41"), alone)
         document = self.check(program, "--check", "all")
         self.assertEqual([line for line in self.said.splitlines() if line[:1] == ">"], alone)
-        self.assertEqual((document["findings"], document["launches"]["checked"]), ([], 1))
+        found = [(f["severity"], f["message"][:50]) for f in document["findings"]]
+        self.assertEqual(found, [("warning", "`clSetKernelArg` failed with CL_INVALID_ARG_INDEX:")])
+        self.assert_all_checked(document, 2)
 
     def test_twins_go_with_the_programs_own_objects(self):
         program = self.program(

@@ -39,8 +39,19 @@ bool hasRunWithOtherGroups(const CheckedCommand& checked)
 {
     const std::lock_guard lock(hostMutex);
     const Issued* last = checked.kernel != nullptr ? checked.kernel->lastLaunch.get() : nullptr;
-    return last != nullptr && last->facts == factsOf(*checked.kernel) &&
-           last->range.local != checked.command.launch->range().local;
+    if (last == nullptr || last->facts != factsOf(*checked.kernel))
+        return false;
+    const NDRange& before = last->range;
+    const NDRange now = checked.command.launch->range();
+    if (!before.local || !now.local || now.local == before.local || volume(*now.local) == 0)
+        return false;
+    // The same work, perhaps padded anew; or as many groups.
+    for (std::size_t axis = 0; axis < 3 && now.groups() != before.groups(); ++axis)
+        if (std::max(now.global.at(axis), before.global.at(axis)) -
+                std::min(now.global.at(axis), before.global.at(axis)) >=
+            now.local->at(axis))
+            return false;
+    return true;
 }
 
 Verdict verdictOn(FailedCommand& failed, const CheckedCommand& checked)
