@@ -27,6 +27,7 @@ struct Region {
 
     static Region ofBytes(cl_mem buffer, std::size_t offset, std::size_t size);
 
+    // NOLINTNEXTLINE(*-const-cast): a handle is not written through
     cl_mem handle() const { return static_cast<cl_mem>(const_cast<void*>(memory)); }
     std::uint64_t count() const { return size[0] * size[1] * size[2]; }
     std::uint64_t first() const

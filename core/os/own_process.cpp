@@ -65,6 +65,7 @@ int threadId()
 bool isMapped(const void* start, std::size_t size)
 {
     const std::size_t lead = reinterpret_cast<std::uintptr_t>(start) % getpagesize();
+    // NOLINTNEXTLINE(*-const-cast): nothing is written
     return msync(static_cast<char*>(const_cast<void*>(start)) - lead, lead + size, MS_ASYNC) == 0;
 }
 

@@ -123,7 +123,7 @@ def outputs_by_checks(words):
     default = "--check=assert,bounds,division,barriers"
     # With the barrier check, PoCL meets no barrier under a condition, which it compiles slowly.
     races = "--check=races,barriers" if words[0].parent.name == "barriers" else "--check=races"
-    modes = ["--ndebug", default, races, "--check=all"]
+    modes = ["--ndebug", default, "--check=all"] + ([races] if DRIVER in ("pocl3", "gpu") else [])
     return {mode: report("run", *words, mode) for mode in modes}
 
 

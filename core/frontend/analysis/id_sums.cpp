@@ -27,9 +27,11 @@ MaybeSum plus(MaybeSum a, const MaybeSum& b, Integer times)
     if (!a || !b || b->parameter || isTooLarge(times) || isTooLarge(b->constant))
         return std::nullopt;
     a->constant += b->constant * times;
-    for (const auto& [counter, factor] : b->factors)
-        if (isTooLarge(a->factors[counter] += factor * times))
+    for (const auto& [counter, factor] : b->factors) {
+        a->factors[counter] += factor * times;
+        if (isTooLarge(a->factors[counter]))
             return std::nullopt;
+    }
     std::erase_if(a->factors, [](const auto& entry) { return entry.second == 0; });
     return isTooLarge(a->constant) ? std::nullopt : a;
 }

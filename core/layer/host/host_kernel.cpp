@@ -195,7 +195,8 @@ cl_int setSharedArgument(cl_kernel handle, cl_uint index, const void* pointer)
         HostArgument& argument = kernel->arguments[index] = {.isSet = true};
         const auto address = reinterpret_cast<std::uintptr_t>(pointer);
         const auto allocation = sharedAllocationAt(address);
-        argument.fact = allocation ? allocation->start + allocation->size - address : address != 0;
+        argument.fact = allocation ? allocation->start + allocation->size - address
+                                   : static_cast<std::uint64_t>(address != 0);
         argument.sharedAddress = allocation && !allocation->isFineGrained ? address : 0;
     }
     return status;
