@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import frames
 import whole_programs
 
 HERE = Path(__file__).resolve().parent
@@ -347,16 +348,21 @@ def measure_program_profiles(device: str) -> None:
         print_row(*row)
 
 
+def measure_frames(device: str) -> None:
+    for row in frames.cost_rows(device, peak_bytes):
+        print_row(*row)
+
+
 def measure_timeline(device: str) -> None:
-    frames = []
+    paints = []
     with tempfile.TemporaryDirectory() as folder:
         file = f"{folder}/timeline"
         for count in "10000", "1000000":
             program: Command = [BUILD / "bench-bare-solver", device, "smooth", "16", count]
             seconds_of([BUILD / "clyde", "profile", "--for-window", file, "--", *program])
             screen = ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24"]
-            frames.append(numbers_from([*screen, BUILD / "bench-window-times", file, "timeline"]))
-    for which, few, many in zip(("median", "longest"), *frames):
+            paints.append(numbers_from([*screen, BUILD / "bench-window-times", file, "timeline"]))
+    for which, few, many in zip(("median", "longest"), *paints):
         print(f"The {which} frame of a million commands: {many:.1f} ms, {many / few:.2f} of 10,000")
 
 
@@ -426,6 +432,7 @@ PARTS: dict[str, Callable[[str], None]] = {
     "peaks": measure_peaks,
     "trace": measure_trace,
     "tuning": measure_tuning,
+    "frames": measure_frames,
     "window": measure_window,
     "editor": measure_editor,
     "files": measure_files,

@@ -14,6 +14,30 @@
 namespace clyde {
 namespace {
 
+/// The bytes of each file of `HostProgram::valuesFile`.
+std::map<std::string, std::string> valuesOfFrames(const PreparedLaunch& prepared,
+                                                  const HostProgram& program)
+{
+    std::map<std::string, std::string> files;
+    const Plan& plan = prepared.plan;
+    for (const PlannedStep& step : plan.steps)
+        if (step.sizesFollowFrame && plan.frames > 1)
+            throw Refusal("An exported program has the same work sizes and repeats in every frame, "
+                          "but this step's use `frame`: give it the largest, and let the kernel "
+                          "return early",
+                          step.where);
+    for (std::uint64_t frame = 0; frame < plan.frames && (frame == 0 || !files.empty()); ++frame) {
+        prepared.frames.moveTo(frame);
+        for (const PlannedStep& step : plan.steps)
+            for (const unsigned index : step.followsFrame)
+                if (const std::string file = program.valuesFile(step, index); !file.empty())
+                    files[file].append(step.arguments[index].value.begin(),
+                                       step.arguments[index].value.end());
+    }
+    prepared.frames.moveTo(0);
+    return files;
+}
+
 void writeExport(const PreparedLaunch& prepared, const ExportRequest& request)
 {
     const Launch& launch = prepared.launch;
@@ -29,6 +53,8 @@ void writeExport(const PreparedLaunch& prepared, const ExportRequest& request)
         addToBundle(bundle, {source.filename(), source, os::readTextFile(source).utf8}, search),
         build.defines, join(build.options, " "), launch.debug};
 
+    const std::map<std::string, std::string> values = valuesOfFrames(prepared, program);
+
     for (BundledFile& file : bundle)
         file.name = "kernel/" + file.name;
     for (auto& [name, text] :
@@ -43,6 +69,8 @@ void writeExport(const PreparedLaunch& prepared, const ExportRequest& request)
     writeBundle(bundle, request.folder);
 
     os::makeFolder(request.folder + "/data");
+    for (const auto& [file, bytes] : values)
+        os::writeFile(request.folder + "/data/" + file, bytes);
     for (std::size_t i = 0; i < prepared.plan.buffers.size(); ++i) {
         if (program.dataFile(i).empty())
             continue;
@@ -62,6 +90,19 @@ std::string HostProgram::dataFile(std::size_t buffer) const
     return isIdentifier(planned.name) && planned.name.size() < 100
                ? planned.name + ".bin"
                : fmt::format("buffer-{}.bin", buffer + 1);
+}
+
+std::string HostProgram::valuesFile(const PlannedStep& step, std::size_t argument) const
+{
+    if (plan.frames == 1 || std::ranges::count(step.followsFrame, argument) == 0 ||
+        step.arguments[argument].kind != protocol::KernelArgument::Kind::Value)
+        return {};
+    return fmt::format("step-{}-argument-{}.bin", &step - plan.steps.data() + 1, argument + 1);
+}
+
+std::string indented(const std::string& code)
+{
+    return replaceAll(code, "\n    ", "\n        ");
 }
 
 std::string stringLiteral(std::string_view text)

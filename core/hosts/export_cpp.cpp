@@ -85,7 +85,7 @@ std::string cppBuffer(const HostProgram& program, std::size_t index)
                        uppercase(imageTypeName(buffer.imageKind, array.shape.size())));
 }
 
-std::string cppStep(const Plan& plan, const PlannedStep& step)
+std::string cppStep(const HostProgram& program, const PlannedStep& step)
 {
     const NDRange& range = step.facts.range;
     std::string text =
@@ -98,10 +98,32 @@ std::string cppStep(const Plan& plan, const PlannedStep& step)
     if (step.repeat > 1)
         text += fmt::format(", .repeat = {}", step.repeat);
     text += step.kernel->usesAssertParameters ? ", .takesAssertBuffers = true}" : "}";
-    for (std::size_t i = 0; i < step.kernel->parameters.size(); ++i)
-        text += fmt::format(",\n               /* {} */ {}", step.kernel->parameters[i].name,
-                            cppArgument(plan, step.arguments[i], step.kernel->parameters[i]));
+    for (std::size_t i = 0; i < step.kernel->parameters.size(); ++i) {
+        const Parameter& parameter = step.kernel->parameters[i];
+        const std::string file = program.valuesFile(step, i);
+        text += fmt::format(",\n               /* {} */ {}", parameter.name,
+                            file.empty() ? cppArgument(program.plan, step.arguments[i], parameter)
+                                         : fmt::format("run.valueIn({}, frame, {})",
+                                                       stringLiteral(file), parameter.type.size));
+    }
     return text + ");\n";
+}
+
+std::string cppFrames(const HostProgram& program)
+{
+    const Plan& plan = program.plan;
+    std::string frame;
+    for (const PlannedStep& step : plan.steps)
+        frame += step.runsOnce && plan.frames > 1
+                     ? "\n    if (frame == 0)" + indented(cppStep(program, step))
+                     : cppStep(program, step);
+    for (const auto& [first, second] : plan.swaps)
+        frame += fmt::format("    run.swap({}, {});\n", stringLiteral(plan.buffers[first].name),
+                             stringLiteral(plan.buffers[second].name));
+    if (plan.frames == 1)
+        return frame;
+    return fmt::format("\n    for (std::size_t frame = 0; frame < {}; ++frame) {{{}    }}\n",
+                       plan.frames, indented(frame));
 }
 
 } // namespace
@@ -121,8 +143,7 @@ std::map<std::string, std::string> cppProject(const HostProgram& program)
         if (buffer.isOutput)
             outputs.push_back(stringLiteral(buffer.name));
     }
-    for (const PlannedStep& step : program.plan.steps)
-        body += cppStep(program.plan, step);
+    body += cppFrames(program);
     const std::string main = fmt::format(R"(// SPDX-License-Identifier: MIT-0
 //
 //     cmake -S . -B build && cmake --build build && build/run --help

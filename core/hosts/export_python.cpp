@@ -103,7 +103,7 @@ std::string pythonBuffer(const HostProgram& program, std::size_t index)
         accessFlagOf(buffer), uppercase(imageTypeName(buffer.imageKind, array.shape.size())));
 }
 
-std::string pythonStep(const Plan& plan, const PlannedStep& step)
+std::string pythonStep(const HostProgram& program, const PlannedStep& step)
 {
     const NDRange& range = step.facts.range;
     const auto sizes = [&](const Size3& size) {
@@ -115,9 +115,14 @@ std::string pythonStep(const Plan& plan, const PlannedStep& step)
     for (std::size_t i = 0; i < step.kernel->parameters.size(); ++i) {
         const Parameter& parameter = step.kernel->parameters[i];
         const protocol::KernelArgument& argument = step.arguments[i];
+        if (const std::string file = program.valuesFile(step, i); !file.empty()) {
+            text += fmt::format("        run.value_in({}, frame, {}),  # {}\n", stringLiteral(file),
+                                parameter.type.size, parameter.name);
+            continue;
+        }
         const bool isStruct = !argument.value.empty() && !parameter.type.isNumeric();
-        text += fmt::format("        {},  # {}{}\n", pythonArgument(plan, argument, parameter),
-                            parameter.name,
+        text += fmt::format("        {},  # {}{}\n",
+                            pythonArgument(program.plan, argument, parameter), parameter.name,
                             isStruct ? " = " + excerpt(valueText(reinterpret_cast<const std::byte*>(
                                                                      argument.value.data()),
                                                                  parameter.type),
@@ -131,6 +136,22 @@ std::string pythonStep(const Plan& plan, const PlannedStep& step)
     return text +
            (step.kernel->usesAssertParameters ? "        takes_assert_buffers=True,\n" : "") +
            "    )\n";
+}
+
+std::string pythonFrames(const HostProgram& program)
+{
+    const Plan& plan = program.plan;
+    std::string frame;
+    for (const PlannedStep& step : plan.steps)
+        frame += step.runsOnce && plan.frames > 1
+                     ? "\n    if frame == 0:" + indented(pythonStep(program, step))
+                     : pythonStep(program, step);
+    for (const auto& [first, second] : plan.swaps)
+        frame += fmt::format("    run.swap({}, {})\n", stringLiteral(plan.buffers[first].name),
+                             stringLiteral(plan.buffers[second].name));
+    return plan.frames == 1
+               ? frame
+               : fmt::format("\n    for frame in range({}):{}", plan.frames, indented(frame));
 }
 
 } // namespace
@@ -150,8 +171,7 @@ std::map<std::string, std::string> pythonScript(const HostProgram& program)
         if (buffer.isOutput)
             outputs.push_back(stringLiteral(buffer.name));
     }
-    for (const PlannedStep& step : program.plan.steps)
-        body += pythonStep(program.plan, step);
+    body += pythonFrames(program);
     body += fmt::format("\n    return run.finish([{}])\n", join(outputs, ", "));
     const std::string script = replaceAll(std::string(embedded::hostScript), "DEBUG = True",
                                           program.debug ? "DEBUG = True" : "DEBUG = False");

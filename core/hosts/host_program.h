@@ -15,6 +15,8 @@ struct HostProgram {
 
     /// In the folder `data`; empty for zeros.
     std::string dataFile(std::size_t buffer) const;
+    /// In that folder too, with the argument's value in each frame; empty if it has only one.
+    std::string valuesFile(const PlannedStep& step, std::size_t argument) const;
 };
 
 /// A literal that C++ and Python read alike.
@@ -22,6 +24,9 @@ std::string stringLiteral(std::string_view text);
 
 /// "1024, 768".
 std::string sizeList(const Size3& size, unsigned dimensions);
+
+/// By four more spaces, after each line break.
+std::string indented(const std::string& code);
 
 std::string uppercase(std::string_view text);
 

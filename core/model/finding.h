@@ -148,6 +148,8 @@ struct Finding {
     /// The kernel or helper that `where` lies in, if a check tells.
     std::string function;
     std::optional<HostLaunch> launch;
+    /// The first in which it was found, if the launch has frames.
+    std::optional<std::uint64_t> frame;
 };
 
 inline Seen seenOf(const Finding& finding)

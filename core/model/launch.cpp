@@ -49,6 +49,23 @@ DeepGroups deepGroupsNamed(std::string_view name)
     return static_cast<DeepGroups>(found - names.begin());
 }
 
+std::vector<Swap> swapsIn(std::string_view text)
+{
+    std::vector<Swap> swaps;
+    for (const std::string& pair : split(text, ';')) {
+        const std::vector<std::string> names = splitWords(replaceAll(pair, ",", " "));
+        if (!names.empty())
+            swaps.push_back({names[0], join({names.begin() + 1, names.end()}, ", ")});
+    }
+    return swaps;
+}
+
+std::string swapsText(const std::vector<Swap>& swaps)
+{
+    return join(mapped(swaps, [](const Swap& swap) { return swap.first + ", " + swap.second; }),
+                "; ");
+}
+
 void chooseChecks(Launch& launch, const std::vector<std::string>& names)
 {
     const Checks& chosen = launch.checks.emplace(checksNamed(names));

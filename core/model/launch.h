@@ -44,7 +44,20 @@ struct Step {
     Location where;
     std::map<std::string, Location> keyPlaces;
     UnknownKeys unknownKeys;
+    /// It sets things up, and so belongs to the first frame only.
+    bool runsOnce = false;
 };
+
+/// Two buffers that change places after each frame.
+struct Swap {
+    std::string first;
+    std::string second;
+    Location where;
+};
+
+/// Reads "a, b", or several such pairs parted by semicolons. The planner refuses what is no pair.
+std::vector<Swap> swapsIn(std::string_view text);
+std::string swapsText(const std::vector<Swap>& swaps);
 
 struct Tolerance {
     double absolute = 0;
@@ -102,6 +115,9 @@ struct Launch {
     Bindings variables;
     Bindings buffers;
     std::vector<Step> steps;
+    /// How often the steps run, each time on the buffers that the last has left. Empty for once.
+    Binding frames;
+    std::vector<Swap> swaps;
     std::vector<ExpectedBuffer> expectedBuffers;
     std::vector<ExpectedFinding> expectedFindings;
     std::vector<ExpectedFinding> ignoredFindings;

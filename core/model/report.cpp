@@ -51,6 +51,16 @@ std::string stepTitle(const Report& report, unsigned step)
     return fmt::format("step {}, {}", step + 1, report.steps.at(step).kernel);
 }
 
+std::string whenText(const Report& report, const Finding& finding)
+{
+    std::vector<std::string> parts;
+    if (finding.frame)
+        parts.push_back(fmt::format("frame {}", *finding.frame));
+    if (finding.step && report.steps.size() > 1 && !finding.launch)
+        parts.push_back(stepTitle(report, *finding.step));
+    return parts.empty() ? "" : " [" + join(parts, ", ") + "]";
+}
+
 std::string rangeText(const StepReport& step)
 {
     const NDRange range = step.range.value_or(NDRange());
@@ -81,11 +91,17 @@ std::string outcomeText(const Report& report, const OutcomeWords& words)
         return "Stopped.";
     const auto errors = static_cast<std::uint64_t>(
         std::ranges::count(report.findings, Severity::Error, &Finding::severity));
-    const std::string found = errors == 0 ? words.noErrors : counted(errors, "error");
+    std::string found = errors == 0 ? words.noErrors : counted(errors, "error");
     if (report.status() == Status::Error && !report.timings)
         return fmt::format("Could not run: {}.", found);
+    if (const auto& frames = report.frames; frames && frames->run == frames->asked)
+        found += " in " + counted(frames->run, "frame");
+    else if (frames && frames->run > 0)
+        found += fmt::format(", so the run ended after {} of {}", groupedDigits(frames->run),
+                             counted(frames->asked, "frame"));
     if (report.answers.profile && errors == 0)
-        return fmt::format("Profiled without checks: the median is {}.",
+        return fmt::format("Profiled without checks: the median{} is {}.",
+                           report.frames ? fmt::format(" of frame {}", report.frames->current) : "",
                            durationText(report.answers.profile->times.median()));
     if (report.checking.checks.empty())
         return found + ". " + words.noChecks;

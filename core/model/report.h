@@ -131,10 +131,20 @@ struct Answers {
     std::optional<Tuning> tuning;
 };
 
+/// Of a launch that has frames.
+struct FramesReport {
+    std::uint64_t asked = 0;
+    /// Those that have come to their end.
+    std::uint64_t run = 0;
+    /// The one that the steps, the answers and a profile are about.
+    std::uint64_t current = 0;
+};
+
 struct Report {
     std::optional<Device> device;
     ProgramReport program;
     std::vector<StepReport> steps;
+    std::optional<FramesReport> frames;
     std::vector<BufferReport> buffers;
     /// Data files that the launch read.
     std::vector<std::string> dataFiles;
@@ -162,6 +172,8 @@ std::string_view nameOf(Status status);
 
 /// "step 2, sharpen".
 std::string stepTitle(const Report& report, unsigned step);
+/// " [frame 300, step 2, sharpen]", with as much as tells it apart; perhaps nothing.
+std::string whenText(const Report& report, const Finding& finding);
 /// "global 1024 (a guess), local 64".
 std::string rangeText(const StepReport& step);
 struct OutcomeWords {

@@ -34,6 +34,13 @@ struct PlannedStep {
     std::vector<protocol::KernelArgument> arguments;
     protocol::StepFacts facts;
     std::uint64_t repeat = 1;
+    bool runsOnce = false;
+    /// The arguments that are worked out again for each frame.
+    std::vector<unsigned> followsFrame;
+    /// So are the global size, the offset or the repeats.
+    bool sizesFollowFrame = false;
+    /// What holds in every frame, where `facts` holds only in the present one.
+    std::optional<protocol::StepFacts> factsOfAllFrames;
 };
 
 struct PlannedExpectation {
@@ -43,13 +50,29 @@ struct PlannedExpectation {
     Location where;
 };
 
+/// Its steps are as they are in one frame.
 struct Plan {
     std::deque<PlannedBuffer> buffers;
     std::vector<PlannedStep> steps;
     std::vector<PlannedExpectation> expectations;
 
+    /// False for a launch that does not speak of frames, and then there is one.
+    bool hasFrames = false;
+    std::uint64_t frames = 1;
+    std::uint64_t frame = 0;
+    /// The buffers that change places after each frame, in this order.
+    std::vector<std::array<unsigned, 2>> swaps;
+
     std::optional<std::size_t> bufferNamed(std::string_view name) const;
+    /// Whether the step has any work-item in this frame.
+    bool runs(std::size_t step) const;
+    /// The buffer that held, during a frame, what this one holds after it.
+    std::size_t beforeSwaps(std::size_t buffer) const;
+    std::optional<std::uint64_t> frameOfFindings() const;
 };
+
+/// By its own name, or by that of a parameter that it is bound to. Refuses any other.
+std::size_t usedBufferNamed(const std::string& name, const Plan& plan, const Report& report);
 
 struct PlanInputs {
     const Launch& launch;
@@ -60,9 +83,5 @@ struct PlanInputs {
     /// For each parameter, how many bytes of it the kernel reaches, where that is known.
     std::function<std::vector<std::uint64_t>(protocol::StepFacts)> measureExtents;
 };
-
-/// Puts the steps, the buffers and every mistake into `report`, not only the first. The plan can be
-/// run only if there was none.
-Plan makePlan(const PlanInputs& inputs, Report& report);
 
 } // namespace clyde

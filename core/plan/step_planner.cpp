@@ -125,9 +125,11 @@ Number StepPlanner::lookUp(const std::string& name)
     const bool isSizeName =
         name.size() == 2 && contains("gl", name.substr(0, 1)) && contains("xyz", name.substr(1));
     const Parameter* parameter = kernel_.parameter(name);
+    // A parameter with one of Clyde's own names may be given that very name.
     if (isScalarParameter(parameter) &&
         (!isSizeName || findBinding(step_.arguments, name) != nullptr) &&
-        !(isSizeName && inProgress_.contains({Unknown::Kind::Parameter, name})))
+        !((isSizeName || name == "frame") &&
+          inProgress_.contains({Unknown::Kind::Parameter, name})))
         return loadNumber(reinterpret_cast<const std::byte*>(valueOf(*parameter).data()),
                           parameter->type.scalar);
     if (isSizeName)
@@ -140,6 +142,10 @@ Number StepPlanner::lookUp(const std::string& name)
     }
     if (contains(name, "."))
         return bufferProperty(name);
+    if (name == "frame") {
+        ++frameUses_;
+        return plan_.frame;
+    }
 
     std::vector<std::string> known;
     for (const Binding& variable : launch_.variables)
@@ -147,7 +153,7 @@ Number StepPlanner::lookUp(const std::string& name)
     for (const Parameter& other : kernel_.parameters)
         if (isScalarParameter(&other))
             known.push_back(other.name);
-    known.insert(known.end(), {"gx", "gy", "gz", "lx", "ly", "lz"});
+    known.insert(known.end(), {"gx", "gy", "gz", "lx", "ly", "lz", "frame"});
     throw Refusal(fmt::format("there is no value called `{}`. {}", name, suggestName(name, known)));
 }
 
@@ -248,8 +254,10 @@ SizeHints StepPlanner::sizeHints()
 
 const NDRange& StepPlanner::range()
 {
-    if (range_)
+    if (range_) {
+        frameUses_ += rangeFollowsFrame_ ? 1U : 0U;
         return *range_;
+    }
     const InProgress guard(*this, {Unknown::Kind::WorkSize});
     const auto global = sizesOf(Unknown::Kind::GlobalSize);
     const auto local = sizesOf(Unknown::Kind::LocalSize);
@@ -313,6 +321,8 @@ std::string StepPlanner::specOf(const Parameter& parameter)
         return std::string(trim(given->text));
     if (findBinding(parameter.takesBuffer() ? launch_.buffers : launch_.variables,
                     parameter.name) != nullptr)
+        return parameter.name;
+    if (plan_.hasFrames && parameter.name == "frame" && isScalarParameter(&parameter))
         return parameter.name;
     if (parameter.kind == ParameterKind::Local)
         return guessLocalSpec(parameter);
@@ -541,7 +551,10 @@ void StepPlanner::planArgument(const Parameter& parameter, PlannedStep& planned)
     std::optional<std::uint64_t>& fact = planned.facts.arguments.emplace_back();
     try {
         argument.spec = parameter.kind == ParameterKind::Unsupported ? "" : specOf(parameter);
+        const std::uint64_t frameUses = frameUses_;
         planned.arguments.push_back(argumentFor(parameter, fact));
+        if (frameUses_ != frameUses && !step_.runsOnce && !parameter.takesBuffer())
+            planned.followsFrame.push_back(static_cast<unsigned>(planned.arguments.size() - 1));
         if (const auto index = planned.arguments.back().number;
             planned.arguments.back().kind == ArgumentKind::Buffer) {
             argument.buffer = plan_.buffers[index].name;
@@ -602,6 +615,62 @@ std::optional<Size3> StepPlanner::paddedDataSize(const PlannedStep& planned)
     return size != whole.global ? std::optional(size) : std::nullopt;
 }
 
+std::optional<Finding> StepPlanner::planSizes(PlannedStep& planned)
+{
+    const std::uint64_t frameUses = frameUses_;
+    report_.steps.at(index_).range = planned.facts.range = range();
+    rangeFollowsFrame_ = frameUses_ != frameUses;
+    KernelLimits limits = inputs_.device.limits(launch_.options);
+    planned.facts.mayBeUneven = limits.allowsUnevenGroups && (!range().local || range().isUneven());
+    limits.requiredLocal = kernel_.requiredLocal;
+    planned.repeat = step_.repeat.empty() ? 1 : sizeOf(step_.repeat);
+    report_.steps.at(index_).repeat = planned.repeat;
+    if (planned.repeat == 0)
+        throw Refusal("`repeat` is 0: use 1 or more", placeOfKey(step_, "repeat"));
+    planned.sizesFollowFrame = frameUses_ != frameUses && !step_.runsOnce;
+    const auto problem = checkRange(range(), limits);
+    if (!problem)
+        return std::nullopt;
+    return Finding{.kind = FindingKind::Launch,
+                   .message = problem->message,
+                   .where = placeOfKey(step_, "local"),
+                   .fixes = problem->fixes};
+}
+
+void StepPlanner::followFrame(PlannedStep& planned)
+{
+    std::string subject;
+    try {
+        if (planned.sizesFollowFrame) {
+            const std::optional<Size3> local = std::exchange(range_, std::nullopt)->local;
+            unpadded_.reset();
+            if (range().local != local)
+                throw Refusal("The local size cannot change from frame to frame: use one for all",
+                              placeOfKey(step_, "local"));
+            if (std::optional<Finding> problem = planSizes(planned))
+                throw Refusal(std::move(*problem));
+        }
+        for (const unsigned index : planned.followsFrame) {
+            const Parameter& parameter = kernel_.parameters[index];
+            subject = parameter.name;
+            protocol::KernelArgument argument =
+                argumentFor(parameter, planned.facts.arguments[index]);
+            if (argument.number != planned.arguments[index].number)
+                throw Refusal("its size cannot change from frame to frame: use the largest");
+            planned.arguments[index] = std::move(argument);
+        }
+    } catch (const Refusal& refusal) {
+        Finding finding = refusal.finding;
+        if (!subject.empty())
+            finding.message = fmt::format("Argument `{}`: {}", subject, finding.message);
+        if (const Binding* given = findBinding(step_.arguments, subject))
+            finding.where = given->where;
+        finding.step = index_;
+        finding.frame = plan_.frame;
+        throw Refusal(std::move(finding));
+    }
+}
+
 void StepPlanner::run()
 {
     report_.steps.at(index_).kernel = kernel_.name;
@@ -609,30 +678,21 @@ void StepPlanner::run()
                         step_.where,
                         {},
                         {.kernel = kernel_.name, .maxGroupSize = inputs_.device.maxGroupSize}};
+    planned.runsOnce = step_.runsOnce;
     checkArgumentNames();
     try {
-        report_.steps.at(index_).range = planned.facts.range = range();
-        KernelLimits limits = inputs_.device.limits(launch_.options);
-        planned.facts.mayBeUneven =
-            limits.allowsUnevenGroups && (!range().local || range().isUneven());
-        if (volume(range().global) == 0 && limits.allowsEmptyRange)
+        std::optional<Finding> problem = planSizes(planned);
+        if (volume(range().global) == 0 && !planned.sizesFollowFrame &&
+            inputs_.device.limits(launch_.options).allowsEmptyRange)
             addFinding({.kind = FindingKind::Launch,
                         .message = "The global size is 0, so no work-item runs",
                         .where = placeOfKey(step_, "global"),
                         .severity = Severity::Warning});
-        limits.requiredLocal = kernel_.requiredLocal;
-        if (auto problem = checkRange(range(), limits))
-            addFinding({.kind = FindingKind::Launch,
-                        .message = problem->message,
-                        .where = placeOfKey(step_, "local"),
-                        .fixes = problem->fixes});
-        planned.repeat = step_.repeat.empty() ? 1 : evaluateSize(step_.repeat, scope_);
-        if (planned.repeat == 0)
-            throw Refusal("`repeat` is 0: use 1 or more", placeOfKey(step_, "repeat"));
+        if (problem)
+            addFinding(std::move(*problem));
     } catch (const Refusal& refusal) {
         addFinding(refusal.finding);
     }
-    report_.steps.at(index_).repeat = planned.repeat;
     for (const Parameter& parameter : kernel_.parameters)
         planArgument(parameter, planned);
     for (unsigned second = 0; second < planned.arguments.size(); ++second) {

@@ -18,6 +18,9 @@ public:
                 Plan& plan, Report& report);
 
     void run();
+    /// Works out again what depends on the plan's frame.
+    void followFrame(PlannedStep& planned);
+    std::uint64_t sizeOf(const std::string& expression) { return evaluateSize(expression, scope_); }
     bool uses(std::size_t buffer) const { return used_.contains(buffer); }
     /// The values of `spec` in this step's scope, with the type of `model`.
     SharedArray arrayLike(const Array& model, const std::string& name, const std::string& spec);
@@ -58,6 +61,8 @@ private:
                                          std::optional<std::uint64_t>& fact);
 
     void checkArgumentNames();
+    /// Returns what the device has against them.
+    std::optional<Finding> planSizes(PlannedStep& planned);
     void planArgument(const Parameter& parameter, PlannedStep& planned);
     void addAssertBuffers(PlannedStep& planned);
     void addFinding(Finding finding);
@@ -72,6 +77,9 @@ private:
     Scope scope_;
 
     std::set<Unknown> inProgress_;
+    /// Counts each use of `frame`, so that whatever makes it rise is known to follow the frame.
+    std::uint64_t frameUses_ = 0;
+    bool rangeFollowsFrame_ = false;
     std::optional<NDRange> range_;
     /// A guessed global size before it was padded to whole work-groups.
     std::optional<Size3> unpadded_;

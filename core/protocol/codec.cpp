@@ -71,5 +71,7 @@ CLYDE_MESSAGE(Answer<Built>)
 CLYDE_MESSAGE(Answer<MissingContents>)
 CLYDE_MESSAGE(Answer<Transferred>)
 CLYDE_MESSAGE(Answer<Ran>)
+CLYDE_MESSAGE(Answer<RanFrames>)
+CLYDE_MESSAGE(Answer<Restored>)
 
 } // namespace clyde::protocol

@@ -101,6 +101,7 @@ struct SetBuffers {
     std::vector<BufferLayout> buffers;
     /// Keep a second copy of the inputs on the device, to start the next launch from.
     bool keepInputs = false;
+    bool keepCheckpoint = false;
 };
 
 struct Transferred {
@@ -170,8 +171,45 @@ struct Ran {
     CommandTimes times;
 };
 
-using WorkerRequest =
-    std::variant<ListDevices, OpenDevice, ListImageFormats, ProbeMacros, Build, DescribeProgram,
-                 SetBuffers, Upload, ResetBuffers, Download, RunKernel>;
+struct RanFrames {
+    /// From the start of the first launch to the end of the last.
+    double ms = 0;
+    /// Some launch has written to the failure log.
+    bool hasFailures = false;
+};
+
+/// Many frames without a wait between them. No step may take scratch, results or numbers.
+struct RunFrames {
+    using Reply = RanFrames;
+    std::uint64_t frames = 1;
+    std::vector<RunKernel> steps;
+    /// The buffers that change places after each frame, in this order.
+    std::vector<std::array<unsigned, 2>> swaps;
+    /// The step and the index of each argument that has a value for each frame.
+    std::vector<std::array<unsigned, 2>> changing;
+    /// Their bytes, frame after frame.
+    std::vector<std::uint8_t> values;
+};
+
+/// Copies these buffers and all `Kept` memory on the device, in place of the last such copy.
+struct SaveCheckpoint {
+    using Reply = Done;
+    std::uint64_t name = 0;
+    std::vector<unsigned> buffers;
+};
+
+struct Restored {
+    /// A new worker has no checkpoint.
+    bool isFound = false;
+};
+
+struct RestoreCheckpoint {
+    using Reply = Restored;
+    std::uint64_t name = 0;
+};
+
+using WorkerRequest = std::variant<ListDevices, OpenDevice, ListImageFormats, ProbeMacros, Build,
+                                   DescribeProgram, SetBuffers, Upload, ResetBuffers, Download,
+                                   RunKernel, RunFrames, SaveCheckpoint, RestoreCheckpoint>;
 
 } // namespace clyde::protocol

@@ -73,6 +73,13 @@ private:
 struct Attempt {
     protocol::Rewrite request;
     BuiltProgram program;
+
+    /// Builds the same again, for a worker that may be a new one.
+    void rebuild(Builder& builder)
+    {
+        program =
+            program.rewritten ? builder.tryRewritten(request).value() : builder.buildQuietly();
+    }
 };
 
 } // namespace clyde

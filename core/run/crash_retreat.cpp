@@ -18,7 +18,8 @@ Finding crashFinding(const Plan& plan, std::size_t step, const std::string& caus
                 ? "Look at what was not checked, and for private arrays too large for the device."
                 : "That is most often an access out of bounds. A debug run with the bounds check "
                   "finds its line.",
-        .step = static_cast<unsigned>(step)};
+        .step = static_cast<unsigned>(step),
+        .frame = plan.frameOfFindings()};
     if (kernel.recursion) {
         finding.message += ", and it recurses here";
         finding.advice = "OpenCL C has no recursion: use a loop, with an array for its stack.";

@@ -42,6 +42,11 @@ protocol::KernelArgument hiddenArgument(const protocol::HiddenArgument& hidden,
     }
 }
 
+bool isScreened(const BuiltProgram& program, const PlannedStep& step)
+{
+    return program.rewritten && program.rewritten->screenedKernels.contains(step.kernel->name);
+}
+
 /// Moves the numbers among the hidden arguments into one buffer, a word for each.
 void packNumbers(std::vector<protocol::KernelArgument>& hidden)
 {
@@ -57,14 +62,35 @@ void packNumbers(std::vector<protocol::KernelArgument>& hidden)
     hidden.push_back(std::move(numbers));
 }
 
+/// Adds the steps again for each way in which the swaps can arrange their buffers, so that an
+/// unset buffer is followed into every parameter that it comes to.
+void addSwappedSteps(const Plan& plan, std::vector<protocol::StepFacts>& steps)
+{
+    std::map<std::size_t, protocol::BufferFacts> buffers;
+    for (const protocol::StepFacts& step : steps)
+        for (const auto& [parameter, buffer] : step.buffers)
+            buffers.emplace(buffer.index, buffer);
+    for (std::size_t frame = 0; frame < plan.swaps.size(); ++frame) {
+        for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+            protocol::StepFacts step = steps[frame * plan.steps.size() + i];
+            for (auto& [parameter, buffer] : step.buffers)
+                buffer = buffers.at(plan.beforeSwaps(buffer.index));
+            steps.push_back(std::move(step));
+        }
+    }
+}
+
 } // namespace
 
 double Launcher::start()
 {
+    ++starts_;
     worker_ = nullptr;
     worker_ = &pool_.workerFor(device);
     // Nothing is to cross a network twice.
-    protocol::SetBuffers request{.keepInputs = keepsInputs_ || !device.host.empty()};
+    protocol::SetBuffers request{.keepInputs = keepsInputs_ || !device.host.empty(),
+                                 .keepCheckpoint =
+                                     plan.frame > 0 && prepared_->frames.hasCheckpoint()};
     for (const PlannedBuffer& buffer : plan.buffers) {
         const Array& array = *buffer.contents.array;
         protocol::BufferLayout& layout = request.buffers.emplace_back(protocol::BufferLayout{
@@ -82,6 +108,8 @@ double Launcher::start()
     for (const unsigned missing : worker_->call(request).buffers)
         ms += worker_->upload(missing, plan.buffers.at(missing).contents.array->bytes.span()).ms;
     ms += worker_->call(protocol::ResetBuffers()).ms;
+    if (plan.frame > 0)
+        prepared_->frames.catchUp(*prepared_, *this);
     worker_->takePrinted();
     return ms;
 }
@@ -93,28 +121,69 @@ void Launcher::restart()
         if (!plan.buffers[buffer].mayBeWritten)
             request.skipped.insert(buffer);
     worker_->call(request);
+    if (plan.frame > 0)
+        prepared_->frames.catchUp(*prepared_, *this);
     worker_->takePrinted();
 }
 
 WorkerClient::KernelResult Launcher::run(const BuiltProgram& program, std::size_t step,
                                          const Supply& supply)
 {
-    if (plan.steps[step].facts.range.items() == 0)
+    if (!plan.runs(step))
         return {};
-    const bool screens = program.rewritten &&
-                         program.rewritten->screenedKernels.contains(plan.steps[step].kernel->name);
-    WorkerClient::KernelResult first = launch(program, step, screens, supply);
-    if (!screens || first.log.empty())
+    const auto launch = [&](bool onlyScreens) {
+        return worker_->runKernel(requestFor(program, step, onlyScreens, supply),
+                                  withTimeToCompile(timeLimit));
+    };
+    WorkerClient::KernelResult first = launch(true);
+    if (first.log.empty() || !isScreened(program, plan.steps[step]))
         return first;
-    WorkerClient::KernelResult recorded = launch(program, step, false, supply);
+    WorkerClient::KernelResult recorded = launch(false);
     recorded.ms += first.ms;
     return recorded;
 }
 
-WorkerClient::KernelResult Launcher::launch(const BuiltProgram& program, std::size_t step,
-                                            bool onlyScreens, const Supply& supply)
+void Launcher::swap()
+{
+    if (!plan.swaps.empty())
+        worker_->call(protocol::RunFrames{.swaps = plan.swaps});
+}
+
+bool Launcher::canRunFrames(const BuiltProgram& program) const
+{
+    bool can = true;
+    const auto notice = [&](const protocol::HiddenArgument&) {
+        can = false;
+        return protocol::KernelArgument();
+    };
+    for (std::size_t index = 0; index < plan.steps.size(); ++index) {
+        const PlannedStep& step = plan.steps[index];
+        requestFor(program, index, false, notice);
+        if (step.sizesFollowFrame || step.kernel->usesProgramVariables ||
+            step.kernel->usesAssertParameters ||
+            (program.rewritten && program.rewritten->packedKernels.contains(step.kernel->name)))
+            return false;
+    }
+    return can;
+}
+
+protocol::RanFrames Launcher::runFrames(protocol::RunFrames request, double seconds)
+{
+    return worker_->call(std::move(request), withTimeToCompile(seconds));
+}
+
+double Launcher::withTimeToCompile(double seconds) const
+{
+    // llvmpipe compiles within the launch, and no kernel can be endless on it.
+    constexpr double compilingSeconds = 300;
+    return seconds + (device.driver.loopLimit > 0 ? compilingSeconds : 0);
+}
+
+protocol::RunKernel Launcher::requestFor(const BuiltProgram& program, std::size_t step,
+                                         bool onlyScreens, const Supply& supply) const
 {
     const PlannedStep& planned = plan.steps[step];
+    onlyScreens = onlyScreens && isScreened(program, planned);
     protocol::RunKernel request{program.built.program, planned.kernel->name, planned.facts.range,
                                 planned.arguments, planned.repeat};
     request.isGuarded = program.isGuarded;
@@ -131,10 +200,7 @@ WorkerClient::KernelResult Launcher::launch(const BuiltProgram& program, std::si
         request.logPoolStart = program.rewritten->table.poolStart;
         request.resultsTellLength = program.rewritten->resultsTellLength;
     }
-    // llvmpipe compiles within the launch, and no kernel can be endless on it.
-    constexpr double compilingSeconds = 300;
-    return worker_->runKernel(std::move(request),
-                              timeLimit + (device.driver.loopLimit > 0 ? compilingSeconds : 0));
+    return request;
 }
 
 Array Launcher::fetch(std::size_t buffer)
@@ -156,9 +222,12 @@ protocol::Rewrite rewriteRequestFor(const Plan& plan, const Device& device, Chec
                               .target = {device.driver, device.localMemory, device.parameterBytes}};
     for (const PlannedStep& step : plan.steps) {
         // An empty step is never launched, and an analysis needs some ids.
-        for (std::uint64_t& size : request.steps.emplace_back(step.facts).range.global)
+        for (std::uint64_t& size :
+             request.steps.emplace_back(step.factsOfAllFrames.value_or(step.facts)).range.global)
             size = std::max<std::uint64_t>(size, 1);
     }
+    if (plan.frames > 1 && request.checks.contains(Check::Uninit))
+        addSwappedSteps(plan, request.steps);
     return request;
 }
 

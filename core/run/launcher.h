@@ -1,7 +1,6 @@
 #pragma once
 
-#include "plan/plan.h"
-#include "run/builder.h"
+#include "run/prepared_launch.h"
 
 #include <cstring>
 
@@ -22,24 +21,41 @@ public:
     using Supply = std::function<protocol::KernelArgument(const protocol::HiddenArgument&)>;
 
     /// With `keepsInputs`, starting again needs no upload.
+    Launcher(PreparedLaunch& prepared, bool keepsInputs, double timeLimit)
+        : Launcher(prepared.pool, prepared.device, prepared.plan, keepsInputs, timeLimit)
+    {
+        prepared_ = &prepared;
+    }
+    /// For a plan that stays in its first frame.
     Launcher(DevicePool& pool, const Device& device, const Plan& plan, bool keepsInputs,
              double timeLimit)
         : device(device), plan(plan), timeLimit(timeLimit), pool_(pool), keepsInputs_(keepsInputs)
     {
     }
 
-    /// Puts every buffer in its state before the first step, on a new worker if the last is spent.
-    /// Returns the device's milliseconds.
+    /// Puts every buffer in its state before the first step of the plan's frame, on a new worker if
+    /// the last is spent. Returns the device's milliseconds.
     double start();
     /// Again after `start`, for the buffers that the steps can write.
     void restart();
     WorkerClient::KernelResult run(const BuiltProgram& program, std::size_t step,
                                    const Supply& supply = {});
+    /// Ends a frame.
+    void swap();
     Array fetch(std::size_t buffer);
+
+    /// Whether the worker can launch frame after frame of it with no word from here.
+    bool canRunFrames(const BuiltProgram& program) const;
+    /// `onlyScreens` is for a kernel that has a screening body; any other ignores it.
+    protocol::RunKernel requestFor(const BuiltProgram& program, std::size_t step, bool onlyScreens,
+                                   const Supply& supply) const;
+    protocol::RanFrames runFrames(protocol::RunFrames request, double seconds);
 
     /// Only after `start`.
     WorkerClient& worker() const { return *worker_; }
     std::string takePrinted() const { return worker_ != nullptr ? worker_->takePrinted() : ""; }
+    /// How often `start` has been called.
+    unsigned starts() const { return starts_; }
     /// Of the last `fetch`.
     const CommandTimes& downloadTimes() const { return downloadTimes_; }
     double downloadMs() const { return downloadMs_; }
@@ -50,17 +66,18 @@ public:
     double timeLimit;
 
 private:
-    WorkerClient::KernelResult launch(const BuiltProgram& program, std::size_t step,
-                                      bool onlyScreens, const Supply& supply);
+    double withTimeToCompile(double seconds) const;
 
     DevicePool& pool_;
+    PreparedLaunch* prepared_ = nullptr;
+    unsigned starts_ = 0;
     bool keepsInputs_;
     WorkerClient* worker_ = nullptr;
     double downloadMs_ = 0;
     CommandTimes downloadTimes_;
 };
 
-/// Of the plan's steps, on this device.
+/// Of the plan's steps in all of its frames, on this device.
 protocol::Rewrite rewriteRequestFor(const Plan& plan, const Device& device, Checks checks);
 
 /// For each step, in seconds.

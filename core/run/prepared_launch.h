@@ -2,6 +2,7 @@
 
 #include "plan/plan.h"
 #include "run/builder.h"
+#include "run/frame_cursor.h"
 #include "run/run_options.h"
 
 namespace clyde {
@@ -16,6 +17,7 @@ struct PreparedLaunch {
     const Device& device;
     const protocol::Analysis& analysis;
     const Plan& plan;
+    FrameCursor& frames;
     const RunOptions& options;
     Report& report;
 };

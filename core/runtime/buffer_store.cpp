@@ -234,6 +234,36 @@ void BufferStore::download(unsigned index, os::Channel& channel)
     mapping.unmap();
 }
 
+void BufferStore::swap(unsigned first, unsigned second)
+{
+    std::swap(slots_.at(first).buffer(), slots_.at(second).buffer());
+    std::swap(slots_[first].image(), slots_[second].image());
+}
+
+void BufferStore::copy(const Slot& from, const Slot& to) const
+{
+    if (from.buffer() != nullptr)
+        device_.queue.enqueueCopyBuffer(from.buffer, to.buffer, 0, 0, from.layout.size);
+    else
+        device_.queue.enqueueCopyImage(from.image, to.image, imageOrigin, imageOrigin,
+                                       regionOf(from.layout));
+}
+
+void BufferStore::saveCheckpoint(const std::vector<unsigned>& buffers)
+{
+    for (const unsigned index : buffers) {
+        if (!checkpoint_.contains(index))
+            (checkpoint_[index] = create(slots_.at(index).layout, false)).input = cl::Buffer();
+        copy(slots_.at(index), checkpoint_[index]);
+    }
+}
+
+void BufferStore::restoreCheckpoint()
+{
+    for (const auto& [index, saved] : checkpoint_)
+        copy(saved, slots_.at(index));
+}
+
 void BufferStore::expectDamage()
 {
     mayBeDamaged_ = true;

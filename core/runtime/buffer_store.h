@@ -18,6 +18,12 @@ public:
     double reset(const std::set<unsigned>& skipped);
     void download(unsigned index, os::Channel& channel);
 
+    /// The two must be of one layout. Each keeps its own input.
+    void swap(unsigned first, unsigned second);
+    void saveCheckpoint(const std::vector<unsigned>& buffers);
+    void restoreCheckpoint();
+    void dropCheckpoint() { checkpoint_.clear(); }
+
     /// Before a kernel that may write out of bounds. The next `dropDamagedInputs` then tells
     /// whether it reached a kept input, which `set` will ask for again.
     void expectDamage();
@@ -40,9 +46,11 @@ private:
     };
 
     Slot create(const protocol::BufferLayout& layout, bool keepInput) const;
+    void copy(const Slot& from, const Slot& to) const;
 
     const OpenedDevice& device_;
     std::vector<Slot> slots_;
+    std::map<unsigned, Slot> checkpoint_;
     bool mayBeDamaged_ = false;
 };
 

@@ -9,6 +9,16 @@ namespace clyde::runtime {
 
 using Kind = protocol::KernelArgument::Kind;
 
+namespace {
+
+bool countsFailure(const std::vector<std::uint32_t>& counters)
+{
+    return std::any_of(counters.begin() + failure_log::Counter::Size, counters.end(),
+                       [](std::uint32_t count) { return count != 0; });
+}
+
+} // namespace
+
 void CheckMemory::resize(Block& block, std::uint64_t size) const
 {
     if (size == block.size)
@@ -80,18 +90,51 @@ std::vector<std::uint64_t> CheckMemory::read(const Block& block, std::size_t wor
     return contents;
 }
 
+void CheckMemory::swapKept(unsigned first, unsigned second)
+{
+    if (kept_.contains(first) || kept_.contains(second))
+        std::swap(kept_[first], kept_[second]);
+}
+
+void CheckMemory::copy(const Blocks& from, Blocks& to) const
+{
+    std::erase_if(to, [&](const auto& entry) { return !from.contains(entry.first); });
+    for (const auto& [key, block] : from) {
+        resize(to[key], block.size);
+        to[key].fill = block.fill;
+        if (block.size > 0)
+            device_.queue.enqueueCopyBuffer(block.buffer, to[key].buffer, 0, 0, block.size);
+    }
+}
+
+void CheckMemory::saveCheckpoint()
+{
+    copy(kept_, checkpoint_);
+}
+
+std::vector<std::uint32_t> CheckMemory::countersOf(const protocol::RunKernel& request) const
+{
+    const std::vector<std::uint64_t> header = read(log_, request.logHeaderWords);
+    std::vector<std::uint32_t> counters(
+        std::max<std::size_t>(header.size() * 2, failure_log::Counter::Size));
+    std::ranges::copy(std::as_bytes(std::span(header)),
+                      std::as_writable_bytes(std::span(counters)).begin());
+    return counters;
+}
+
+bool CheckMemory::hasFailures(const protocol::RunKernel& request) const
+{
+    return countsFailure(countersOf(request));
+}
+
 void CheckMemory::reply(const protocol::RunKernel& request, protocol::Ran ran,
                         os::Channel& channel) const
 {
     using namespace failure_log;
-    const std::vector<std::uint64_t> header = read(log_, request.logHeaderWords);
-    std::vector<std::uint32_t> counters(std::max<std::size_t>(header.size() * 2, Counter::Size));
-    std::ranges::copy(std::as_bytes(std::span(header)),
-                      std::as_writable_bytes(std::span(counters)).begin());
+    const std::vector<std::uint32_t> counters = countersOf(request);
     if (counters[Counter::LocalX] != 0)
         std::copy_n(counters.begin() + Counter::LocalX, 3, ran.localSize.emplace().begin());
-    if (std::any_of(counters.begin() + Counter::Size, counters.end(),
-                    [](std::uint32_t count) { return count != 0; }))
+    if (countsFailure(counters))
         ran.logWords = std::size_t{request.logPoolStart} +
                        std::min(counters[Counter::PoolWordsTaken], poolWords);
     ran.resultWords = results_.size / 8;

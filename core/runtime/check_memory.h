@@ -19,6 +19,14 @@ public:
     void dropKept() { kept_.clear(); }
     const cl::Buffer& bufferFor(const protocol::KernelArgument& argument) const;
 
+    /// The marks of two buffers follow them when they change places.
+    void swapKept(unsigned first, unsigned second);
+    void saveCheckpoint();
+    void restoreCheckpoint() { copy(checkpoint_, kept_); }
+    void dropCheckpoint() { checkpoint_.clear(); }
+
+    /// Whether any launch since `prepare` has had a failure.
+    bool hasFailures(const protocol::RunKernel& request) const;
     /// Sends `ran`, the log and the results.
     void reply(const protocol::RunKernel& request, protocol::Ran ran, os::Channel& channel) const;
 
@@ -30,7 +38,11 @@ private:
         std::optional<std::uint8_t> fill;
     };
 
+    using Blocks = std::map<std::int64_t, Block>;
+
     void resize(Block& block, std::uint64_t size) const;
+    void copy(const Blocks& from, Blocks& to) const;
+    std::vector<std::uint32_t> countersOf(const protocol::RunKernel& request) const;
     std::vector<std::uint64_t> read(const Block& block, std::size_t words) const;
 
     const OpenedDevice& device_;
@@ -39,7 +51,8 @@ private:
     Block scratch_;
     Block results_;
     Block numbers_;
-    std::map<std::int64_t, Block> kept_;
+    Blocks kept_;
+    Blocks checkpoint_;
 };
 
 } // namespace clyde::runtime

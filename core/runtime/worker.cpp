@@ -1,51 +1,20 @@
 #include "runtime/worker.h"
 
-#include "model/text.h"
-#include "os/system.h"
 #include "protocol/codec.h"
-#include "runtime/buffer_store.h"
-#include "runtime/check_memory.h"
 #include "runtime/device_query.h"
 #include "runtime/error_names.h"
-#include "runtime/program_cache.h"
+#include "runtime/kernel_runner.h"
 
-#include <algorithm>
 #include <fmt/core.h>
-#include <semaphore>
 
 namespace clyde::runtime {
 namespace {
-
-cl::NDRange toRange(const Size3& size, unsigned dimensions)
-{
-    if (dimensions == 1)
-        return {size[0]};
-    return dimensions == 2 ? cl::NDRange(size[0], size[1]) : cl::NDRange(size[0], size[1], size[2]);
-}
-
-cl::Sampler makeSampler(const cl::Context& context, std::uint64_t flags)
-{
-    // CL_ADDRESS_NONE and the modes after it are numbered in the order of OpenCL C's flags.
-    const auto mode = static_cast<cl_addressing_mode>((flags & sampler::addressMask) / 2);
-    const cl_filter_mode filter =
-        (flags & sampler::linear) != 0 ? CL_FILTER_LINEAR : CL_FILTER_NEAREST;
-    return {context, (flags & sampler::normalized) != 0 ? cl_bool{CL_TRUE} : cl_bool{CL_FALSE},
-            CL_ADDRESS_NONE + mode, filter};
-}
-
-void waitUntilRunning(cl::Event& event)
-{
-    static std::counting_semaphore<> started(0);
-    event.setCallback(CL_RUNNING, [](cl_event, cl_int, void*) { started.release(); });
-    while (event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING)
-        static_cast<void>(started.try_acquire_for(std::chrono::milliseconds(5)));
-}
 
 class DeviceWorker {
 public:
     DeviceWorker(const cl::Device& device, os::Channel& channel)
         : channel_(channel), device_(device), programs_(device_), buffers_(device_),
-          checkMemory_(device_, buffers_)
+          checkMemory_(device_, buffers_), kernels_(device_, programs_, buffers_, checkMemory_)
     {
         // A simulator's progress is told by what its kernel prints.
         if (device_.driver.isSimulator)
@@ -76,6 +45,11 @@ public:
 
     void handle(const protocol::SetBuffers& request)
     {
+        if (!request.keepCheckpoint) {
+            checkpoint_.reset();
+            buffers_.dropCheckpoint();
+            checkMemory_.dropCheckpoint();
+        }
         protocol::sendReply(channel_, protocol::MissingContents{buffers_.set(request)});
     }
 
@@ -90,81 +64,39 @@ public:
 
     void handle(const protocol::Download& request) { buffers_.download(request.buffer, channel_); }
 
-    void handle(const protocol::RunKernel& request)
+    void handle(const protocol::RunKernel& request) { kernels_.run(request, channel_); }
+
+    void handle(const protocol::RunFrames& request)
     {
-        cl::Kernel& kernel = programs_.kernelFor(request);
-        protocol::Ran ran;
-        if (!request.isGuarded)
-            buffers_.expectDamage();
-        checkMemory_.prepare(request);
-        const std::vector<cl::Sampler> samplers = setArguments(kernel, request);
-
-        const NDRange& range = request.range;
-        // The user's own text gets the driver as it is.
-        std::optional<os::TemporaryVariable> setting;
-        if (request.logHeaderWords > 0 && !device_.driver.unsoundOptimisation.empty())
-            setting.emplace(device_.driver.unsoundOptimisation, "0");
-        std::vector<cl::Event> events;
-        for (std::uint64_t turn = 0; turn < request.repeat; ++turn) {
-            checkMemory_.clearBeforeLaunch(events);
-            device_.queue.enqueueNDRangeKernel(kernel, toRange(range.offset, range.dimensions),
-                                               toRange(range.global, range.dimensions),
-                                               range.local ? toRange(*range.local, range.dimensions)
-                                                           : cl::NullRange,
-                                               nullptr, &events.emplace_back());
-            if (turn == 0)
-                announceStart(events.back());
-            if (events.size() >= 256 || turn + 1 == request.repeat) {
-                device_.queue.finish();
-                if (ran.times.ended == 0)
-                    ran.times = timesOf(events.front());
-                ran.times.ended = timesOf(events.back()).ended;
-                for (const cl::Event& event : std::exchange(events, {}))
-                    ran.kernelMs += millisecondsOf(event);
-            }
-        }
-        static_cast<void>(std::fflush(stdout));
-
-        checkMemory_.reply(request, ran, channel_);
+        protocol::sendReply(channel_, kernels_.run(request));
     }
 
-private:
-    void announceStart(cl::Event& first)
+    void handle(const protocol::SaveCheckpoint& request)
     {
-        if (device_.driver.compilesAtFirstLaunch) {
-            device_.queue.flush();
-            waitUntilRunning(first);
-        }
+        buffers_.saveCheckpoint(request.buffers);
+        checkMemory_.saveCheckpoint();
+        checkpoint_ = request.name;
         protocol::sendReply(channel_, protocol::Done());
     }
 
-    std::vector<cl::Sampler> setArguments(cl::Kernel& kernel, const protocol::RunKernel& request)
+    void handle(const protocol::RestoreCheckpoint& request)
     {
-        using Kind = protocol::KernelArgument::Kind;
-        std::vector<cl::Sampler> samplers;
-        for (cl_uint i = 0; i < request.arguments.size(); ++i) {
-            const protocol::KernelArgument& argument = request.arguments[i];
-            if (argument.kind == Kind::Value)
-                kernel.setArg(i, argument.value.size(), argument.value.data());
-            else if (argument.kind == Kind::Buffer)
-                kernel.setArg(i, buffers_.memory(argument.number));
-            else if (argument.kind == Kind::Local)
-                kernel.setArg(i, cl::Local(argument.number));
-            else if (argument.kind == Kind::Sampler)
-                kernel.setArg(i,
-                              samplers.emplace_back(makeSampler(device_.context, argument.number)));
-            else
-                kernel.setArg(i, argument.kind == Kind::Null ? cl::Buffer()
-                                                             : checkMemory_.bufferFor(argument));
+        if (checkpoint_ == request.name) {
+            buffers_.restoreCheckpoint();
+            checkMemory_.restoreCheckpoint();
+            device_.queue.finish();
         }
-        return samplers;
+        protocol::sendReply(channel_, protocol::Restored{checkpoint_ == request.name});
     }
 
+private:
     os::Channel& channel_;
     OpenedDevice device_;
     ProgramCache programs_;
     BufferStore buffers_;
     CheckMemory checkMemory_;
+    KernelRunner kernels_;
+    std::optional<std::uint64_t> checkpoint_;
 };
 
 } // namespace

@@ -3,8 +3,10 @@
 #include "checks/assert/assert_parameters.h"
 #include "checks/hang/hang_search.h"
 #include "decode/failure_findings.h"
+#include "decode/silence.h"
 #include "run/crash_retreat.h"
 #include "run/limit_retreat.h"
+#include "tasks/frame_batches.h"
 #include "tasks/results.h"
 
 #include <algorithm>
@@ -13,8 +15,7 @@ namespace clyde {
 
 Execution::Execution(PreparedLaunch& prepared)
     : prepared_(prepared), plan_(prepared.plan), report_(prepared.report),
-      launcher_(prepared.pool, prepared.device, plan_,
-                prepared.options.staysWarm || prepared.options.repeat > 0,
+      launcher_(prepared, prepared.options.staysWarm || prepared.options.repeat > 0,
                 timeLimitOf(prepared.launch)),
       attempt_{rewriteRequestFor(plan_, prepared.device,
                                  prepared.launch.checks.value_or(defaultChecks()))}
@@ -33,17 +34,24 @@ void Execution::run()
     }
 
     reportProgress();
-    for (std::size_t step = 0; step < plan_.steps.size(); ++step)
-        if (plan_.steps[step].kernel->usesAssertParameters &&
-            attempt_.request.checks.contains(Check::Assert))
-            addAssertParameterFinding(prepared_, launcher_, step);
+    if (!plan_.hasFrames)
+        addAssertParameterFindings();
     fetchResults(prepared_, launcher_, wanted);
     timings_.downloadMs = launcher_.downloadMs();
-    timings_.kernelMs += races_->finish(prepared_.builder, attempt_.request, prepared_.options);
+    if (!plan_.hasFrames)
+        timings_.kernelMs += races_->finish(prepared_.builder, attempt_.request, prepared_.options);
     timings_.buildMs = prepared_.builder.elapsedMs();
     report_.timings = timings_;
     if (crash_)
         crash_->report(true);
+}
+
+void Execution::addAssertParameterFindings()
+{
+    for (std::size_t step = 0; step < plan_.steps.size(); ++step)
+        if (plan_.steps[step].kernel->usesAssertParameters && plan_.runs(step) &&
+            attempt_.request.checks.contains(Check::Assert))
+            addAssertParameterFinding(prepared_, launcher_, step);
 }
 
 bool Execution::runWithRetreats()
@@ -58,6 +66,12 @@ bool Execution::runWithRetreats()
             runAllTurns();
             return true;
         } catch (const Refusal& refusal) {
+            // The planner's refusal of a later frame has nothing to do with the checks.
+            if (refusal.finding.frame || refusal.finding.kind == FindingKind::Input) {
+                reportProgress();
+                report_.findings.push_back(refusal.finding);
+                return false;
+            }
             if (refusal.finding.buffer.empty() && retreatFromLimit(prepared_, attempt_))
                 continue;
             report_ = built;
@@ -93,28 +107,100 @@ void Execution::runAllTurns()
     step_ = 0;
     std::vector<Distribution> times(plan_.steps.size() + 1);
     for (unsigned turn = 0; turn <= prepared_.options.repeat; ++turn) {
+        prepared_.frames.moveTo(0);
         const double uploadMs = launcher_.start();
         timings_.uploadMs = turn == 0 ? uploadMs : timings_.uploadMs;
-        races_.emplace(launcher_, attempt_.program, report_);
         report_.printed.clear();
         failures_.clear();
         // The first of several turns only warms up.
         if (turn == 1)
             times.assign(times.size(), {});
-        double total = 0;
-        for (step_ = 0; step_ < plan_.steps.size(); ++step_) {
-            const WorkerClient::KernelResult result = races_->runStep(step_);
-            report_.steps[step_].chosenLocal = result.localSize;
-            report_.printed += launcher_.takePrinted();
-            addFailures(result.log);
-            times[step_].add(result.ms);
-            total += result.ms;
-        }
-        times.back().add(total);
+        std::vector<double> stepMs(plan_.steps.size());
+        times.back().add(runFrames(stepMs));
+        for (std::size_t step = 0; step < stepMs.size(); ++step)
+            times[step].add(stepMs[step]);
     }
     for (std::size_t step = 0; step < plan_.steps.size(); ++step)
         report_.steps[step].kernelMs = times[step].median();
     timings_.kernelMs = times.back().median();
+}
+
+double Execution::runFrames(std::vector<double>& stepMs)
+{
+    FrameBatches batches(prepared_, launcher_, attempt_);
+    for (double total = 0;;) {
+        const std::size_t earlier = failures_.size();
+        bool hasLogged = false;
+        races_.emplace(launcher_, attempt_.program, report_);
+        for (step_ = 0; step_ < plan_.steps.size(); ++step_) {
+            const WorkerClient::KernelResult result = races_->runStep(step_);
+            if (plan_.runs(step_))
+                report_.steps[step_].chosenLocal = result.localSize;
+            report_.printed += launcher_.takePrinted();
+            addFailures(result.log);
+            hasLogged = hasLogged || !result.log.empty();
+            stepMs[step_] = result.ms;
+            total += result.ms;
+        }
+        step_ = plan_.steps.size() - 1;
+        if (plan_.hasFrames)
+            total += finishFrame();
+        if (!plan_.hasFrames || mergeFailuresFrom(earlier) || plan_.frame + 1 == plan_.frames) {
+            launcher_.swap();
+            if (report_.frames)
+                report_.frames->run = plan_.frame + 1;
+            return total;
+        }
+        total += batches.advance(hasLogged);
+    }
+}
+
+double Execution::finishFrame()
+{
+    const std::size_t known = report_.findings.size();
+    const unsigned starts = launcher_.starts();
+    addAssertParameterFindings();
+    const double ms = races_->finish(prepared_.builder, attempt_.request, prepared_.options);
+    for (Finding& finding : std::span(report_.findings).subspan(known))
+        failures_.emplace_back(std::move(finding)).frame = plan_.frame;
+    report_.findings.resize(known);
+    if (launcher_.starts() == starts)
+        return ms;
+
+    // The race check's further runs need not have ended where the frame does.
+    launcher_.timeLimit = timeLimitOf(prepared_.launch);
+    attempt_.rebuild(prepared_.builder);
+    launcher_.start();
+    races_.emplace(launcher_, attempt_.program, report_);
+    for (std::size_t step = 0; step < plan_.steps.size(); ++step)
+        races_->runStep(step);
+    launcher_.takePrinted();
+    return ms;
+}
+
+bool Execution::mergeFailuresFrom(std::size_t first)
+{
+    const auto siteOf = [](const Finding& finding) {
+        return std::tuple(finding.kind, finding.step, finding.buffer, placesOf(finding));
+    };
+    Report fresh;
+    for (Finding& finding : std::span(failures_).subspan(first)) {
+        const std::span earlier = std::span(failures_).first(first);
+        const auto like = std::ranges::find(earlier, siteOf(finding), siteOf);
+        if (like == earlier.end()) {
+            fresh.findings.push_back(std::move(finding));
+        } else {
+            like->count += finding.count;
+            like->countIsExact = like->countIsExact && finding.countIsExact;
+        }
+    }
+    failures_.resize(first);
+    if (fresh.findings.empty())
+        return false;
+    failures_.insert(failures_.end(), fresh.findings.begin(), fresh.findings.end());
+    fresh.program.sources = report_.program.sources;
+    settleFindings(fresh, prepared_.launch);
+    return fresh.status() != Status::Ok;
 }
 
 void Execution::addFailures(std::span<const std::uint64_t> log)
@@ -136,6 +222,7 @@ void Execution::addFailures(std::span<const std::uint64_t> log)
         }
         findings.push_back(findingFor(failures, table, report_.steps[step_]));
         findings.back().step = static_cast<unsigned>(step_);
+        findings.back().frame = plan_.frameOfFindings();
     }
     std::ranges::stable_sort(findings, {}, &Finding::where);
     failures_.insert(failures_.end(), findings.begin(), findings.end());

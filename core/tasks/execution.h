@@ -17,6 +17,13 @@ private:
     /// False if the steps cannot be brought to their end; the report then says why.
     bool runWithRetreats();
     void runAllTurns();
+    /// Up to the last frame, or the first with an error. Each returns the device's milliseconds.
+    double runFrames(std::vector<double>& stepMs);
+    double finishFrame();
+    void addAssertParameterFindings();
+    /// Counts the failures from `first` on with their like of earlier frames. Returns whether one
+    /// of the others is an error.
+    bool mergeFailuresFrom(std::size_t first);
     void addFailures(std::span<const std::uint64_t> log);
     /// What the steps have printed and found so far.
     void reportProgress();

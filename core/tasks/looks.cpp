@@ -23,6 +23,15 @@ void addPartner(Looker& looker, const TraceQuestion& question)
     answers = std::move(first);
 }
 
+std::uint64_t frameOf(const Questions& questions, const Plan& plan)
+{
+    if (questions.trace && questions.trace->frame)
+        return *questions.trace->frame;
+    if (questions.failuresOf && questions.failuresOf->frame)
+        return *questions.failuresOf->frame;
+    return questions.frame.value_or(questions.runsFirst ? plan.frame : plan.frames - 1);
+}
+
 } // namespace
 
 std::optional<unsigned> hangingStepOf(const Report& report)
@@ -41,11 +50,14 @@ Report lookInto(Session& session, const Launch& launch, RunOptions options, Ques
         if (questions.runsFirst) {
             Execution(prepared).run();
             looker.hangingStep = hangingStepOf(prepared.report);
-            if (looker.hangingStep && questions.trace)
-                return addTraces(looker, *questions.trace, questions.runsFirst);
-            if (!prepared.report.timings)
+            if (!prepared.report.timings && !(looker.hangingStep && questions.trace))
                 return;
+            if (frameOf(questions, prepared.plan) < prepared.plan.frame)
+                looker.hangingStep.reset();
         }
+        looker.moveTo(frameOf(questions, prepared.plan));
+        if (questions.runsFirst && looker.hangingStep)
+            return addTraces(looker, *questions.trace, questions.runsFirst);
         if (questions.trace)
             addTraces(looker, *questions.trace, questions.runsFirst);
         if (questions.partner && prepared.report.answers.traces.size() == 1)

@@ -12,6 +12,8 @@ struct Questions {
     /// For a trace and the probes. By default the last; for a probe, the
     /// last in which a work-item reaches its line.
     std::optional<unsigned> step;
+    /// For a question that is about no finding. By default the one in which the run has ended.
+    std::optional<std::uint64_t> frame;
     std::optional<TraceQuestion> trace;
     /// A second trace, which opens at a place of its own.
     std::optional<TraceQuestion> partner;

@@ -69,6 +69,9 @@ void fetchResults(PreparedLaunch& prepared, Launcher& launcher, const std::vecto
                                : buffer.before;
     }
     prepared.report.matches.clear();
+    // What is expected is the result of the last frame.
+    if (prepared.plan.frame + 1 < prepared.plan.frames)
+        return;
     for (const PlannedExpectation& expectation : prepared.plan.expectations) {
         const BufferReport& buffer =
             *prepared.report.buffer(prepared.plan.buffers[expectation.buffer].name);

@@ -71,7 +71,8 @@ public:
             const bool isFixed =
                 std::ranges::find(plan.program.kernels, plan.steps[i].kernel, &Signature::name)
                     ->requiredLocal ||
-                isVaried(join(launch.steps.at(i).local, " "), launch);
+                isVaried(join(launch.steps.at(i).local, " "), launch) ||
+                (launch.steps[i].runsOnce && plan.frames && plan.frames->asked > 1);
             space_.shape.searchesLocal.push_back(!isFixed);
             space_.shape.dimensions.push_back(range.dimensions);
             locals_.push_back(isFixed ? std::vector{Size3()}

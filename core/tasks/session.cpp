@@ -4,6 +4,7 @@
 #include "decode/local_size_advice.h"
 #include "decode/silence.h"
 #include "plan/launch_edits.h"
+#include "plan/planner.h"
 #include "run/crash_retreat.h"
 #include "tasks/execution.h"
 
@@ -17,7 +18,7 @@ enum class Goal { Analyse, Plan, Build, Run, Task };
 void requireWorkItems(const Plan& plan)
 {
     for (const PlannedStep& step : plan.steps)
-        if (step.facts.range.items() == 0)
+        if (step.facts.range.items() == 0 && !step.sizesFollowFrame)
             throw Refusal(Finding{
                 FindingKind::Launch,
                 "The global size is 0, so there is nothing to look at or to time: use 1 or more",
@@ -118,15 +119,17 @@ struct Session::State {
                                 device,
                                 arrays,
                                 [&](protocol::StepFacts step) { return builder.measureExtents(std::move(step)); }};
-        const Plan plan = makePlan(inputs, report);
+        Planner planner(inputs, report);
+        const Plan& plan = planner.plan();
         if (report.status() != Status::Ok)
             return;
         arrays.dropUnused();
         builder.fitWarningsTo(rewriteRequestFor(plan, device, {}).steps);
         if (goal == Goal::Task)
             requireWorkItems(plan);
-        PreparedLaunch prepared{stop,   frontend, pool, builder, fitted,
-                                device, analysis, plan, options, report};
+        FrameCursor frames(planner);
+        PreparedLaunch prepared{stop,     frontend, pool,   builder, fitted, device,
+                                analysis, plan,     frames, options, report};
         try {
             if (goal == Goal::Task)
                 task(prepared);

@@ -2,6 +2,9 @@
 
 #include "tasks/execution.h"
 
+#include <algorithm>
+#include <fmt/core.h>
+
 namespace clyde {
 
 void requireTimes(const Timings& timings)
@@ -14,9 +17,16 @@ void requireTimes(const Timings& timings)
 
 Timer::Timer(PreparedLaunch& prepared)
     : program_(prepared.builder.buildUnchecked("")),
-      launcher_(prepared.pool, prepared.device, prepared.plan, true, timeLimitOf(prepared.launch)),
+      launcher_(prepared, true, timeLimitOf(prepared.launch)),
       stepTimes_(prepared.plan.steps.size())
 {
+    const Plan& plan = prepared.plan;
+    if (std::ranges::none_of(plan.steps, [&](const PlannedStep& step) {
+            return plan.runs(&step - plan.steps.data());
+        }))
+        throw Refusal(fmt::format("No work-item runs in the last frame, {}, so there is nothing to "
+                                  "time: use fewer frames",
+                                  plan.frame));
     launcher_.start();
 }
 
@@ -42,8 +52,9 @@ std::vector<TimelineEntry> Timer::timeline()
                                launcher_.worker().upload(i, array.bytes.span()).times});
     launcher_.restart();
     for (std::size_t step = 0; step < plan.steps.size(); ++step)
-        entries.push_back(
-            {plan.steps[step].kernel->name, launcher_.run(program_, step).times, true});
+        if (plan.runs(step))
+            entries.push_back(
+                {plan.steps[step].kernel->name, launcher_.run(program_, step).times, true});
     for (unsigned i = 0; i < plan.buffers.size(); ++i) {
         if (!plan.buffers[i].isOutput)
             continue;

@@ -15,12 +15,14 @@ inline double secondsSince(std::chrono::steady_clock::time_point start)
 /// Refuses a driver that tells none.
 void requireTimes(const Timings& timings);
 
-/// Times the user's own program, for a launch that has just run to its end without checks.
+/// Times the user's own program, for a launch that has just run to its end without checks. Of
+/// several frames, it times the last.
 class Timer {
 public:
     explicit Timer(PreparedLaunch& prepared);
 
-    /// Runs every step from the inputs, which are restored outside the time. Returns milliseconds.
+    /// Runs every step from the frame's inputs, which are restored outside the time. Returns
+    /// milliseconds.
     double launch();
     /// Once more, with the inputs sent from the host and the outputs fetched.
     std::vector<TimelineEntry> timeline();

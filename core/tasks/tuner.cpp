@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <numeric>
 
 namespace clyde {
 namespace {
@@ -159,7 +160,9 @@ private:
                                ? Outcome::Ok
                                : (report.timings ? Outcome::Wrong : Outcome::Failed);
         if (candidate.status == Outcome::Wrong)
-            candidate.kernelMs = report.timings->kernelMs;
+            candidate.kernelMs =
+                std::transform_reduce(report.steps.begin(), report.steps.end(), 0.0, std::plus(),
+                                      std::mem_fn(&StepReport::kernelMs));
         for (std::size_t step = 0; step < report.steps.size(); ++step)
             if (!space_.shape.searchesLocal[step] && report.steps[step].range)
                 candidate.locals[step] = report.steps[step].range->local;

@@ -200,23 +200,42 @@ public:
 
     const cl::Memory& operator[](const std::string& name) const { return find(name).memory; }
 
+    void swap(const std::string& first, const std::string& second)
+    {
+        std::swap(entries_.at(first), entries_.at(second));
+    }
+
+    /// From a file that has a value of `size` bytes for each frame.
+    Bytes valueIn(const std::string& file, std::size_t frame, std::size_t size)
+    {
+        if (!values_.contains(file))
+            values_[file] = load<cl_uchar>(file);
+        const Bytes& values = values_[file];
+        if (values.size() < (frame + 1) * size)
+            throw std::runtime_error(file + " has no value for frame " + std::to_string(frame));
+        return {values.data() + frame * size, values.data() + (frame + 1) * size};
+    }
+
     template <typename... Arguments>
     void launch(const Step& step, const Arguments&... arguments)
     {
-        cl::Kernel kernel(program_, step.kernel.c_str());
+        cl::Kernel& kernel =
+            kernels_.try_emplace(step.kernel, program_, step.kernel.c_str()).first->second;
         cl_uint count = 0;
         (setArgument(kernel, count++, arguments), ...);
-        const bool reports = step.takesAssertBuffers && debug_;
         std::array<cl_ulong, 2> failure{};
-        const cl::Buffer integers(context, CL_MEM_COPY_HOST_PTR, sizeof failure, failure.data());
-        const cl::Buffer real(context, CL_MEM_READ_WRITE, sizeof(cl_float));
-        if (reports) {
-            kernel.setArg(count, integers);
-            kernel.setArg(count + 1, real);
-        }
-        for (std::size_t turn = 0; turn < step.repeat; ++turn)
+        std::vector<cl::Buffer> reports;
+        while (step.takesAssertBuffers && debug_ && reports.size() < 2)
+            kernel.setArg(count++, reports.emplace_back(context, CL_MEM_COPY_HOST_PTR,
+                                                        sizeof failure, failure.data()));
+        for (std::size_t turn = 0; turn < step.repeat; ++turn) {
             queue.enqueueNDRangeKernel(kernel, step.offset, step.global, step.local);
-        queue.enqueueReadBuffer(integers, CL_TRUE, 0, sizeof failure, failure.data());
+            // Each launch that waits in the queue takes memory.
+            if (++launches_ % 1024 == 0)
+                queue.finish();
+        }
+        if (!reports.empty())
+            queue.enqueueReadBuffer(reports[0], CL_TRUE, 0, sizeof failure, failure.data());
         if (failure[0] != 0)
             std::cout << step.kernel << ": assertion failed at line " << failure[0] << '\n';
     }
@@ -236,10 +255,10 @@ public:
                 throw std::runtime_error("cannot write " + save.substr(equals + 1));
         }
         for (const std::string& name : prints_)
-            find(name).print(SIZE_MAX);
+            find(name).print(name, SIZE_MAX);
         if (prints_.empty() && saves_.empty())
             for (const std::string& name : outputs)
-                find(name).print(8);
+                find(name).print(name, 8);
         return 0;
     }
 
@@ -248,18 +267,18 @@ private:
         cl::Memory memory;
         std::size_t size = 0;
         std::function<void(void*)> read;
-        std::function<void(std::size_t most)> print;
+        std::function<void(const std::string& title, std::size_t most)> print;
     };
 
     template <typename T>
     void add(const std::string& name, const cl::Memory& memory, std::size_t size,
              const std::function<void(void*)>& read)
     {
-        const auto print = [=](std::size_t most) {
+        const auto print = [=](const std::string& title, std::size_t most) {
             std::vector<T> values(size / sizeof(T));
             read(values.data());
             std::cout.precision(std::numeric_limits<T>::max_digits10);
-            std::cout << name << ':';
+            std::cout << title << ':';
             for (std::size_t i = 0; i < std::min(values.size(), most); ++i)
                 std::cout << ' ' << +values[i];
             std::cout << (values.size() > most ? " ...\n" : "\n");
@@ -289,7 +308,10 @@ private:
     std::vector<std::string> saves_;
     cl::Device device_;
     cl::Program program_;
+    std::map<std::string, cl::Kernel> kernels_;
     std::map<std::string, Entry> entries_;
+    std::map<std::string, Bytes> values_;
+    std::size_t launches_ = 0;
 };
 
 } // namespace host

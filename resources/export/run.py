@@ -55,6 +55,8 @@ class Run:
         self.memory: dict[str, Any] = {}
         self.values: dict[str, Any] = {}
         self.regions: dict[str, Any] = {}
+        self.kernels: dict[str, Any] = {}
+        self.frame_values: dict[str, bytes] = {}
 
     def build(self, file: str, defines: dict[str, str], options: str) -> None:
         lines = [] if self.flags.debug else ["#define NDEBUG 1"]
@@ -94,6 +96,18 @@ class Run:
         cl.enqueue_copy(self.queue, image, values, **self.regions[name])
         self.memory[name] = image
 
+    def swap(self, first: str, second: str) -> None:
+        self.memory[first], self.memory[second] = self.memory[second], self.memory[first]
+
+    def value_in(self, file: str, frame: int, size: int) -> bytes:
+        """From a file that has a value of `size` bytes for each frame."""
+        if file not in self.frame_values:
+            self.frame_values[file] = (HOME / "data" / file).read_bytes()
+        value = self.frame_values[file][slice(frame * size, (frame + 1) * size)]
+        if len(value) < size:
+            raise ValueError(f"{file} has no value for frame {frame}")
+        return value
+
     def launch(
         self,
         name: str,
@@ -109,7 +123,9 @@ class Run:
         count = 2 if takes_assert_buffers and self.flags.debug else 0
         flags = cl.mem_flags.COPY_HOST_PTR
         reports = [cl.Buffer(self.context, flags, hostbuf=failure) for _ in range(count)]
-        kernel = cl.Kernel(self.program, name)
+        if name not in self.kernels:
+            self.kernels[name] = cl.Kernel(self.program, name)
+        kernel = self.kernels[name]
         for index, argument in enumerate([*arguments, *reports]):
             kernel.set_arg(index, argument)
         for _ in range(repeat):

@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 from support import DEVICE, ROOT, FolderTest, clyde, needs_doubles
+from test_frames import HEAT, HEAT_LAUNCH, heat_after
 
 
 class ExportTest(FolderTest):
@@ -83,6 +84,18 @@ class ExportTest(FolderTest):
                     names = (folder / "main.cpp").read_text().split("run.finish({")[1].split("}")[0]
                     commands = [[folder / "run"], [sys.executable, folder / "run.py"]]
                     self.assert_same_buffers([launch], commands, names.replace('"', "").split(", "))
+
+    def test_frames_equal_numpy(self):
+        self.write("k.cl", HEAT)
+        self.write("k.toml", HEAT_LAUNCH)
+        device = self.report("run", "k.toml", "--frames", 1)["device"]["id"]
+        for command in self.build(self.export("k.toml")):
+            self.execute(command, "--device", device, "--save", "a=a.bin")
+            field = np.fromfile(self.folder / "a.bin", "f4")
+            np.testing.assert_allclose(field, heat_after(500), rtol=1e-4)
+            os.remove(self.folder / "a.bin")
+        changing = self.report("export", "k.toml", "-g", "1+frame,1", "--to", "cpp", "-o", "other")
+        self.assert_refused(changing, "same work sizes")
 
     @needs_doubles
     def test_odd_names_and_every_kind_of_argument(self):

@@ -41,6 +41,7 @@ std::vector<ArgumentForm> bufferForms(const Parameter& parameter, const std::str
         {"fill(1)" + size, "all the same"},
         {"iota" + size, "0, 1, 2, …"},
         {(isWhole ? "random(0, 100)" : "random(0, 1)") + size, "the same on every run"},
+        {"formula(i % 2)" + size, "an expression of the index i, or of x, y and z"},
         {"unset" + size, "an output, which the check for unset values follows"},
         {"iota" + size + " read_only", "with access flags; also write_only"}};
     if (isImage)

@@ -6,6 +6,7 @@
 #include "ui/launch/launch_field.h"
 #include "ui/style/widgets.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -53,6 +54,19 @@ QComboBox* makeDeepGroupsChooser(LaunchDocument& document)
     return groups;
 }
 
+QCheckBox* makeOnceSwitch(LaunchDocument& document)
+{
+    auto* once = new QCheckBox(QObject::tr("Step runs in the first frame only"));
+    once->setObjectName("once");
+    QObject::connect(once, &QCheckBox::clicked, once, [&](bool isOn) {
+        document.edit(
+            [&](Launch& launch) { launch.steps.at(document.stepIndex()).runsOnce = isOn; });
+    });
+    QObject::connect(&document, &LaunchDocument::changed, once,
+                     [&, once] { once->setChecked(document.step().runsOnce); });
+    return once;
+}
+
 } // namespace
 
 OptionsForm::OptionsForm(LaunchDocument& document)
@@ -78,6 +92,15 @@ OptionsForm::OptionsForm(LaunchDocument& document)
         });
     form->addRow(tr("Deep check"), makeDeepGroupsChooser(document));
     add(
+        "frames", tr("Frames"), "1", [](const Launch& launch) { return launch.frames.text; },
+        [](Launch& launch, const std::string& text) {
+            launch.frames = {"frames", text};
+        });
+    add(
+        "swaps", tr("Swap after each"), tr("e.g. src, dst"),
+        [](const Launch& launch) { return swapsText(launch.swaps); },
+        [](Launch& launch, const std::string& text) { launch.swaps = swapsIn(text); });
+    add(
         "offset", tr("Step's offset"), "0",
         [&](const Launch& launch) {
             return join(launch.steps.at(document.stepIndex()).offset, ", ");
@@ -91,6 +114,7 @@ OptionsForm::OptionsForm(LaunchDocument& document)
         [&](Launch& launch, const std::string& text) {
             launch.steps.at(document.stepIndex()).repeat = text;
         });
+    form->addRow(makeOnceSwitch(document));
 
     QBoxLayout* row =
         makeRow({makeBindingTable("defines", document, &Launch::defines, tr("Define"))});

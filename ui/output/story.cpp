@@ -20,9 +20,7 @@ void addSourceLine(Story& story, const Report& report, const Location& where)
 
 Story storyOf(const Report& report, const Finding& finding)
 {
-    std::string text = headline(finding);
-    if (finding.step && report.steps.size() > 1)
-        text += fmt::format(" [{}]", stepTitle(report, *finding.step));
+    const std::string text = headline(finding) + whenText(report, finding);
     Story story{finding.severity == Severity::Error ? Symbol::Error : Symbol::Warning,
                 {{Kind::Headline, text, finding.where}},
                 &finding};

@@ -125,6 +125,7 @@ void Workbench::enterLaunch()
 {
     emit launchSwitched();
     hangingStep_.reset();
+    endFrame_.reset();
     changeSinceRun_ = Change::Launch;
     if (away_ && away_->launch == launchKey() &&
         std::exchange(away_, std::nullopt)->edits == edits_)
@@ -248,6 +249,7 @@ void Workbench::look(Questions questions)
 {
     questions.runsFirst = false;
     questions.hangingStep = isStale() ? std::nullopt : hangingStep_;
+    questions.frame = isStale() ? std::nullopt : endFrame_;
     start(
         [questions](Session& session, const Launch& launch, const RunOptions& options) {
             return lookInto(session, launch, options, questions);
@@ -314,6 +316,7 @@ void Workbench::finish(const SharedReport& report)
     if (ended == Activity::Looking && std::ranges::none_of(report->findings, isBuildError))
         return emit looked(report);
     hangingStep_ = hangingStepOf(*report);
+    endFrame_ = report->frames ? std::optional(report->frames->current) : std::nullopt;
     // A tuning's report is of a launch with its guesses written in.
     if (report->answers.tuning) {
         planTimer_->start(0);

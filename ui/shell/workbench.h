@@ -112,6 +112,8 @@ private:
     std::optional<RecentReports::Entry> away_;
     /// As the last run found.
     std::optional<unsigned> hangingStep_;
+    /// The frame in which the last run has ended.
+    std::optional<std::uint64_t> endFrame_;
     Activity activity_ = Activity::NotBegun;
     Change changeSinceRun_ = Change::None;
     AutoRun autoRun_;

@@ -72,6 +72,9 @@ void addLaunchFlags(CLI::App& app, LaunchFlags& flags)
     addOptional(app, "--offset", flags.offset, "X[,Y[,Z]]", "Global offset");
     addRepeatable(app, "-a,--arg", flags.arguments, "NAME=SPEC",
                   "One argument; the rest are guessed");
+    addOptional(app, "--frames", flags.frames, "N",
+                "Run the steps N times over, each time on the last one's buffers");
+    addRepeatable(app, "--swap", flags.swaps, "A,B", "Exchange these buffers after each frame");
     addRepeatable(app, "-D", flags.defines, "NAME[=V]", "Define a macro");
     addRepeatable(app, "-I", flags.includes, "DIR", "Search a folder for includes");
     addOptional(app, "--options", flags.options, "\"...\"", "Further options for the compiler");
@@ -171,6 +174,9 @@ void addLookFlags(CLI::App& app, LookFlags& flags)
            "The step to trace or probe; default the last")
         ->type_name("N")
         ->check(CLI::PositiveNumber);
+    app.add_option("--frame", flags.frame,
+                   "The frame to look into, from 0; default the one in which the run ends")
+        ->type_name("N");
 }
 
 void addTraceFlags(CLI::App& app, LookFlags& flags)

@@ -16,6 +16,8 @@ struct LaunchFlags {
     std::optional<std::string> global;
     std::optional<std::string> local;
     std::optional<std::string> offset;
+    std::optional<std::string> frames;
+    std::vector<std::string> swaps;
     std::vector<std::string> arguments;
     std::vector<std::string> defines;
     std::vector<std::string> includes;
@@ -59,6 +61,7 @@ struct TuneFlags {
 
 struct LookFlags {
     std::optional<unsigned> step;
+    std::string frame;
     std::string item;
     std::string versus;
     std::string around;

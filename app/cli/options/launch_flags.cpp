@@ -89,6 +89,10 @@ LoadedLaunch loadLaunch(const std::string& file, const LaunchFlags& flags)
         chooseKernel(launch, flags.kernel);
     for (Step& step : launch.steps)
         overrideSizes(step, flags);
+    if (flags.frames)
+        launch.frames = {"frames", *flags.frames};
+    if (!flags.swaps.empty())
+        launch.swaps = swapsIn(join(flags.swaps, ";"));
     for (const std::string& argument : flags.arguments)
         overrideArgument(launch, splitAssignment(argument, "--arg", "NAME=SPEC"));
     for (const std::string& define : flags.defines)

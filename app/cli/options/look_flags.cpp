@@ -59,6 +59,8 @@ std::optional<Questions> questionsOf(const LookFlags& flags)
     Questions questions{.step = flags.step,
                         .failuresOnLine = lineNamed(flags.whoFailed, "--who-failed"),
                         .wantsCoverage = flags.wantsCoverage};
+    if (!flags.frame.empty())
+        questions.frame = wholeNumber(flags.frame, "--frame", "a frame's number");
     if (!flags.item.empty()) {
         questions.trace = {.items = {itemOf(flags.item, "--item")},
                            .skipped = flags.from - 1,
@@ -80,10 +82,13 @@ std::optional<Questions> questionsOf(const LookFlags& flags)
                         "--who-wrote", "NAME[INDEX]")};
     else if (!flags.whoWrote.empty())
         throw Refusal("--who-wrote takes NAME[INDEX], such as out[17]");
-    return questions.trace || !questions.probes.empty() || questions.writers ||
-                   questions.failuresOnLine || questions.wantsCoverage
-               ? std::optional(questions)
-               : std::nullopt;
+    if (questions.trace || !questions.probes.empty() || questions.writers ||
+        questions.failuresOnLine || questions.wantsCoverage)
+        return questions;
+    if (questions.frame)
+        throw Refusal("--frame chooses where a trace or a probe looks. For the number of frames "
+                      "to run, write --frames");
+    return std::nullopt;
 }
 
 } // namespace clyde

@@ -112,6 +112,9 @@ Json commonJson(const Report& report)
     json["build_ms"] = time(&Timings::buildMs);
     json["upload_ms"] = time(&Timings::uploadMs);
     json["download_ms"] = time(&Timings::downloadMs);
+    if (const auto& frames = report.frames)
+        json["frames"] = {
+            {"asked", frames->asked}, {"run", frames->run}, {"current", frames->current}};
     json["steps"] = Json::array();
     for (const StepReport& step : report.steps)
         json["steps"].push_back(stepJson(step, isTimeUnknown));
@@ -184,6 +187,7 @@ Json findingsJson(const std::vector<Finding>& findings)
             json["samples"].push_back(sampleJson(sample));
         json["advice"] = textOrNull(finding.advice);
         json["step"] = finding.step ? Json(*finding.step + 1) : Json();
+        json["frame"] = finding.frame ? Json(*finding.frame) : Json();
         for (const NDRange& fix : finding.fixes)
             json["fixes"].push_back(rangeJson(fix));
         list.push_back(std::move(json));

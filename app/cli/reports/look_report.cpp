@@ -126,6 +126,10 @@ nlohmann::ordered_json traceJson(const Trace& trace)
 
 void printLooks(const Report& report)
 {
+    const Answers& answers = report.answers;
+    if (report.frames &&
+        (!answers.traces.empty() || !answers.probes.empty() || answers.writers || answers.coverage))
+        fmt::print("In frame {}:\n", report.frames->current);
     for (const auto& trace : report.answers.traces)
         printTrace(report, *trace);
     if (report.answers.traces.size() == 2)

@@ -97,9 +97,7 @@ std::string findingText(const Report& report, const Finding& finding)
     std::string text =
         fmt::format("{}: {}: {}", placeText(finding.where),
                     finding.severity == Severity::Error ? "error" : "warning", headline(finding));
-    if (finding.step && report.steps.size() > 1 && !finding.launch)
-        text += fmt::format(" [{}]", stepTitle(report, *finding.step));
-    text += "\n" + caretText(report, finding.where);
+    text += whenText(report, finding) + "\n" + caretText(report, finding.where);
     for (const Sample& sample : finding.samples)
         text += fmt::format("  {}\n", sampleText(sample, finding.dimensions));
     if (!finding.advice.empty())

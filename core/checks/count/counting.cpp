@@ -81,12 +81,12 @@ std::optional<Counts> countLaunch(PreparedLaunch& prepared, protocol::purpose::C
                 return {protocol::KernelArgument::Kind::Scratch,
                         table.branches.size() * CountTable::watchedGroups * 4};
             };
-            Launcher launcher(prepared.pool, prepared.device, prepared.plan, true,
-                              10 * timeLimitOf(prepared.launch));
+            Launcher launcher(prepared, true, 10 * timeLimitOf(prepared.launch));
             launcher.start();
             for (std::size_t step = 0; step < prepared.plan.steps.size(); ++step)
-                addStep(table, launcher.run(program, step, supply).results,
-                        prepared.plan.steps[step].repeat, counts);
+                if (prepared.plan.runs(step))
+                    addStep(table, launcher.run(program, step, supply).results,
+                            prepared.plan.steps[step].repeat, counts);
         });
     std::ranges::sort(counts.strided, {}, &StridedAccess::where);
     return hasCounted ? std::optional(counts) : std::nullopt;

@@ -183,6 +183,7 @@ private:
     void add(Finding finding)
     {
         keepLowestSamples(finding.samples);
+        finding.frame = plan_.frameOfFindings();
         const auto isOnLine = [&](const Finding& other) {
             return other.kind == finding.kind && other.where.file == finding.where.file &&
                    other.where.line == finding.where.line;
@@ -235,6 +236,11 @@ void runDeepCheckIfAsked(PreparedLaunch& prepared)
     if (!launch.debug || !launch.checks.value_or(Checks()).contains(Check::Deep) ||
         report.status() == Status::Error)
         return;
+    const std::uint64_t frame = plan.frame;
+    prepared.frames.moveTo(0);
+    if (plan.frames > 1)
+        report.checking.unchecked.push_back(
+            {plan.steps.at(0).kernel->where, "the frames after the first, in the deep check"});
     try {
         DeepCheck(prepared.frontend, launch, plan, prepared.options, report).run(prepared.stop);
     } catch (const os::Stopped&) {
@@ -247,6 +253,7 @@ void runDeepCheckIfAsked(PreparedLaunch& prepared)
                                    fmt::format("The deep check did not finish. {}", error.what()),
                                    where, Severity::Warning});
     }
+    prepared.frames.moveTo(frame);
 }
 
 } // namespace clyde

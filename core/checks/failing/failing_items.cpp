@@ -11,6 +11,8 @@ void markFailures(Looker& looker, FindingKind kind, const Location& where, unsig
 {
     if (step >= looker.plan.steps.size())
         throw Refusal("The launch has changed since this finding: run it again");
+    if (!looker.plan.runs(step))
+        throw Refusal(fmt::format("Step {} does not run in frame {}", step + 1, looker.plan.frame));
     const NDRange& range = looker.plan.steps[step].facts.range;
     FailingItems items{kind, where, step, range,
                        std::vector<std::uint64_t>(range.items() / 64 + 1)};
@@ -41,13 +43,14 @@ void markFailuresOn(Looker& looker, const Location& asked)
     if (!looker.report.program.sources.contains(line.file))
         throw Refusal(
             fmt::format("`{}` is neither the source nor a file that it includes", line.file));
-    std::set<std::tuple<unsigned, Location, FindingKind>> places;
+    std::set<std::tuple<std::uint64_t, unsigned, Location, FindingKind>> places;
     for (const Finding& finding : looker.settledFindings()) {
         for (const Location& place : placesOf(finding)) {
             if (place.file != line.file || place.line != line.line || finding.samples.empty())
                 continue;
             if (canListItems(finding))
-                places.emplace(finding.step.value_or(0), place, finding.kind);
+                places.emplace(finding.frame.value_or(0), finding.step.value_or(0), place,
+                               finding.kind);
             else
                 looker.report.findings.push_back(
                     {.message = "This finding has only its samples, and no list of work-items",
@@ -55,9 +58,13 @@ void markFailuresOn(Looker& looker, const Location& asked)
                      .severity = Severity::Warning});
         }
     }
-    for (const auto& [step, place, kind] : places)
+    const std::uint64_t present = looker.plan.frame;
+    for (const auto& [frame, step, place, kind] : places) {
+        looker.prepared.frames.moveTo(frame);
         if (step == looker.namedStep.value_or(step))
             markFailures(looker, kind, place, step);
+    }
+    looker.prepared.frames.moveTo(present);
 }
 
 } // namespace clyde

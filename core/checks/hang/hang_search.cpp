@@ -71,7 +71,8 @@ void addTimeout(PreparedLaunch& prepared, Launcher& launcher, const Attempt& att
                        ? "No loop was found that cannot end, so it may only be slow: raise the "
                          "time limit."
                        : "Raise the time limit. If it hangs, a debug run finds the loop.",
-         .step = static_cast<unsigned>(step)});
+         .step = static_cast<unsigned>(step),
+         .frame = prepared.plan.frameOfFindings()});
     if (!attempt.program.rewritten)
         return;
 
@@ -88,6 +89,7 @@ void addTimeout(PreparedLaunch& prepared, Launcher& launcher, const Attempt& att
     if (loop && loop->cannotEnd) {
         loop->finding.message = fmt::format("{}; {}", message, loop->finding.message);
         loop->finding.step = static_cast<unsigned>(step);
+        loop->finding.frame = prepared.plan.frameOfFindings();
         prepared.report.findings.back() = std::move(loop->finding);
     } else if (loop) {
         prepared.report.findings.back().related.push_back(

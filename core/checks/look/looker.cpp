@@ -13,17 +13,30 @@ namespace clyde {
 Looker::Looker(PreparedLaunch& prepared, std::optional<unsigned> step,
                std::optional<unsigned> hangingStep)
     : prepared(prepared), namedStep(step), hangingStep(hangingStep), plan(prepared.plan),
-      report(prepared.report),
-      launcher(prepared.pool, prepared.device, plan, true, 5 * timeLimitOf(prepared.launch))
+      report(prepared.report), launcher(prepared, true, 5 * timeLimitOf(prepared.launch))
 {
-    if (askedStep() >= plan.steps.size())
+    if (namedStep >= plan.steps.size())
         throw Refusal(fmt::format("There is no step {}: the launch has {}", askedStep() + 1,
                                   plan.steps.size()));
 }
 
 std::size_t Looker::askedStep() const
 {
-    return namedStep.value_or(hangingStep.value_or(plan.steps.size() - 1));
+    std::size_t last = plan.steps.size() - 1;
+    while (last > 0 && !plan.runs(last))
+        --last;
+    return namedStep.value_or(hangingStep.value_or(last));
+}
+
+void Looker::moveTo(std::uint64_t frame)
+{
+    if (frame >= plan.frames)
+        throw Refusal(fmt::format("There is no frame {}: the launch has {}, counted from 0", frame,
+                                  groupedDigits(plan.frames)));
+    prepared.frames.moveTo(namedStep && plan.steps[*namedStep].runsOnce ? 0 : frame);
+    if (!plan.runs(askedStep()))
+        throw Refusal(fmt::format("No work-item of step {} runs in frame {}: choose another",
+                                  askedStep() + 1, plan.frame));
 }
 
 Location Looker::inSources(Location where) const

@@ -13,6 +13,8 @@ public:
            std::optional<unsigned> hangingStep);
 
     std::size_t askedStep() const;
+    /// For all later looks. A step that runs once is always looked at in the first frame.
+    void moveTo(std::uint64_t frame);
     /// With its file spelt as the front end spells it.
     Location inSources(Location where) const;
     /// Those of the run so far, as the report will have them; the silenced ones too.
@@ -24,7 +26,7 @@ public:
     /// `words` is the size of the results.
     WorkerClient::KernelResult run(const BuiltProgram& program, std::size_t step,
                                    const Asked& asked, std::uint64_t words);
-    /// From the start, and asks nothing of the steps before `last`.
+    /// From the frame's start, and asks nothing of the steps before `last`.
     WorkerClient::KernelResult runUpTo(const BuiltProgram& program, std::size_t last,
                                        const Asked& asked, std::uint64_t words);
 

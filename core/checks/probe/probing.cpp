@@ -38,6 +38,8 @@ void addProbe(Looker& looker, Probe asked)
             .type = unpacked<Type>(program.rewritten->table.ofPasses.at(Pass::Probe))});
         for (std::size_t step = looker.namedStep ? looker.askedStep() : 0;
              step <= looker.askedStep(); ++step) {
+            if (!looker.plan.runs(step))
+                continue;
             const NDRange& range = looker.plan.steps[step].facts.range;
             const std::uint64_t words = range.items() * (1 + values->type.count);
             if (words > looker.prepared.device.largestAllocation / 8)

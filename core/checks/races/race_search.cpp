@@ -93,7 +93,7 @@ ShadowLayout RaceSearch::layoutOf(const ShadowTable& shadow, std::size_t step) c
 WorkerClient::KernelResult RaceSearch::runWindow(const Shadowed& program, std::size_t step,
                                                  Sweep& sweep)
 {
-    if (program.shadow.kernels.empty()) {
+    if (program.shadow.kernels.empty() || !launcher_.plan.runs(step)) {
         sweep.isDone = true;
         return launcher_.run(program.built, step);
     }

@@ -22,7 +22,8 @@ std::optional<WatchedAccess> failingAccessOf(const Looker& looker, const TraceQu
             std::ranges::find(finding.samples, question.items.at(0), &Sample::globalId);
         const bool isAround = question.around && question.around->line == finding.where.line;
         if (sample != finding.samples.end() && sample->touch &&
-            finding.step == looker.askedStep() && (!found || isAround))
+            finding.step == looker.askedStep() && finding.frame == looker.plan.frameOfFindings() &&
+            (!found || isAround))
             found = traceOfSample(finding, *sample).watched;
     }
     return found;
@@ -83,7 +84,8 @@ std::shared_ptr<const Trace> traceOf(Looker& looker, const BuiltProgram& program
 /// So that what is printed beside a trace is what the traced run made.
 void takeResultsOfRun(Looker& looker)
 {
-    if (!looker.report.timings || looker.askedStep() + 1 != looker.plan.steps.size())
+    if (!looker.report.timings || looker.askedStep() + 1 != looker.plan.steps.size() ||
+        looker.plan.frames > 1 || !looker.plan.swaps.empty())
         return;
     looker.report.timings->kernelMs = 0;
     for (const StepReport& step : looker.report.steps)
@@ -99,6 +101,7 @@ void takeResultsOfRun(Looker& looker)
 TraceQuestion traceOfSample(const Finding& finding, const Sample& sample)
 {
     TraceQuestion question{{sample.globalId}, finding.where};
+    question.frame = finding.frame;
     const Seen seen = seenOf(finding);
     if (sample.touch) {
         question.opensAt = PointKind::Touch;
@@ -107,7 +110,7 @@ TraceQuestion traceOfSample(const Finding& finding, const Sample& sample)
         question.opensAt = PointKind::Failure;
     } else if (seen == Seen::InVote) {
         // The work-item never gets to the barrier. The first note has where it went another way.
-        return {{sample.globalId}, finding.related.at(0).where};
+        question.around = finding.related.at(0).where;
     }
     return question;
 }

@@ -26,6 +26,8 @@ struct TraceQuestion {
     /// Without `around`, the recorded part starts after this many steps.
     std::uint64_t skipped = 0;
     bool showsLocalMemory = false;
+    /// That of the finding which it is about.
+    std::optional<std::uint64_t> frame;
 };
 
 /// The trace that opens where a sample of a finding, or of a writer, came about.

@@ -21,12 +21,14 @@ void findWriters(Looker& looker, const WritersQuestion& question)
         throw Refusal(fmt::format("`{}` has {}, and so no [{}]", buffer->name,
                                   counted(array.count(), "element"), question.element));
     const std::uint64_t size = array.format ? 1 : array.element.size;
+    const Plan& plan = looker.plan;
+    const std::string& name = plan.buffers[plan.beforeSwaps(*plan.bufferNamed(buffer->name))].name;
     looker.look(protocol::purpose::Writers(), "the writers", [&](const BuiltProgram& program) {
         std::vector<Finding> writers;
         looker.launcher.start();
         for (unsigned step = 0; step < looker.plan.steps.size(); ++step) {
             const std::vector<ArgumentReport>& arguments = looker.report.steps[step].arguments;
-            const auto bound = std::ranges::find(arguments, buffer->name, &ArgumentReport::buffer);
+            const auto bound = std::ranges::find(arguments, name, &ArgumentReport::buffer);
             const std::string parameter = bound != arguments.end() ? bound->name : "";
             const Touch touch{question.element * size, question.count * size};
             const auto log = looker.run(program, step, watching({}, parameter, touch), 1).log;
@@ -37,6 +39,7 @@ void findWriters(Looker& looker, const WritersQuestion& question)
                 Finding& writer = writers.emplace_back(
                     findingFor(site, program.rewritten->table, looker.report.steps[step]));
                 writer.step = step;
+                writer.frame = plan.frameOfFindings();
                 writer.buffer = parameter;
                 for (Sample& sample : writer.samples)
                     sample.touch = touch;

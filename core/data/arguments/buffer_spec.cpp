@@ -141,17 +141,34 @@ void parseRandom(std::string_view arguments, const Scope& scope, BufferSpec& spe
     spec.seed = items.size() == 3 ? evaluateSize(items[2], scope) : seedFromName(spec.target.name);
 }
 
+void parseFormulas(std::string_view arguments, const Scope& scope, BufferSpec& spec)
+{
+    const auto items = splitItems(arguments);
+    const Type element = writtenType(spec.target);
+    const std::vector<Leaf> leaves = leavesOf(element);
+    if (items.empty())
+        throw Refusal("`formula` takes an expression of `i`, or of `x`, `y` and `z`, as in "
+                      "formula(hypot(x - 32, y - 32) < 10)[64, 64]");
+    if (items.size() != 1 && items.size() != leaves.size())
+        throw Refusal(fmt::format("`formula` has {} expressions, but a {} holds {}", items.size(),
+                                  element.name, counted(leaves.size(), "number")));
+    for (std::size_t i = 0; i < leaves.size(); ++i)
+        spec.formulas.emplace_back(items[i % items.size()], scope,
+                                   isFloating(leaves[i].scalar) ? Division::Real : Division::Whole,
+                                   indexNames);
+}
+
 void parseGenerator(std::string_view text, const Scope& scope, BufferSpec& spec)
 {
     const auto nameSize = std::ranges::find_if_not(text, isIdentifierCharacter) - text.begin();
     const std::string name(text.substr(0, static_cast<std::size_t>(nameSize)));
-    const std::vector<std::string> names{"zeros", "unset", "fill", "iota", "random"};
+    const std::vector<std::string> names{"zeros", "unset", "fill", "iota", "random", "formula"};
     if (name == "local")
         throw Refusal("`local[N]` is for a __local parameter; use zeros[N] for this one");
     if (!isIdentifier(name) || !nearestName(name, names))
         throw Refusal(
             fmt::format("`{}` is not a buffer. Write zeros[N], unset[N], fill(V)[N], iota[N], "
-                        "random(LO, HI)[N], [1, 2, 3] or @file",
+                        "random(LO, HI)[N], formula(EXPR)[N], [1, 2, 3] or @file",
                         excerpt(text)));
     if (std::ranges::find(names, name) == names.end())
         throw Refusal(fmt::format("there is no `{}`. {}", name, suggestName(name, names)));
@@ -173,6 +190,9 @@ void parseGenerator(std::string_view text, const Scope& scope, BufferSpec& spec)
     } else if (name == "random") {
         spec.kind = BufferSpec::Kind::Random;
         parseRandom(arguments.value_or(""), scope, spec);
+    } else if (name == "formula") {
+        spec.kind = BufferSpec::Kind::Formula;
+        parseFormulas(arguments.value_or(""), scope, spec);
     } else if (!arguments || trim(*arguments).empty()) {
         throw Refusal("`fill` takes a value, as in fill(1.5)[1024]");
     } else {
@@ -205,6 +225,7 @@ std::string BufferSpec::key() const
     std::string layout;
     for (const Leaf& leaf : leavesOf(target.element))
         layout += fmt::format("{}@{}:{},", leaf.name, leaf.offset, infoOf(leaf.scalar).name);
+    layout += join(mapped(formulas, &Formula::key), ";");
     const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size());
     return fmt::format("{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}", static_cast<int>(kind), layout,
                        target.element.size, target.imageDimensions,

@@ -10,7 +10,7 @@ namespace clyde {
 
 /// A buffer's SPEC with its expressions worked out, which is cheap; `makeArray` may not be.
 struct BufferSpec {
-    enum class Kind { Zeros, Fill, Iota, Random, List, File };
+    enum class Kind { Zeros, Fill, Iota, Random, List, File, Formula };
 
     Kind kind = Kind::Zeros;
     BufferTarget target;
@@ -21,6 +21,8 @@ struct BufferSpec {
     Number low;
     Number high;
     std::uint64_t seed = 0;
+    /// One for each number of an element. Their unknowns are `indexNames`.
+    std::vector<Formula> formulas;
     /// `unset[N]`, whose bytes are zeros.
     bool isUnset = false;
     std::string path;
@@ -30,6 +32,9 @@ struct BufferSpec {
     /// Equal for equal contents. For a file, it changes when the file does.
     std::string key() const;
 };
+
+/// An element's flat index, and its place along the last three axes, the fastest first.
+constexpr std::array<std::string_view, 4> indexNames{"i", "x", "y", "z"};
 
 BufferSpec parseBufferSpec(std::string_view text, BufferTarget target, const Scope& scope);
 

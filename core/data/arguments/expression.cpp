@@ -7,44 +7,28 @@
 #include <array>
 #include <cmath>
 #include <fmt/core.h>
-#include <map>
 #include <numbers>
 
 namespace clyde {
-namespace {
 
-/// A long double holds every 64-bit integer, so one type serves; `isWhole` keeps C's rules.
-struct Term {
-    long double value = 0;
-    bool isWhole = true;
-};
-
-class ExpressionParser {
+class Formula::Parser {
 public:
-    ExpressionParser(std::string_view text, const Scope& scope, Division division)
-        : text_(text), rest_(text), scope_(scope), division_(division)
+    Parser(Formula& formula, const Scope& scope, Division division,
+           std::span<const std::string_view> unknowns)
+        : formula_(formula), rest_(formula.text_), scope_(scope), division_(division),
+          unknowns_(unknowns)
     {
     }
 
-    Number parse()
+    void parse()
     {
-        const Term result = binary(0);
+        binary(0);
         if (!trim(rest_).empty())
-            refuse(fmt::format("did not expect `{}`", excerpt(rest_, 20)));
-        if (!result.isWhole)
-            return static_cast<double>(result.value);
-        if (result.value < 0)
-            return static_cast<std::int64_t>(result.value);
-        return static_cast<std::uint64_t>(result.value);
+            formula_.refuse(fmt::format("did not expect `{}`", excerpt(rest_, 20)));
     }
 
 private:
     static constexpr int deepestNesting = 200;
-
-    [[noreturn]] void refuse(std::string_view cause) const
-    {
-        throw Refusal(fmt::format("cannot work out `{}`: {}", excerpt(text_), cause));
-    }
 
     bool take(std::string_view symbol)
     {
@@ -55,49 +39,13 @@ private:
         return true;
     }
 
-    Term checked(long double value, bool isWhole) const
+    void add(const Operation& operation) { formula_.program_.push_back({&operation}); }
+    void add(const Number& number)
     {
-        if (isWhole && (value >= 0x1p64L || value < -0x1p63L))
-            refuse("it overflows 64 bits");
-        if (std::isfinite(value) && std::isinf(static_cast<double>(value)))
-            refuse("it overflows a double");
-        return {value, isWhole};
+        formula_.program_.push_back({.constant = {exactValue(number), number.index() < 2}});
     }
 
-    Term apply(std::string_view op, Term a, Term b) const
-    {
-        const bool isWhole = a.isWhole && b.isWhole;
-        const std::map<std::string_view, bool> truths{{"||", a.value != 0 || b.value != 0},
-                                                      {"&&", a.value != 0 && b.value != 0},
-                                                      {"==", a.value == b.value},
-                                                      {"!=", a.value != b.value},
-                                                      {"<=", a.value <= b.value},
-                                                      {">=", a.value >= b.value},
-                                                      {"<", a.value < b.value},
-                                                      {">", a.value > b.value}};
-        if (truths.contains(op))
-            return {truths.at(op) ? 1.0L : 0.0L, true};
-        if (op == "+" || op == "-")
-            return checked(op == "+" ? a.value + b.value : a.value - b.value, isWhole);
-        if (op == "*")
-            return checked(a.value * b.value, isWhole);
-        if (op == "/" || op == "%") {
-            if (b.value == 0)
-                refuse("it divides by zero");
-            const long double remainder = std::fmod(a.value, b.value);
-            if (op == "%")
-                return {remainder, isWhole};
-            return isWhole && division_ == Division::Whole
-                       ? checked((a.value - remainder) / b.value, true)
-                       : checked(a.value / b.value, false);
-        }
-        if (!isWhole || b.value < 0)
-            refuse("a shift needs whole numbers, and a count that is not negative");
-        const int count = static_cast<int>(std::min(b.value, 200.0L));
-        return checked(std::floor(std::ldexp(a.value, op == "<<" ? count : -count)), true);
-    }
-
-    Term binary(std::size_t level)
+    void binary(std::size_t level)
     {
         static const std::array<std::vector<std::string_view>, 7> levels{{{"||"},
                                                                           {"&&"},
@@ -108,58 +56,60 @@ private:
                                                                           {"*", "/", "%"}}};
         if (level == levels.size())
             return unary();
-        Term left = binary(level + 1);
-        for (;;) {
+        binary(level + 1);
+        while (!rest_.empty()) {
             const auto& ops = levels.at(level);
             const auto op = std::find_if(ops.begin(), ops.end(), [&](auto o) { return take(o); });
             if (op == ops.end())
-                return left;
-            left = apply(*op, left, binary(level + 1));
+                return;
+            binary(level + 1);
+            add(binaryOperator(*op, division_));
         }
     }
 
-    Term unary()
+    void unary()
     {
         if (++depth_ > deepestNesting)
-            refuse("it is nested too deeply");
-        Term term;
+            formula_.refuse("it is nested too deeply");
         if (take("-")) {
-            term = unary();
-            term = checked(-term.value, term.isWhole);
+            unary();
+            add(negation());
+        } else if (take("+")) {
+            unary();
         } else {
-            term = take("+") ? unary() : primary();
+            primary();
         }
         --depth_;
-        return term;
     }
 
     void close()
     {
         if (!take(")"))
-            refuse("a `)` is missing");
+            formula_.refuse("a `)` is missing");
     }
 
-    Term primary()
+    void primary()
     {
         if (take("(")) {
-            const Term inner = binary(0);
-            close();
-            return inner;
+            binary(0);
+            return close();
         }
         const std::string word = takeWord();
         if (word.empty())
-            refuse(rest_.empty() ? "a number or a name is missing at its end"
-                                 : fmt::format("did not expect `{}`", excerpt(rest_, 20)));
+            formula_.refuse(rest_.empty() ? "a number or a name is missing at its end"
+                                          : fmt::format("did not expect `{}`", excerpt(rest_, 20)));
         if (!isIdentifier(word.substr(0, 1)))
-            return literal(word);
+            return add(literal(word));
         if (take("("))
             return call(word);
         if (word == "pi")
-            return {std::numbers::pi, false};
+            return add(std::numbers::pi);
         if (word == "true" || word == "false")
-            return {word == "true" ? 1.0L : 0.0L, true};
+            return add(std::int64_t{word == "true" ? 1 : 0});
+        if (const auto found = std::ranges::find(unknowns_, word); found != unknowns_.end())
+            return formula_.program_.push_back({.unknown = found - unknowns_.begin()});
         const auto special = parseNumber(word);
-        return termOf(special ? *special : scope_(word));
+        add(special ? *special : scope_(word));
     }
 
     std::string takeWord()
@@ -177,57 +127,96 @@ private:
         return word;
     }
 
-    static Term termOf(const Number& number) { return {exactValue(number), number.index() < 2}; }
-
-    Term literal(const std::string& word) const
+    Number literal(const std::string& word) const
     {
         auto number = parseNumber(word);
         // Values are often pasted from C, with its suffixes.
         if (!number)
             number = parseNumber(word.substr(0, word.find_last_not_of("uUlLfF") + 1));
         if (!number)
-            refuse(fmt::format("`{}` is not a number that fits a double", excerpt(word)));
-        return termOf(*number);
+            formula_.refuse(fmt::format("`{}` is not a number that fits a double", excerpt(word)));
+        return *number;
     }
 
-    Term call(const std::string& name)
+    void call(const std::string& name)
     {
-        const Term a = binary(0);
-        if (name == "sqrt" || name == "floor" || name == "ceil") {
-            close();
-            if (name == "sqrt")
-                return {std::sqrt(a.value), false};
-            return checked(name == "floor" ? std::floor(a.value) : std::ceil(a.value),
-                           std::isfinite(a.value));
+        const std::span<const Operation> functions = expressionFunctions();
+        const auto function = std::ranges::find(functions, name, &Operation::name);
+        if (function == functions.end()) {
+            const auto nameOf = [](const Operation& each) { return std::string(each.name); };
+            formula_.refuse(fmt::format("there is no function `{}`. {}", name,
+                                        suggestName(name, mapped(functions, nameOf))));
         }
-        const std::vector<std::string> names{"min", "max", "round_up", "sqrt", "floor", "ceil"};
-        if (std::ranges::find(names, name) == names.end())
-            refuse(fmt::format("there is no function `{}`. {}", name, suggestName(name, names)));
-        if (!take(","))
-            refuse(fmt::format("`{}` takes two values", name));
-        const Term b = binary(0);
+        binary(0);
+        if (function->operands == 2) {
+            if (!take(","))
+                formula_.refuse(fmt::format("`{}` takes two values", name));
+            binary(0);
+        }
         close();
-        if (name != "round_up")
-            return (a.value < b.value) == (name == "min") ? a : b;
-        const Term remainder = apply("%", a, b);
-        return remainder.value == 0 ? a : apply("+", apply("-", a, remainder), b);
+        add(*function);
     }
 
-    std::string_view text_;
+    Formula& formula_;
     std::string_view rest_;
     const Scope& scope_;
     Division division_;
+    std::span<const std::string_view> unknowns_;
     int depth_ = 0;
 };
 
-} // namespace
+Formula::Formula(std::string_view text, const Scope& scope, Division division,
+                 std::span<const std::string_view> unknowns)
+    : text_(text)
+{
+    Parser(*this, scope, division, unknowns).parse();
+    stack_.resize(program_.size());
+}
+
+void Formula::refuse(std::string_view cause) const
+{
+    throw Refusal(fmt::format("cannot work out `{}`: {}", excerpt(text_), cause));
+}
+
+Number Formula::operator()(std::span<const std::uint64_t> unknowns) const
+{
+    std::size_t height = 0;
+    try {
+        for (const auto& [operation, unknown, constant] : program_) {
+            if (operation == nullptr) {
+                stack_[height++] =
+                    unknown ? Term{static_cast<long double>(unknowns[*unknown])} : constant;
+                continue;
+            }
+            const Term last = stack_[height - 1];
+            height -= operation->operands - 1;
+            stack_[height - 1] = operation->work(stack_[height - 1], last);
+        }
+    } catch (const Refusal& refusal) {
+        refuse(refusal.what());
+    }
+    const auto [value, isWhole] = stack_[0];
+    if (!isWhole)
+        return static_cast<double>(value);
+    if (value < 0)
+        return static_cast<std::int64_t>(value);
+    return static_cast<std::uint64_t>(value);
+}
+
+std::string Formula::key() const
+{
+    std::string key = text_;
+    for (const Instruction& instruction : program_)
+        key += fmt::format("|{:a},{}", instruction.constant.value, instruction.constant.isWhole);
+    return key;
+}
 
 Number evaluate(std::string_view text, const Scope& scope, Division division)
 {
     // A lone literal keeps what arithmetic would lose: the sign of -0.0.
     if (const auto number = parseNumber(trim(text)))
         return *number;
-    return ExpressionParser(text, scope, division).parse();
+    return Formula(text, scope, division)();
 }
 
 std::uint64_t evaluateSize(std::string_view text, const Scope& scope)

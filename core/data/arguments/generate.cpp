@@ -94,6 +94,28 @@ void fillByPosition(const BufferSpec& spec, Array& array)
     }
 }
 
+void fillByFormula(const BufferSpec& spec, Array& array)
+{
+    const std::vector<Leaf> leaves = leavesOf(array.element);
+    Shape sizes(array.shape.rbegin(), array.shape.rend());
+    sizes.resize(3, 1);
+    const std::uint64_t count = array.count();
+    for (std::uint64_t i = 0; i < count; ++i) {
+        const std::uint64_t row = i / sizes[0];
+        const std::array<std::uint64_t, indexNames.size()> index{i, i % sizes[0], row % sizes[1],
+                                                                 row / sizes[1] % sizes[2]};
+        std::byte* element = array.bytes.data() + i * array.element.size;
+        try {
+            for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf)
+                if (const Number number = spec.formulas[leaf](index);
+                    !storeNumber(number, element + leaves[leaf].offset, leaves[leaf].scalar))
+                    throw Refusal(whyNotStorable(number, leaves[leaf].scalar));
+        } catch (const Refusal& refusal) {
+            throw Refusal(fmt::format("at {}, {}", indexText(array.shape, i), refusal.what()));
+        }
+    }
+}
+
 void repeatPattern(std::span<const std::byte> pattern, std::span<std::byte> bytes)
 {
     std::ranges::copy(pattern, bytes.begin());
@@ -112,6 +134,8 @@ Array generate(const BufferSpec& spec, const Type& element)
     Array array{element, spec.shape, os::allocateForFilling(size)};
     if (spec.kind == BufferSpec::Kind::Fill || spec.kind == BufferSpec::Kind::List)
         repeatPattern(spec.values, array.bytes.span());
+    else if (spec.kind == BufferSpec::Kind::Formula)
+        fillByFormula(spec, array);
     else
         fillByPosition(spec, array);
     return array;

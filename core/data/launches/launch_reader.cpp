@@ -68,8 +68,10 @@ public:
         checkFormat(root);
         Launch& launch = loaded_.launch;
         launch.unknownKeys = unknownKeysOf(
-            root, {"format", "source", "include", "defines", "options", "checks", "timeout", "vars",
-                   "buffers", "step", "expect", "expect_finding", "ignore", "deep_groups", "tune"});
+            root,
+            {"format", "source", "include", "defines", "options", "checks", "timeout", "vars",
+             "buffers", "step", "expect", "expect_finding", "ignore", "deep_groups", "tune"},
+            {"frames", "swap"});
         if (!root.contains("source"))
             throw Refusal("The launch names no kernel file: add source = \"NAME.cl\" at the top",
                           {path_, 1, 1});
@@ -85,6 +87,7 @@ public:
         launch.variables = bindingsOf(root.get("vars"), "vars");
         launch.buffers = bindingsOf(root.get("buffers"), "buffers");
         readSettings(root);
+        readFrames(root);
         for (const toml::table* step : tablesOf(root.get("step"), "step"))
             launch.steps.push_back(stepFrom(*step));
         if (const toml::node* expect = root.get("expect"))
@@ -138,13 +141,17 @@ private:
     }
 
     /// A key close to a known one is a misspelling, and running without it would mislead.
-    UnknownKeys unknownKeysOf(const toml::table& table, const std::vector<std::string>& known)
+    /// But files from before the `newer` keys may hold keys close to those, and must still open.
+    UnknownKeys unknownKeysOf(const toml::table& table, const std::vector<std::string>& older,
+                              std::vector<std::string> newer = {})
     {
+        std::vector<std::string> known = std::move(newer);
+        known.insert(known.begin(), older.begin(), older.end());
         UnknownKeys unknown;
         for (const auto& [key, node] : inFileOrder(table)) {
             if (std::ranges::find(known, key->str()) != known.end())
                 continue;
-            const auto nearest = nearestName(key->str(), known);
+            const auto nearest = nearestName(key->str(), older);
             if (nearest && !table.contains(*nearest))
                 throw Refusal(fmt::format("There is no key `{}` here. Did you mean `{}`?",
                                           key->str(), *nearest),
@@ -272,6 +279,27 @@ private:
         });
     }
 
+    void readFrames(const toml::table& root)
+    {
+        if (const auto frames = root.find("frames"); frames != root.end())
+            loaded_.launch.frames = bindingOf(frames->first, frames->second);
+        const toml::node* swaps = root.get("swap");
+        if (swaps == nullptr)
+            return;
+        const auto readPair = [&](const toml::node& node) {
+            const std::vector<std::string> names = stringsOf(&node, "swap");
+            if (names.size() != 2)
+                throw Refusal(R"(`swap` takes pairs of buffers: write swap = [["a", "b"]])",
+                              at(node.source()));
+            loaded_.launch.swaps.push_back({names[0], names[1], at(node.source())});
+        };
+        const toml::array* pairs = swaps->as_array();
+        if (pairs == nullptr || pairs->is_homogeneous<std::string>())
+            return readPair(*swaps);
+        for (const toml::node& pair : *pairs)
+            readPair(pair);
+    }
+
     static std::vector<std::string> sizesOf(const toml::node* node)
     {
         if (node == nullptr)
@@ -283,8 +311,13 @@ private:
     Step stepFrom(const toml::table& table)
     {
         Step step{.where = at(table.source())};
-        step.unknownKeys =
-            unknownKeysOf(table, {"kernel", "global", "local", "offset", "args", "repeat"});
+        step.unknownKeys = unknownKeysOf(
+            table, {"kernel", "global", "local", "offset", "args", "repeat"}, {"once"});
+        if (const toml::node* once = table.get("once")) {
+            if (!once->is_boolean())
+                throw Refusal("`once` is true or false, without quotes", at(once->source()));
+            step.runsOnce = once->value_or(false);
+        }
         if (const toml::node* kernel = table.get("kernel"))
             step.kernel = stringOf(*kernel, "kernel");
         if (const toml::node* repeat = table.get("repeat"))

@@ -122,6 +122,12 @@ private:
         if (launch_.deepGroups != DeepGroups::Auto)
             writeKey("deep_groups", tomlString(deepGroupsNames().at(
                                         static_cast<std::size_t>(launch_.deepGroups))));
+        if (!launch_.frames.text.empty())
+            writeKey("frames", valueOf(launch_.frames.text));
+        const auto pairOf = [](const Swap& swap) {
+            return fmt::format("[{}, {}]", tomlString(swap.first), tomlString(swap.second));
+        };
+        writeList("swap", mapped(launch_.swaps, pairOf), std::identity());
         writeUnknown(launch_.unknownKeys);
     }
 
@@ -165,6 +171,8 @@ private:
         const auto size = [this](const std::string& text) { return valueOf(text); };
         if (!step.kernel.empty())
             writeKey("kernel", tomlString(step.kernel));
+        if (step.runsOnce)
+            writeKey("once", "true");
         writeList("global", step.global, size);
         writeList("local", step.local, size);
         writeList("offset", step.offset, size);

@@ -7,6 +7,7 @@
 #include "protocol/twin_messages.h"
 
 #include <chrono>
+#include <deque>
 #include <fmt/core.h>
 
 namespace clyde {
