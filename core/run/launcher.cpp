@@ -167,9 +167,10 @@ bool Launcher::canRunFrames(const BuiltProgram& program) const
     return can;
 }
 
-protocol::RanFrames Launcher::runFrames(protocol::RunFrames request, double seconds)
+protocol::RanFrames Launcher::runFrames(protocol::RunFrames request, double seconds,
+                                        const std::function<void()>& meanwhile)
 {
-    return worker_->call(std::move(request), withTimeToCompile(seconds));
+    return worker_->call(std::move(request), withTimeToCompile(seconds), meanwhile);
 }
 
 double Launcher::withTimeToCompile(double seconds) const

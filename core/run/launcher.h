@@ -49,7 +49,8 @@ public:
     /// `onlyScreens` is for a kernel that has a screening body; any other ignores it.
     protocol::RunKernel requestFor(const BuiltProgram& program, std::size_t step, bool onlyScreens,
                                    const Supply& supply) const;
-    protocol::RanFrames runFrames(protocol::RunFrames request, double seconds);
+    protocol::RanFrames runFrames(protocol::RunFrames request, double seconds,
+                                  const std::function<void()>& meanwhile = {});
 
     /// Only after `start`.
     WorkerClient& worker() const { return *worker_; }

@@ -30,13 +30,17 @@ public:
     WorkerClient(const os::StopSignal& stop, const os::Environment& environment,
                  const std::string& host = {});
 
+    /// `meanwhile` is done while the worker works.
     template <typename Request>
-    typename Request::Reply call(Request request, std::optional<double> timeLimit = std::nullopt)
+    typename Request::Reply call(Request request, std::optional<double> timeLimit = std::nullopt,
+                                 const std::function<void()>& meanwhile = {})
     {
         typename Request::Reply reply;
         forgetErrors();
         exchange(timeLimit, [&](os::Channel& channel) {
             protocol::sendMessage(channel, protocol::WorkerRequest(std::move(request)));
+            if (meanwhile)
+                meanwhile();
             reply = protocol::receiveReply<typename Request::Reply>(channel);
         });
         return reply;

@@ -50,9 +50,12 @@ double FrameBatches::advance(bool hadFailures)
         if (count < leastInBatch)
             break;
         const auto start = Clock::now();
+        const std::uint64_t first = plan_.frame;
         ms += runBatch(count);
-        secondsPerFrame = secondsSince(start) / static_cast<double>(count);
+        secondsPerFrame =
+            secondsSince(start) / std::max(1.0, static_cast<double>(plan_.frame - first));
     }
+    next_.reset();
     // The race check may go through a frame again, and so do the looks and timings of the last.
     if ((attempt_.program.rewritten && attempt_.request.checks.contains(Check::Races)) ||
         (plan_.frame + 1 == plan_.frames && prepared_.options.staysWarm))
@@ -63,14 +66,18 @@ double FrameBatches::advance(bool hadFailures)
 
 double FrameBatches::runBatch(std::uint64_t count)
 {
-    Suspect batch{plan_.frame, plan_.frame + count};
+    Suspect batch{plan_.frame};
     if (attempt_.program.rewritten)
         prepared_.frames.saveCheckpoint(launcher_);
-    protocol::RunFrames request =
-        prepared_.frames.takeFrames(launcher_, attempt_.program, count, true);
+    std::optional<protocol::RunFrames> request = std::exchange(next_, std::nullopt);
+    if (!request || request->frames > 2 * count)
+        request = prepared_.frames.takeFrames(launcher_, attempt_.program, count, true);
+    batch.end = batch.first + request->frames;
+    prepared_.frames.moveTo(batch.end);
     try {
         const protocol::RanFrames ran =
-            launcher_.runFrames(std::move(request), launcher_.timeLimit + 10 * batchSeconds);
+            launcher_.runFrames(std::move(*request), launcher_.timeLimit + 10 * batchSeconds,
+                                [&] { prepareNext(count); });
         if (!ran.hasFailures) {
             limitPrinted(prepared_.report.printed += launcher_.takePrinted());
             return ran.ms;
@@ -90,6 +97,19 @@ double FrameBatches::runBatch(std::uint64_t count)
     launcher_.start();
     suspect_ = std::move(batch);
     return 0;
+}
+
+void FrameBatches::prepareNext(std::uint64_t count)
+{
+    const std::uint64_t first = plan_.frame;
+    try {
+        next_ = prepared_.frames.takeFrames(launcher_, attempt_.program,
+                                            std::min(count, plan_.frames - 1 - first), true);
+    } catch (const Refusal&) {
+        // It is refused again when its turn comes.
+        next_.reset();
+    }
+    prepared_.frames.moveTo(first);
 }
 
 void FrameBatches::closeSuspect()

@@ -27,6 +27,8 @@ private:
     };
 
     double runBatch(std::uint64_t count);
+    /// Works out the next batch's values, which for tiny kernels takes half as long as they run.
+    void prepareNext(std::uint64_t count);
     void closeSuspect();
     void showProgress();
 
@@ -36,6 +38,7 @@ private:
     Attempt& attempt_;
     bool canBatch_;
     std::optional<Suspect> suspect_;
+    std::optional<protocol::RunFrames> next_;
     Clock::time_point frameStart_ = Clock::now();
     Clock::time_point lastProgress_ = Clock::now();
 };

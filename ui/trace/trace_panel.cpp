@@ -223,7 +223,10 @@ void TracePanel::showWriters(const SharedReport& report)
     }
     if (writerRows_.empty()) {
         cursor_.forget();
-        new QTreeWidgetItem(writers_, {tr("Nothing wrote it")});
+        new QTreeWidgetItem(writers_,
+                            {report->frames
+                                 ? tr("Nothing wrote it in frame %1").arg(report->frames->current)
+                                 : tr("Nothing wrote it")});
     } else {
         writers_->setCurrentItem(writers_->topLevelItem(static_cast<int>(last)));
         follow(writerRows_[last].first, writerRows_[last].second);

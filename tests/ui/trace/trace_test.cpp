@@ -167,6 +167,23 @@ private slots:
         QCOMPARE(ui_->editor().valuesOn(14), "out[6] = 76");
     }
 
+    void aSimulationIsTracedInTheFrameThatFails()
+    {
+        ui_->start(ui_->write("grow.cl", "kernel void grow(global const int* a, global int* b)\n{\n"
+                                         "    int size = a[0] + 2;\n    assert(size < 601);\n"
+                                         "    b[0] = size;\n}\n"));
+        ui_->typeInto("global", "1");
+        ui_->setArgument("a", "[0]");
+        ui_->setArgument("b", "[0]");
+        ui_->typeInto("frames", "1000");
+        ui_->typeInto("swaps", "a, b");
+        const Report& report = ui_->run();
+        QCOMPARE(report.findings.at(0).frame, 300);
+        ui_->photograph("frames");
+        follow("stepThrough");
+        QCOMPARE(ui_->editor().valuesOn(3), "size = 602");
+    }
+
     void aSelectionIsProbed()
     {
         ui_->editor().setSelection(13, 15, 13, 20);
