@@ -73,12 +73,14 @@ void planSwaps(const std::vector<Swap>& swaps, Plan& plan, Report& report)
                                       swap.second, refusal.what()),
                           swap.where);
         }
-        for (const unsigned index : plan.swaps.back()) {
-            PlannedBuffer& buffer = plan.buffers[index];
-            buffer.mayBeRead = buffer.mayBeWritten = buffer.isOutput = true;
-            std::ranges::find(report.buffers, buffer.name, &BufferReport::name)->isOutput = true;
-        }
+        for (const unsigned index : plan.swaps.back())
+            plan.buffers[index].mayBeRead = plan.buffers[index].mayBeWritten = true;
+        // What a kernel has written ends up under the other name.
+        const auto [first, second] = plan.swaps.back();
+        std::swap(plan.buffers[first].isOutput, plan.buffers[second].isOutput);
     }
+    for (BufferReport& buffer : report.buffers)
+        buffer.isOutput = plan.buffers[*plan.bufferNamed(buffer.name)].isOutput;
 }
 
 void warnOfSameWork(const Launch& launch, const Plan& plan, Report& report)

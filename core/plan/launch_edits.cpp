@@ -68,6 +68,7 @@ Launch fittedToSource(Launch launch, const std::vector<Signature>& kernels)
                 sizes->clear();
         launch.expectedBuffers.clear();
         launch.expectedFindings.clear();
+        launch.swaps.clear();
     }
     return launch;
 }

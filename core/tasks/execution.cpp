@@ -78,6 +78,7 @@ bool Execution::runWithRetreats()
             report_.findings.push_back(refusal.finding);
             report_.findings.back().step =
                 static_cast<unsigned>(std::min(step_, plan_.steps.size() - 1));
+            report_.findings.back().frame = plan_.frameOfFindings();
         } catch (const WorkerDied& death) {
             report_.printed += launcher_.takePrinted();
             if (!crash_)
@@ -131,6 +132,8 @@ double Execution::runFrames(std::vector<double>& stepMs)
     for (double total = 0;;) {
         const std::size_t earlier = failures_.size();
         bool hasLogged = false;
+        if (report_.frames)
+            report_.frames->run = plan_.frame;
         races_.emplace(launcher_, attempt_.program, report_);
         for (step_ = 0; step_ < plan_.steps.size(); ++step_) {
             const WorkerClient::KernelResult result = races_->runStep(step_);

@@ -137,7 +137,8 @@ class Reporting(FolderTest):
             "k.toml", 'source = "k.cl"\nbuffers.a = "zeros[5]"\n' + step.format(0) + step.format(1)
         )
         document = self.report("run", "k.toml", "--check", "races")
-        found = [(f["line"], f["severity"], f["step"]) for f in document["findings"]]
+        races = [f for f in document["findings"] if f["kind"] == "data-race"]
+        found = [(f["line"], f["severity"], f["step"]) for f in races]
         self.assertEqual(
             (document["status"], found), ("ok", [(4, "warning", 1), (4, "warning", 2)])
         )
