@@ -10,6 +10,10 @@ install(TARGETS clyde DESTINATION bin COMPONENT cli)
 set_target_properties(clyde-frontend PROPERTIES INSTALL_RPATH ${CLYDE_LLVM_DIR}/lib)
 install(TARGETS clyde-frontend clyde-capture DESTINATION lib/clyde COMPONENT cli)
 
+if(CLYDE_HAS_CODECS)
+    install(TARGETS clyde-codecs DESTINATION lib/clyde COMPONENT cli)
+endif()
+
 set(desktop ${PROJECT_SOURCE_DIR}/resources/desktop)
 set(share ${CMAKE_INSTALL_DATADIR})
 add_custom_command(OUTPUT clyde.1.gz

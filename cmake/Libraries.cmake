@@ -21,6 +21,20 @@ find_library(PNG_LIBRARY NAMES libpng16.a png16 png REQUIRED)
 find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
 find_library(ZLIB_LIBRARY NAMES libz.a z REQUIRED)
 
+# Only clyde-codecs links these, so all else builds and runs without them.
+find_package(OpenEXR 3 QUIET)
+set(CLYDE_HAS_CODECS ${OpenEXR_FOUND})
+foreach(name turbojpeg exif tiff minizip)
+    find_library(CODEC_${name} ${name})
+    list(APPEND codec_libraries ${CODEC_${name}})
+    if(NOT CODEC_${name})
+        set(CLYDE_HAS_CODECS OFF)
+    endif()
+endforeach()
+if(NOT CLYDE_HAS_CODECS)
+    message(WARNING "This build will read no JPEG, TIFF, OpenEXR or .npz: run scripts/setup")
+endif()
+
 find_path(CLYDE_LLVM_DIR include/clang/AST/Expr.h
           PATHS /usr/lib/llvm-16 /usr/lib/llvm-19 /usr/lib/llvm-18 /usr/lib/llvm-17 /usr
           NO_DEFAULT_PATH REQUIRED DOC "Where Clang's libraries and headers are")

@@ -1,6 +1,7 @@
 #include "plan/step_planner.h"
 
 #include "data/arguments/value_spec.h"
+#include "data/files/data_file.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -418,7 +419,15 @@ ArrayCache::Entry StepPlanner::load(const std::string& spec, BufferTarget target
     const BufferSpec parsed = parseBufferSpec(spec, std::move(target), scope_);
     if (parsed.kind == BufferSpec::Kind::File)
         report_.dataFiles.push_back(parsed.path);
-    return inputs_.arrays.get(parsed);
+    ArrayCache::Entry entry = inputs_.arrays.get(parsed);
+    if (parsed.kind == BufferSpec::Kind::File &&
+        isScaledUnasked(parsed.path, parsed.selectors, parsed.target))
+        addFinding({.message = fmt::format("`{}` gets the values of {} scaled to 0..1",
+                                           parsed.target.name, parsed.path),
+                    .severity = Severity::Warning,
+                    .advice = "Add `:scaled` to the file's name if that is what you want, or "
+                              "`:stored` for 0 to 255."});
+    return entry;
 }
 
 SharedArray StepPlanner::arrayLike(const Array& model, const std::string& name,

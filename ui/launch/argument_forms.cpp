@@ -77,7 +77,8 @@ QString askForDataFile(QWidget& parent, const LaunchDocument& document)
 {
     return QFileDialog::getOpenFileName(
         &parent, QObject::tr("Data file"), toQt(document.folder().string()),
-        QObject::tr("Data (*.npy *.csv *.tsv *.png *.bin *.raw);;All files (*)"));
+        QObject::tr("Data (*.npy *.npz *.csv *.tsv *.png *.jpg *.jpeg *.tif *.tiff *.exr *.bin "
+                    "*.raw);;All files (*)"));
 }
 
 } // namespace clyde::ui

@@ -150,8 +150,8 @@ void ArgumentTable::offerForms(int row)
         });
     };
     if (model_->takesBuffer(row))
-        menu->addAction(iconFor(Symbol::Open), tr("From a file…\t.npy, .png, .csv or raw bytes"),
-                        this, [this, row] {
+        menu->addAction(iconFor(Symbol::Open),
+                        tr("From a file…\tNumPy, a picture, CSV or raw bytes"), this, [this, row] {
                             if (const QString file = askForDataFile(*this, document_);
                                 !file.isEmpty() && row < model_->rowCount())
                                 setValue(row, "@" + file);

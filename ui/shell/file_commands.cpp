@@ -190,8 +190,9 @@ void FileCommands::saveBuffer(const std::string& name, const SharedArray& array)
 {
     const QString offered =
         QFileInfo(toQt(document_.launch().source)).dir().filePath(toQt(name) + ".npy");
-    const QString file = QFileDialog::getSaveFileName(&window_, tr("Save buffer"), offered,
-                                                      tr("Data (*.npy *.csv *.png *.bin)"));
+    const QString file =
+        QFileDialog::getSaveFileName(&window_, tr("Save buffer"), offered,
+                                     tr("Data (*.npy *.csv *.png *.jpg *.tif *.exr *.bin)"));
     try {
         if (!file.isEmpty())
             saveDataFile(file.toStdString(), name, *array);

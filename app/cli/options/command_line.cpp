@@ -96,7 +96,7 @@ void addRunFlags(CLI::App& app, RunCommand& run)
         ->check(CLI::Range(1, 1'000'000));
     addRepeatable(app, "--print", run.print, "NAME", "Show a buffer after the run");
     addRepeatable(app, "--save", run.save, "NAME=FILE",
-                  "Write a buffer as .npy, .csv, .png or raw bytes");
+                  "Write a buffer as .npy, .csv, .png, .jpg, .tif, .exr or raw bytes");
     app.add_option("--save-launch", run.saveLaunch, "Write this launch as a launch file")
         ->type_name("FILE.toml");
     app.add_option("--save-source", run.saveSource, "Write the text that the driver is given")

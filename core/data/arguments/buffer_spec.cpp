@@ -65,7 +65,8 @@ std::size_t pathLength(std::string_view text)
     const std::string lower = lowercase(text);
     std::size_t length = text.size();
     for (const std::string_view ending :
-         {".csv:", ".tsv:", ".txt:", ".png:", ".npy:", ".bin:", ".raw:"})
+         {".csv:", ".tsv:", ".txt:", ".png:", ".jpg:", ".jpeg:", ".tif:", ".tiff:", ".exr:",
+          ".npy:", ".npz:", ".bin:", ".raw:"})
         if (const auto at = lower.find(ending); at != std::string::npos)
             length = std::min(length, at + ending.size() - 1);
     return length;

@@ -109,7 +109,7 @@ std::uint64_t convertRoute(const std::byte* from, std::byte* to, const Routing& 
     for (std::uint64_t i = 0; i < blocks; ++i) {
         const auto value = arithmetic(loadAs<From>(from + i * routing.fromSize));
         To stored{};
-        if constexpr (std::is_unsigned_v<From> && sizeof(From) <= 2 && !std::is_integral_v<To>) {
+        if constexpr (std::is_integral_v<From> && sizeof(From) <= 4 && !std::is_integral_v<To>) {
             if (!narrow(unit != 0 ? value / unit : value, stored))
                 return i;
         } else if (!narrow(value, stored)) {
@@ -160,7 +160,7 @@ Array conform(FileData data, const Type& element, std::uint64_t sizeLimit)
             return visitScalar(route.to.scalar, [&]<typename To>(To) {
                 return convertRoute<From, To>(source.bytes.data() + route.from.offset,
                                               array.bytes.data() + route.to.offset, routing,
-                                              goodBlocks, data.unit);
+                                              goodBlocks, data.keepsValues ? 0 : data.unit);
             });
         });
         if (done < goodBlocks) {
@@ -182,27 +182,25 @@ FileData withChannels(FileData picture, std::string_view channels)
         result.shape.push_back(channels.size());
     result.bytes = os::allocateForFilling(source.bytes.size() / present * channels.size());
 
-    const auto rearrange = [&]<typename T>(T) {
+    visitScalar(source.element.scalar, [&]<typename T>(T) {
         for (std::uint64_t pixel = 0; pixel < source.count() / present; ++pixel) {
             const auto stored = [&](std::uint64_t channel) -> double {
-                return loadAs<T>(source.at(pixel * present + channel));
+                return static_cast<double>(
+                    arithmetic(loadAs<T>(source.at(pixel * present + channel))));
             };
             for (std::size_t i = 0; i < channels.size(); ++i) {
                 double value = stored(0);
                 if (channels[i] == 'a')
                     value = present % 2 == 0 ? stored(present - 1) : picture.unit;
                 else if (present >= 3 && channels[i] == 'y') // the weights of ITU-R BT.601
-                    value = std::round(0.299 * stored(0) + 0.587 * stored(1) + 0.114 * stored(2));
+                    value = 0.299 * stored(0) + 0.587 * stored(1) + 0.114 * stored(2);
                 else if (present >= 3)
                     value = stored(std::string_view("rgb").find(channels[i]));
-                storeAs(result.at(pixel * channels.size() + i), static_cast<T>(value));
+                storeAs(result.at(pixel * channels.size() + i),
+                        static_cast<T>(std::is_integral_v<T> ? std::round(value) : value));
             }
         }
-    };
-    if (source.element.scalar == Scalar::UChar)
-        rearrange(std::uint8_t{});
-    else
-        rearrange(std::uint16_t{});
+    });
     picture.array = std::move(result);
     picture.hasAddedAlpha = false;
     return picture;

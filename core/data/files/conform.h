@@ -20,6 +20,8 @@ struct FileData {
     std::function<std::string(std::uint64_t)> placeOf;
     /// A picture's last channel is not in its file, which only names one colour as transparent.
     bool hasAddedAlpha = false;
+    /// Floats get a picture's stored values, rather than 0 to 1.
+    bool keepsValues = false;
 };
 
 Array conform(FileData data, const Type& element, std::uint64_t sizeLimit);

@@ -3,37 +3,48 @@
 #include "data/files/conform.h"
 #include "data/files/csv.h"
 #include "data/files/npy.h"
+#include "data/files/picture_file.h"
 #include "data/files/png_file.h"
 #include "model/finding.h"
 #include "model/text.h"
 #include "os/files.h"
 #include "os/system.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <fmt/core.h>
+#include <map>
 
 namespace clyde {
 namespace {
 
-enum class FileFormat { Npy, Csv, Png, Raw };
+enum class FileFormat { Npy, Npz, Csv, Png, Jpeg, Tiff, Exr, Raw };
 
 FileFormat formatOf(const std::string& path)
 {
+    using enum FileFormat;
+    static const std::map<std::string, FileFormat> formats{
+        {".npy", Npy},  {".npz", Npz},   {".csv", Csv},  {".tsv", Csv},
+        {".txt", Csv},  {".png", Png},   {".jpg", Jpeg}, {".jpeg", Jpeg},
+        {".tif", Tiff}, {".tiff", Tiff}, {".exr", Exr}};
     const std::string ending = lowercase(std::filesystem::path(path).extension().string());
-    if (ending == ".npy")
-        return FileFormat::Npy;
-    if (ending == ".csv" || ending == ".tsv" || ending == ".txt")
-        return FileFormat::Csv;
-    if (ending == ".png")
-        return FileFormat::Png;
     // Taken as raw bytes these would run, and give nonsense.
-    if (ending.size() > 1 &&
-        contains(".npz .jpg .jpeg .gif .tif .tiff .bmp .webp .xlsx .xls .ods .h5 .mat ",
-                 ending + " "))
-        throw Refusal(fmt::format("{}: Clyde has no reader or writer for {} files. Use .npy, .csv "
-                                  "or .png, or .bin for raw bytes",
+    if (ending.size() > 1 && contains(".gif .bmp .webp .xlsx .xls .ods .h5 .mat ", ending + " "))
+        throw Refusal(fmt::format("{}: Clyde has no reader or writer for {} files. Use .npy, .csv, "
+                                  ".png or .tif, or .bin for raw bytes",
                                   path, ending));
-    return FileFormat::Raw;
+    return formats.contains(ending) ? formats.at(ending) : Raw;
+}
+
+/// As picture_file.h names it.
+std::string codecOf(FileFormat format)
+{
+    return format == FileFormat::Jpeg ? "jpeg" : (format == FileFormat::Tiff ? "tiff" : "exr");
+}
+
+bool isAboutScale(const std::string& selector)
+{
+    return selector == "scaled" || selector == "stored";
 }
 
 Shape rawShape(const std::string& selector, const std::string& path, std::uint64_t count)
@@ -80,20 +91,42 @@ FileData selectChannel(FileData picture, const std::string& selector)
     if (name == "grey" || name == "gray")
         return withChannels(std::move(picture), "y");
     if (name.empty() || name.size() > 4 || name.find_first_not_of("rgba") != std::string::npos)
-        throw Refusal(
-            fmt::format("a picture has no channel `{}`. Use grey, or letters of rgba", selector));
+        throw Refusal(fmt::format(
+            "a picture has no channel `{}`. Use grey, or letters of rgba; and scaled or stored",
+            selector));
     return withChannels(std::move(picture), name);
+}
+
+FileData selectFrom(FileData picture, const std::vector<std::string>& selectors)
+{
+    if (picture.unit == 0 && !selectors.empty())
+        throw Refusal(fmt::format("{} has several pages or over four channels, and so is taken "
+                                  "whole: remove `:{}`",
+                                  picture.path, join(selectors, ":")));
+    for (const std::string& selector : selectors) {
+        if (isAboutScale(selector))
+            picture.keepsValues = selector == "stored";
+        else
+            picture = selectChannel(std::move(picture), selector);
+    }
+    return picture;
 }
 
 FileData readFile(const std::string& path, const std::vector<std::string>& selectors,
                   const BufferTarget& target)
 {
-    if (formatOf(path) == FileFormat::Csv)
+    const FileFormat format = formatOf(path);
+    if (format == FileFormat::Csv)
         return readCsv(path, selectors, target.element);
-    if (formatOf(path) == FileFormat::Png) {
-        FileData picture = readPng(path, target.sizeLimit);
-        return selectors.empty() ? std::move(picture)
-                                 : selectChannel(std::move(picture), join(selectors, ":"));
+    if (format == FileFormat::Npz)
+        return readNpz(path, join(selectors, ":"), target.element, target.sizeLimit);
+    if (format == FileFormat::Png)
+        return selectFrom(readPng(path, target.sizeLimit), selectors);
+    if (format != FileFormat::Npy) {
+        FileData picture = readPicture(path, codecOf(format), target.sizeLimit);
+        // These hold measurements as often as they hold photographs.
+        picture.keepsValues = format != FileFormat::Jpeg;
+        return selectFrom(std::move(picture), selectors);
     }
     if (!selectors.empty())
         throw Refusal(fmt::format("{} is taken whole: remove `:{}`", path, join(selectors, ":")));
@@ -151,7 +184,7 @@ Array loadDataFile(const std::string& path, const std::vector<std::string>& sele
     }
     FileData data = readFile(path, selectors, target);
     if (isImage)
-        return loadImage(std::move(data), target, !selectors.empty());
+        return loadImage(std::move(data), target, !std::ranges::all_of(selectors, isAboutScale));
     const std::string_view channels = channelsForLanes(target.element);
     const Shape shape = data.array.shape;
     if (data.unit != 0 && !channels.empty() && (shape.size() < 3 || shape[2] != channels.size()))
@@ -161,9 +194,19 @@ Array loadDataFile(const std::string& path, const std::vector<std::string>& sele
     return conform(std::move(data), target.element, target.sizeLimit);
 }
 
+bool isScaledUnasked(const std::string& path, const std::vector<std::string>& selectors,
+                     const BufferTarget& target)
+{
+    return formatOf(path) == FileFormat::Jpeg && target.imageDimensions == 0 &&
+           std::ranges::any_of(leavesOf(target.element), isFloating, &Leaf::scalar) &&
+           std::ranges::none_of(selectors, isAboutScale);
+}
+
 void saveDataFile(const std::string& path, const std::string& name, const Array& array)
 {
     const FileFormat format = formatOf(path);
+    if (format == FileFormat::Npz)
+        throw Refusal(path + ": Clyde reads .npz files, but writes none. Save each buffer as .npy");
     os::OutputFile file(path);
     if (format == FileFormat::Npy)
         writeNpy(file, array);
@@ -171,8 +214,10 @@ void saveDataFile(const std::string& path, const std::string& name, const Array&
         writeCsv(file, name, array, lowercase(path).ends_with(".tsv") ? '\t' : ',');
     else if (format == FileFormat::Png)
         writePng(file, name, array);
-    else
+    else if (format == FileFormat::Raw)
         file.write(array.bytes.span());
+    else
+        writePicture(file, codecOf(format), name, array);
     file.commit();
 }
 

@@ -1,6 +1,7 @@
 #include "data/files/npy.h"
 
 #include "data/files/buffer_target.h"
+#include "data/files/codec_helper.h"
 #include "data/files/npy_header.h"
 #include "model/finding.h"
 #include "model/text.h"
@@ -19,7 +20,40 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::string_view npyMagic = "\x93NUMPY";
 constexpr std::uint32_t largestHeader = 1U << 20U;
 
-NpyHeader readHeader(os::InputFile& file)
+/// A member of a .npz file, with the functions of `os::InputFile`.
+class UnpackedFile {
+public:
+    UnpackedFile(std::string path, Bytes bytes) : path_(std::move(path)), bytes_(std::move(bytes))
+    {
+    }
+
+    const std::string& path() const { return path_; }
+    std::uint64_t size() const { return bytes_.size(); }
+    std::uint64_t remaining() const { return size() - position_; }
+
+    void read(std::span<std::byte> bytes)
+    {
+        if (bytes.size() > remaining())
+            throw Refusal(path_ + " is cut short: save it again");
+        std::copy_n(bytes_.data() + position_, bytes.size(), bytes.begin());
+        position_ += bytes.size();
+    }
+
+    std::string readString(std::uint64_t size)
+    {
+        std::string text(size, '\0');
+        read(std::as_writable_bytes(std::span(text)));
+        return text;
+    }
+
+private:
+    std::string path_;
+    Bytes bytes_;
+    std::uint64_t position_ = 0;
+};
+
+template <typename File>
+NpyHeader readHeader(File& file)
 {
     if (file.readString(std::min(file.size(), npyMagic.size())) != npyMagic)
         throw Refusal(fmt::format("{} is not a .npy file: write it with numpy.save, or name it "
@@ -74,11 +108,10 @@ Bytes withRowsFirst(const Array& array)
     return bytes;
 }
 
-} // namespace
-
-FileData readNpy(const std::string& path, const Type& target, std::uint64_t sizeLimit)
+template <typename File>
+FileData readArray(File file, const Type& target, std::uint64_t sizeLimit)
 {
-    os::InputFile file(path);
+    const std::string& path = file.path();
     const NpyHeader header = readHeader(file);
     const auto size = checkedProduct(header.shape, header.element.size);
     if (!size || *size > file.remaining())
@@ -99,6 +132,23 @@ FileData readNpy(const std::string& path, const Type& target, std::uint64_t size
     if (header.isFortranOrder && header.shape.size() > 1)
         array.bytes = withRowsFirst(array);
     return {path, std::move(array)};
+}
+
+} // namespace
+
+FileData readNpy(const std::string& path, const Type& target, std::uint64_t sizeLimit)
+{
+    return readArray(os::InputFile(path), target, sizeLimit);
+}
+
+FileData readNpz(const std::string& path, const std::string& name, const Type& target,
+                 std::uint64_t sizeLimit)
+{
+    const os::InputFile mustBeRegular(path);
+    Array member =
+        askCodecs({"unzip", name, path, std::to_string(sizeLimit)}, path + " cannot be read");
+    return readArray(UnpackedFile(name.empty() ? path : path + ":" + name, std::move(member.bytes)),
+                     target, sizeLimit);
 }
 
 void writeNpy(os::OutputFile& file, const Array& array)

@@ -1,14 +1,12 @@
 #include "data/files/png_file.h"
 
-#include "data/compare/series.h"
 #include "data/files/buffer_target.h"
+#include "data/files/picture_samples.h"
 #include "model/finding.h"
 #include "model/text.h"
 #include "os/files.h"
 #include "os/system.h"
 
-#include <algorithm>
-#include <cmath>
 #include <fmt/core.h>
 #include <png.h>
 
@@ -55,32 +53,6 @@ std::vector<png_bytep> rowsOf(Bytes& bytes, std::uint64_t height)
     return rows;
 }
 
-/// The samples to write, of 16 bits if `isWide`.
-Bytes pngSamples(const std::string& name, const Array& array, const PictureLayout& layout,
-                 bool isWide)
-{
-    const std::vector<Leaf> leaves = leavesOf(array.element);
-    const double top = isWide ? 65535 : 255;
-    const std::uint64_t count = layout.width * layout.height * layout.channels;
-    Bytes samples(count * (isWide ? 2 : 1));
-    for (std::uint64_t i = 0; i < count; ++i) {
-        const std::uint64_t from = i - i % layout.channels + layout.stored.at(i % layout.channels);
-        double value = toDouble(array.number(from / leaves.size(), leaves[from % leaves.size()]));
-        if (isFloating(array.element.scalar))
-            value = std::isnan(value) ? 0 : std::round(std::clamp(value, 0.0, 1.0) * top);
-        else if (value < 0 || value > top)
-            throw Refusal(fmt::format("{}{} is {}, but a PNG file holds 0 to {} of a {}: save it "
-                                      "as .npy",
-                                      name, indexText(array.shape, from / leaves.size()), value,
-                                      top, array.element.name));
-        if (isWide)
-            storeAs(samples.data() + 2 * i, static_cast<std::uint16_t>(value));
-        else
-            storeAs(samples.data() + i, static_cast<std::uint8_t>(value));
-    }
-    return samples;
-}
-
 } // namespace
 
 FileData readPng(const std::string& path, std::uint64_t sizeLimit)
@@ -125,13 +97,9 @@ FileData readPng(const std::string& path, std::uint64_t sizeLimit)
 
 void writePng(os::OutputFile& file, const std::string& name, const Array& array)
 {
-    const auto layout = pictureLayoutOf(array);
-    if (!layout)
-        throw Refusal(fmt::format("`{}` is {} of {}, which is no picture: give it a shape, as in "
-                                  "zeros[height, width], with up to four channels",
-                                  name, shapeText(array.shape), array.element.name));
     const bool isWide = array.element.scalar == Scalar::UShort;
-    Bytes samples = pngSamples(name, array, *layout, isWide);
+    Array samples = displaySamples(name, array, "PNG", isWide);
+    const Shape& shape = samples.shape;
 
     PngCodec codec(name, false);
     png_set_write_fn(
@@ -143,13 +111,12 @@ void writePng(os::OutputFile& file, const std::string& name, const Array& array)
         [](png_structp) {});
     constexpr std::array colourTypes{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
                                      PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
-    png_set_IHDR(codec.png, codec.info, static_cast<png_uint_32>(layout->width),
-                 static_cast<png_uint_32>(layout->height), isWide ? 16 : 8,
-                 colourTypes.at(layout->channels - 1), PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_IHDR(codec.png, codec.info, static_cast<png_uint_32>(shape[1]),
+                 static_cast<png_uint_32>(shape[0]), isWide ? 16 : 8, colourTypes.at(shape[2] - 1),
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_write_info(codec.png, codec.info);
     png_set_swap(codec.png);
-    png_write_image(codec.png, rowsOf(samples, layout->height).data());
+    png_write_image(codec.png, rowsOf(samples.bytes, shape[0]).data());
     png_write_end(codec.png, nullptr);
 }
 
