@@ -118,6 +118,9 @@ class PictureFiles(FolderTest):
         self.assert_equal(self.read("float", "@v.tif"), volume)
         self.assert_clean(self.through("float", "@v.tif", "back.tif"))
         self.assert_equal(tifffile.imread(self.folder / "back.tif"), volume)
+        whole = (self.folder / "back.tif").read_bytes()
+        self.write("short.tif", whole[: len(whole) // 2])
+        self.assert_refused(self.through("float", "@short.tif"), "not a whole")
 
     def test_exr(self):
         values = (RANDOM.standard_normal((5, 7, 4)) * 1000).astype("f2")

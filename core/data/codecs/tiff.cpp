@@ -15,22 +15,22 @@ namespace {
 
 using TiffFile = std::unique_ptr<TIFF, decltype(&TIFFClose)>;
 
-/// libtiff's errors become exceptions, which unwind through its C frames.
-void throwTiffErrors()
+/// libtiff reports some errors that it gets over, so only a call's result tells of a failure.
+std::array<char, 400> lastTiffError{"its pixels cannot be decoded"};
+
+void keepTiffErrors()
 {
     TIFFSetWarningHandler(nullptr);
     TIFFSetErrorHandler([](const char* /*module*/, const char* format, va_list values) {
-        std::array<char, 400> text{};
-        static_cast<void>(std::vsnprintf(text.data(), text.size(), format, values));
-        if (std::uncaught_exceptions() == 0)
-            refuseDamaged("TIFF", text.data());
+        static_cast<void>(
+            std::vsnprintf(lastTiffError.data(), lastTiffError.size(), format, values));
     });
 }
 
 void requireTiff(bool hasWorked)
 {
     if (!hasWorked)
-        refuseDamaged("TIFF", "its pixels cannot be decoded");
+        refuseDamaged("TIFF", lastTiffError.data());
 }
 
 template <typename Value>
@@ -129,12 +129,13 @@ void readSamples(TIFF* file, const TiffPage& page, std::byte* to, std::uint64_t 
 
 Array readTiff(const std::string& path, std::uint64_t sizeLimit)
 {
-    throwTiffErrors();
+    keepTiffErrors();
     const TiffFile file(TIFFOpen(path.c_str(), "r"), TIFFClose);
     requireTiff(file != nullptr);
     const TiffPage page = pageOf(file.get());
     std::vector<std::uint64_t> pages{TIFFCurrentDirOffset(file.get())};
-    while (TIFFReadDirectory(file.get()) != 0) {
+    while (TIFFLastDirectory(file.get()) == 0) {
+        requireTiff(TIFFReadDirectory(file.get()) != 0);
         const auto kind = tagOf<std::uint32_t>(file.get(), TIFFTAG_SUBFILETYPE);
         if ((kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0)
             continue;
@@ -157,7 +158,7 @@ Array readTiff(const std::string& path, std::uint64_t sizeLimit)
 
 std::string writeTiff(const Array& picture)
 {
-    throwTiffErrors();
+    keepTiffErrors();
     if (picture.bytes.size() > 4'000'000'000)
         throw Refusal("it is too large for a TIFF file. Save it as .npy");
     const auto height = static_cast<std::uint32_t>(picture.shape[1]);
@@ -178,6 +179,7 @@ std::string writeTiff(const Array& picture)
         throw Refusal("there is no room for a temporary file");
     const std::string path = fmt::format("/proc/self/fd/{}", fileno(temporary.get()));
     TiffFile file(TIFFOpen(path.c_str(), "w"), TIFFClose);
+    requireTiff(file != nullptr);
     std::vector<std::byte> row(std::size_t{width} * channels * picture.element.size);
     for (std::uint64_t page = 0; page < picture.shape[0]; ++page) {
         for (const auto& [tag, value] : tags)
