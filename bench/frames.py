@@ -46,7 +46,9 @@ def cost_rows(
             plain.append(seconds_of_frames(device, side, frames, "--ndebug") / bare[-1])
             checked.append(seconds_of_frames(device, side, frames, "--debug") / bare[-1])
         # The first round fills the driver's cache.
-        ratios = (pick(each[1:]) for each in (plain, checked) for pick in (statistics.median, max))
+        ratios: list[float] = []
+        for each in plain[1:], checked[1:]:
+            ratios += statistics.median(each), max(each)
         yield [f"{side} x {side}", 1e6 * statistics.median(bare) / frames, *ratios]
     few, many = (peak_bytes(launch_of(device, 64, frames)) for frames in (20_000, 200_000))
     yield ["Memory of 200,000 frames over that of 20,000", many / few]

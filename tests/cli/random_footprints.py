@@ -1,4 +1,4 @@
-"""Generates kernels whose guards, loops and helpers decide what they write, and runs them in Python."""
+"""Generates kernels whose guards, loops and helpers decide what they write, and models them."""
 
 import random
 

@@ -8,7 +8,10 @@ from support import DEVICE, DRIVER, ROOT
 
 CASES = ROOT / "tests/cli/programs/host"
 # The driver takes these calls. NVIDIA's refuses a later one on the last two, which is then blamed.
-CANNOT = {"rusticl": {"region_with_no_depth"}, "gpu": {"fill_in_elements", "image_too_wide", "buffer_too_large", "image_format_missing"}}
+CANNOT = {
+    "rusticl": {"region_with_no_depth"},
+    "gpu": {"fill_in_elements", "image_too_wide", "buffer_too_large", "image_format_missing"},
+}
 
 
 def cases_in(path):
