@@ -17,7 +17,7 @@ constexpr std::uint64_t leastInBatch = 8;
 /// So that memory stays flat, however many frames print.
 void limitPrinted(std::string& printed)
 {
-    constexpr std::size_t most = 16U << 20U;
+    constexpr std::size_t most = os::ChildProcess::outputLimit;
     if (printed.size() > most)
         printed.replace(most, std::string::npos, "\n(Later frames have printed more.)\n");
 }

@@ -49,6 +49,15 @@ class ReachTest : public QObject {
         return server.waitForReadyRead(60'000) ? server.readLine() : QString();
     }
 
+    void startCheckOfHost() const
+    {
+        ui_->startOnExample();
+        ui_->find<QAction>("checkProgram")->trigger();
+        ui_->find<QLineEdit>("command")->setText("/usr/bin/python3 host.py");
+        ui_->find<QLineEdit>("workingFolder")->setText(ui_->path(""));
+        ui_->find<QPushButton>("startCheck")->click();
+    }
+
 private slots:
     void init() { ui_ = std::make_unique<WindowDriver>(); }
     void cleanup() { ui_.reset(); }
@@ -100,11 +109,7 @@ for by in range(95):
 while not __import__("os").path.exists("go"):
     threading.Event().wait(0.05)
 )");
-        ui_->startOnExample();
-        ui_->find<QAction>("checkProgram")->trigger();
-        ui_->find<QLineEdit>("command")->setText("/usr/bin/python3 host.py");
-        ui_->find<QLineEdit>("workingFolder")->setText(ui_->path(""));
-        ui_->find<QPushButton>("startCheck")->click();
+        startCheckOfHost();
         auto* list = ui_->find<QTreeWidget>("programFindings");
         const auto* status = ui_->find<QLabel>("checkStatus");
         QTRY_COMPARE_WITH_TIMEOUT(list->topLevelItemCount(), 1, 60'000);
@@ -144,11 +149,7 @@ fill(work, (100,), None, a)
 cl.enqueue_copy(fetch, np.empty(100, "i4"), a)
 work.finish()
 )");
-        ui_->startOnExample();
-        ui_->find<QAction>("checkProgram")->trigger();
-        ui_->find<QLineEdit>("command")->setText("/usr/bin/python3 host.py");
-        ui_->find<QLineEdit>("workingFolder")->setText(ui_->path(""));
-        ui_->find<QPushButton>("startCheck")->click();
+        startCheckOfHost();
         QTRY_VERIFY_WITH_TIMEOUT(ui_->find<QLabel>("checkStatus")->text().contains("1 error"),
                                  60'000);
         WindowDriver::click(ui_->row("programFindings", "Nothing orders two commands"));
