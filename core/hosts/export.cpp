@@ -132,8 +132,10 @@ std::string uppercase(std::string_view text)
     return upper;
 }
 
-Report exportLaunch(Session& session, const Launch& launch, const ExportRequest& request)
+Report exportLaunch(Session& session, Launch launch, const ExportRequest& request)
 {
+    // An exported program compares nothing, so no reference need be worked out.
+    launch.expectedBuffers.clear();
     return session.perform(launch, {},
                            [&](PreparedLaunch& prepared) { writeExport(prepared, request); });
 }

@@ -13,6 +13,6 @@ struct ExportRequest {
 };
 
 /// Writes a program that does the launch's steps without Clyde, with its sources and data.
-Report exportLaunch(Session& session, const Launch& launch, const ExportRequest& request);
+Report exportLaunch(Session& session, Launch launch, const ExportRequest& request);
 
 } // namespace clyde

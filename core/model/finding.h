@@ -116,6 +116,17 @@ struct HostLaunch {
 /// "main (host.c:18)".
 std::string frameText(const HostFrame& frame);
 
+/// How far a buffer is from its reference, and where.
+struct Mismatch {
+    std::uint64_t worstElement = 0;
+    double largestError = 0;
+    /// In units in the last place; for whole numbers, the same as `largestError`.
+    double largestUlps = 0;
+    /// Along each axis, the first and the last index at which an element differs.
+    std::vector<std::uint64_t> from;
+    std::vector<std::uint64_t> to;
+};
+
 struct Finding {
     FindingKind kind = FindingKind::Input;
     std::string message;
@@ -150,6 +161,7 @@ struct Finding {
     std::optional<HostLaunch> launch;
     /// The first in which it was found, if the launch has frames.
     std::optional<std::uint64_t> frame;
+    std::optional<Mismatch> mismatch;
 };
 
 inline Seen seenOf(const Finding& finding)

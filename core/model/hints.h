@@ -21,7 +21,9 @@ constexpr Hint doctor{"`clyde doctor` looks at each driver",
                       "Devices > Test the drivers looks at each one"};
 constexpr Hint capturedLaunches{"with --launches and --kernel", "with Launches and Kernels"};
 constexpr Hint captureSize{"Raise --max-size", "Raise the Size limit"};
-inline constexpr std::array all{includeFolder, capturedLaunches, captureSize, kernel, doctor};
+constexpr Hint python{"add --allow-python", "allow it under Launch > Reference"};
+inline constexpr std::array all{includeFolder, capturedLaunches, captureSize,
+                                kernel,        doctor,           python};
 
 /// `text` with the window's wording for each hint in it.
 std::string forWindow(std::string text);

@@ -34,6 +34,25 @@ void setDefine(Bindings& defines, std::string_view text)
                equals == std::string_view::npos ? "1" : std::string(text.substr(equals + 1)));
 }
 
+const std::vector<std::string>& controlKindNames()
+{
+    static const std::vector<std::string> names{"slider", "switch", "colour", "pointer"};
+    return names;
+}
+
+const std::vector<std::string>& viewNames()
+{
+    static const std::vector<std::string> names{"table",  "picture", "plot", "histogram",
+                                                "arrows", "points",  "wipe", "frames"};
+    return names;
+}
+
+const std::vector<std::string>& colourMapNames()
+{
+    static const std::vector<std::string> names{"grey", "heat", "signed"};
+    return names;
+}
+
 const std::vector<std::string>& deepGroupsNames()
 {
     static const std::vector<std::string> names{"auto", "all", "ends"};

@@ -3,7 +3,9 @@
 #include "model/checks.h"
 #include "model/finding.h"
 
+#include <array>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -65,11 +67,61 @@ struct Tolerance {
     std::uint64_t ulps = 0;
 };
 
+struct Array;
+
 struct ExpectedBuffer {
+    /// In the order of `referenceKeys`.
+    enum class Source { Values, Kernel, Device, NumPy };
+
+    /// Its text is a SPEC, a kernel's name, a device or an expression, as `source` says.
     Binding values;
     Tolerance tolerance;
     UnknownKeys unknownKeys;
+    Source source = Source::Values;
+    /// For another kernel that takes other work sizes than the step.
+    std::vector<std::string> global;
+    std::vector<std::string> local;
+    /// What a kernel, a device or NumPy has given. Never stored in a launch file.
+    std::shared_ptr<const Array> computed;
 };
+
+constexpr std::array<const char*, 4> referenceKeys{"values", "kernel", "device", "numpy"};
+
+/// A handle for the variable of this name, or else for each step's argument of this name.
+struct Control {
+    /// In the order of `controlKindNames`.
+    enum class Kind { Slider, Switch, Colour, Pointer };
+
+    std::string name;
+    Kind kind = Kind::Slider;
+    double low = 0;
+    double high = 1;
+    bool isLogarithmic = false;
+    /// A slider's values are multiples of this, unless it is 0.
+    double step = 0;
+    Location where;
+    UnknownKeys unknownKeys;
+};
+
+const std::vector<std::string>& controlKindNames();
+
+/// How the window first shows a launch's result. What is empty is left to the window.
+struct ViewSettings {
+    std::string buffer;
+    /// One of `viewNames`.
+    std::string form;
+    /// One of `colourMapNames`.
+    std::string colours;
+    std::optional<std::array<double, 2>> range;
+    /// Frames from one picture to the next, while it plays.
+    std::uint64_t speed = 0;
+    UnknownKeys unknownKeys;
+
+    bool operator==(const ViewSettings&) const = default;
+};
+
+const std::vector<std::string>& viewNames();
+const std::vector<std::string>& colourMapNames();
 
 /// Findings of one kind, at one place or anywhere.
 struct ExpectedFinding {
@@ -122,10 +174,14 @@ struct Launch {
     std::vector<ExpectedFinding> expectedFindings;
     std::vector<ExpectedFinding> ignoredFindings;
     TuneSettings tune;
+    std::vector<Control> controls;
+    ViewSettings view;
 
     /// As `--device` takes it. Never stored in a launch file.
     std::string device;
     bool debug = true;
+    /// The user lets its references run Python. Never stored in a launch file.
+    bool allowsPython = false;
     std::optional<Checks> checks;
     /// Those of them that only `all` turned on, and that then find only warnings.
     Checks warningChecks;

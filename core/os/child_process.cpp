@@ -33,11 +33,21 @@ bool endsWithin(int pid, std::chrono::milliseconds patience, siginfo_t& info)
     }
 }
 
+std::vector<std::string> withHelperFound(std::vector<std::string> words)
+{
+    words.at(0) = helperFile(words.at(0));
+    return words;
+}
+
 } // namespace
 
 ChildProcess::ChildProcess(std::vector<std::string> words, const StopSignal& stop,
                            const Environment& environment)
-    : stop_(stop)
+    : ChildProcess(stop, {withHelperFound(std::move(words)), environment})
+{
+}
+
+ChildProcess::ChildProcess(const StopSignal& stop, Spawn request) : stop_(stop)
 {
     Link socket = makeSocketPair();
     Link output = makeOutputPipe();
@@ -45,14 +55,12 @@ ChildProcess::ChildProcess(std::vector<std::string> words, const StopSignal& sto
     channel_.emplace(std::move(socket.ours), [this](bool forWriting) { wait(forWriting); });
     output_.pipe = std::move(output.ours);
     errors_.pipe = std::move(errors.ours);
-    words.at(0) = helperFile(words.at(0));
-    pid_ = spawn({words,
-                  environment,
-                  {{STDIN_FILENO, -1},
-                   {STDOUT_FILENO, output.childs.get()},
-                   {STDERR_FILENO, errors.childs.get()},
-                   {Channel::inheritedDescriptor, socket.childs.get()}},
-                  true});
+    request.descriptors = {{STDIN_FILENO, -1},
+                           {STDOUT_FILENO, output.childs.get()},
+                           {STDERR_FILENO, errors.childs.get()},
+                           {Channel::inheritedDescriptor, socket.childs.get()}};
+    request.leadsGroup = true;
+    pid_ = spawn(request);
 }
 
 ChildProcess::~ChildProcess()

@@ -28,6 +28,8 @@ public:
     /// `words` are the helper's name and its arguments; `environment` adds to ours.
     ChildProcess(std::vector<std::string> words, const StopSignal& stop,
                  const Environment& environment = {});
+    /// For a program that is not Clyde's.
+    ChildProcess(const StopSignal& stop, Spawn request);
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
     ~ChildProcess();

@@ -162,6 +162,18 @@ void makeFolder(const std::string& path)
         throw Refusal(fmt::format("Cannot create the folder {}: {}", path, error.message()));
 }
 
+TemporaryFolder::TemporaryFolder() : path_(std::filesystem::temp_directory_path() / "clyde-XXXXXX")
+{
+    if (mkdtemp(path_.data()) == nullptr)
+        throw Refusal(fmt::format("Cannot make {}: {}", path_, std::strerror(errno)));
+}
+
+TemporaryFolder::~TemporaryFolder()
+{
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
 Descriptor lockFile(const std::string& path, Lock lock)
 {
     Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));

@@ -69,6 +69,20 @@ void writeFileUnsynced(const std::string& path, std::string_view bytes);
 /// With the folders above it.
 void makeFolder(const std::string& path);
 
+/// It goes with all that is in it.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder();
+
+    const std::string& path() const { return path_; }
+
+private:
+    std::string path_;
+};
+
 enum class Lock { Shared, Alone };
 
 /// Creates the file, and waits for the lock, which lasts as long as the descriptor.

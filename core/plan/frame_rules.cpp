@@ -107,8 +107,8 @@ void warnOfSameWork(const Launch& launch, const Plan& plan, Report& report)
         changes = changes || step.sizesFollowFrame || !step.followsFrame.empty();
     }
     if (plan.frames > 1 && !changes && !feedBack(inEachFrame))
-        warn(fmt::format("No frame reads what the one before it wrote, so all {} are the same",
-                         groupedDigits(plan.frames)),
+        warn(fmt::format("No frame reads what the one before it wrote, so all{} are the same",
+                         plan.frames == Plan::endless ? "" : " " + groupedDigits(plan.frames)),
              launch.frames.where);
 }
 

@@ -69,6 +69,8 @@ Launch fittedToSource(Launch launch, const std::vector<Signature>& kernels)
         launch.expectedBuffers.clear();
         launch.expectedFindings.clear();
         launch.swaps.clear();
+        launch.controls.clear();
+        launch.view = {};
     }
     return launch;
 }

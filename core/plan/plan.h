@@ -2,10 +2,12 @@
 
 #include "model/report.h"
 #include "plan/array_cache.h"
+#include "plan/controls.h"
 #include "protocol/worker_messages.h"
 
 #include <deque>
 #include <functional>
+#include <set>
 
 // Works out all that a launch leaves to be worked out: guesses, expressions and buffers' contents.
 namespace clyde {
@@ -48,10 +50,15 @@ struct PlannedExpectation {
     SharedArray values;
     Tolerance tolerance;
     Location where;
+    /// Completes "but ...".
+    std::string source = "expected";
 };
 
 /// Its steps are as they are in one frame.
 struct Plan {
+    /// As many frames as an `int` can count.
+    static constexpr std::uint64_t endless = INT32_MAX;
+
     std::deque<PlannedBuffer> buffers;
     std::vector<PlannedStep> steps;
     std::vector<PlannedExpectation> expectations;
@@ -62,6 +69,9 @@ struct Plan {
     std::uint64_t frame = 0;
     /// The buffers that change places after each frame, in this order.
     std::vector<std::array<unsigned, 2>> swaps;
+
+    /// The controls on which a size or a buffer's contents depend. Moving one takes a new plan.
+    std::set<std::string> shapingControls;
 
     std::optional<std::size_t> bufferNamed(std::string_view name) const;
     /// Whether the step has any work-item in this frame.
@@ -74,6 +84,13 @@ struct Plan {
 /// By its own name, or by that of a parameter that it is bound to. Refuses any other.
 std::size_t usedBufferNamed(const std::string& name, const Plan& plan, const Report& report);
 
+/// Of a launch that is steered while it runs.
+struct Steering {
+    /// Its frames go on, whatever number the launch gives.
+    bool isEndless = false;
+    ControlHistory controls;
+};
+
 struct PlanInputs {
     const Launch& launch;
     const std::vector<Signature>& kernels;
@@ -82,6 +99,7 @@ struct PlanInputs {
     ArrayCache& arrays;
     /// For each parameter, how many bytes of it the kernel reaches, where that is known.
     std::function<std::vector<std::uint64_t>(protocol::StepFacts)> measureExtents;
+    const Steering* steering = nullptr;
 };
 
 } // namespace clyde

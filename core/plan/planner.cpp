@@ -32,6 +32,20 @@ const Signature& kernelFor(const Step& step, const PlanInputs& inputs)
                   where);
 }
 
+std::string sourceInWords(const ExpectedBuffer& expected)
+{
+    if (expected.source == ExpectedBuffer::Source::NumPy)
+        return "NumPy gives";
+    return fmt::format("{}`{}` gives",
+                       expected.source == ExpectedBuffer::Source::Device ? "the device " : "",
+                       expected.values.text);
+}
+
+bool isEndless(const PlanInputs& inputs)
+{
+    return inputs.steering != nullptr && inputs.steering->isEndless;
+}
+
 /// Makes `all` stand for this frame's sizes too.
 void widenSizes(protocol::StepFacts& all, const protocol::StepFacts& facts)
 {
@@ -50,7 +64,7 @@ void widenSizes(protocol::StepFacts& all, const protocol::StepFacts& facts)
 
 Planner::Planner(const PlanInputs& inputs, Report& report) : inputs_(inputs), report_(report)
 {
-    plan_.hasFrames = !trim(inputs.launch.frames.text).empty();
+    plan_.hasFrames = !trim(inputs.launch.frames.text).empty() || isEndless(inputs);
     planSteps();
     try {
         if (report.status() == Status::Ok)
@@ -60,6 +74,7 @@ Planner::Planner(const PlanInputs& inputs, Report& report) : inputs_(inputs), re
     }
     if (report.status() != Status::Ok)
         return;
+    warnOfIdleControls(inputs.launch, report);
     for (const ExpectedBuffer& expected : inputs.launch.expectedBuffers) {
         try {
             planExpectation(expected);
@@ -98,7 +113,7 @@ void Planner::planFrames()
     const Binding& frames = inputs_.launch.frames;
     if (plan_.hasFrames) {
         try {
-            plan_.frames = steps_.front().sizeOf(frames.text);
+            plan_.frames = trim(frames.text).empty() ? 1 : steps_.front().sizeOf(frames.text);
         } catch (const Refusal& refusal) {
             throw Refusal(fmt::format("The number of frames: {}", refusal.what()), frames.where);
         }
@@ -107,8 +122,11 @@ void Planner::planFrames()
         report_.frames = {plan_.frames};
     }
     planSwaps(inputs_.launch.swaps, plan_, report_);
+    // The proofs need a bound on sizes that follow the frame, so those end where the launch does.
+    if (isEndless(inputs_) && std::ranges::none_of(plan_.steps, &PlannedStep::sizesFollowFrame))
+        plan_.frames = Plan::endless;
     warnOfSameWork(inputs_.launch, plan_, report_);
-    if (plan_.frames > 1)
+    if (plan_.frames > 1 || inputs_.steering != nullptr)
         findFactsOfAllFrames();
 }
 
@@ -149,6 +167,15 @@ void Planner::planExpectation(const ExpectedBuffer& expected)
     const std::size_t index = usedBufferNamed(given.name, plan_, report_);
     BufferReport& buffer =
         *std::ranges::find(report_.buffers, plan_.buffers[index].name, &BufferReport::name);
+    if (expected.source == ExpectedBuffer::Source::Kernel)
+        kernelFor({.kernel = given.text}, inputs_);
+    if (expected.source != ExpectedBuffer::Source::Values) {
+        buffer.expected = expected.computed;
+        if (expected.computed)
+            plan_.expectations.push_back(
+                {index, buffer.expected, expected.tolerance, given.where, sourceInWords(expected)});
+        return;
+    }
     const BufferReport* other = report_.buffer(given.text);
     const auto user = std::ranges::find_if(steps_, [&](auto& step) { return step.uses(index); });
     buffer.expected =

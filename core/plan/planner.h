@@ -16,6 +16,11 @@ public:
     const Plan& plan() const { return plan_; }
     /// Refuses a value or a size that is wrong in that frame.
     void moveTo(std::uint64_t frame);
+    /// As an expression of that step would see it. Refuses a name that it does not know.
+    Number valueNamed(std::size_t step, const std::string& name)
+    {
+        return steps_.at(step).lookUp(name);
+    }
 
 private:
     void planSteps();

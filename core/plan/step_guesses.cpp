@@ -72,7 +72,10 @@ std::uint64_t StepPlanner::reachedElements(const Parameter& parameter)
         protocol::StepFacts facts{kernel_.name, range(), inputs_.device.maxGroupSize};
         for (const Parameter& other : kernel_.parameters) {
             std::optional<std::uint64_t>& fact = facts.arguments.emplace_back(0);
-            if (other.kind == Parameter::Kind::Value &&
+            if (other.kind != Parameter::Kind::Value)
+                continue;
+            // Only a whole number tells how far the kernel reaches.
+            if (other.type.kind == Type::Kind::Scalar && !isFloating(other.type.scalar) &&
                 !attempt([&] { return argumentFor(other, fact); }))
                 fact.reset();
         }

@@ -99,11 +99,30 @@ StepPlanner::StepPlanner(const PlanInputs& inputs, const Step& step, unsigned in
 {
 }
 
+const std::string* StepPlanner::steered(const std::string& name)
+{
+    if (inputs_.steering == nullptr || findControl(launch_, name) == nullptr)
+        return nullptr;
+    const auto isShape = [this](const Unknown& unknown) {
+        return unknown.kind == Unknown::Kind::Parameter
+                   ? kernel_.parameter(unknown.name)->takesBuffer()
+                   : unknown.name.empty();
+    };
+    if (passing_ == Passing::Nothing || std::ranges::any_of(inProgress_, isShape)) {
+        plan_.shapingControls.insert(name);
+        return nullptr;
+    }
+    ++frameUses_;
+    return passing_ == Passing::Again ? inputs_.steering->controls.valueIn(plan_.frame, name)
+                                      : nullptr;
+}
+
 Number StepPlanner::lookUp(const std::string& name)
 {
     if (const Binding* variable = findBinding(launch_.variables, name)) {
         const InProgress guard(*this, {Unknown::Kind::Variable, name});
-        return evaluate(variable->text, scope_);
+        const std::string* moved = steered(name);
+        return evaluate(moved != nullptr ? *moved : variable->text, scope_);
     }
     const bool isSizeName =
         name.size() == 2 && contains("gl", name.substr(0, 1)) && contains("xyz", name.substr(1));
@@ -280,7 +299,10 @@ std::vector<std::uint8_t> StepPlanner::valueOf(const Parameter& parameter)
     requireModestType(parameter);
     const InProgress guard(*this, {Unknown::Kind::Parameter, parameter.name});
     std::vector<std::uint8_t> bytes(parameter.type.size);
-    writeValue(specOf(parameter), parameter.type, scope_,
+    const std::string* moved = findBinding(launch_.variables, parameter.name) == nullptr
+                                   ? steered(parameter.name)
+                                   : nullptr;
+    writeValue(moved != nullptr ? *moved : specOf(parameter), parameter.type, scope_,
                reinterpret_cast<std::byte*>(bytes.data()));
     return bytes;
 }
@@ -433,8 +455,10 @@ void StepPlanner::planArgument(const Parameter& parameter, PlannedStep& planned)
     try {
         argument.spec = parameter.kind == ParameterKind::Unsupported ? "" : specOf(parameter);
         const std::uint64_t frameUses = frameUses_;
+        passing_ = parameter.kind == ParameterKind::Value ? Passing::First : Passing::Nothing;
         planned.arguments.push_back(argumentFor(parameter, fact));
-        if (frameUses_ != frameUses && !step_.runsOnce && !parameter.takesBuffer())
+        if (frameUses_ != frameUses && (!step_.runsOnce || inputs_.steering != nullptr) &&
+            !parameter.takesBuffer())
             planned.followsFrame.push_back(static_cast<unsigned>(planned.arguments.size() - 1));
         if (const auto index = planned.arguments.back().number;
             planned.arguments.back().kind == ArgumentKind::Buffer) {
@@ -454,6 +478,7 @@ void StepPlanner::planArgument(const Parameter& parameter, PlannedStep& planned)
         if (given != nullptr || report_.status() == Status::Ok)
             addFinding(std::move(finding));
     }
+    passing_ = Passing::Nothing;
     report_.steps.at(index_).arguments.push_back(std::move(argument));
 }
 
@@ -492,8 +517,11 @@ std::optional<Finding> StepPlanner::planSizes(PlannedStep& planned)
 
 void StepPlanner::followFrame(PlannedStep& planned)
 {
+    if (planned.runsOnce && plan_.frame > 0)
+        return;
     std::string subject;
     try {
+        passing_ = Passing::Nothing;
         if (planned.sizesFollowFrame) {
             const std::optional<Size3> local = std::exchange(range_, std::nullopt)->local;
             unpadded_.reset();
@@ -506,6 +534,7 @@ void StepPlanner::followFrame(PlannedStep& planned)
         for (const unsigned index : planned.followsFrame) {
             const Parameter& parameter = kernel_.parameters[index];
             subject = parameter.name;
+            passing_ = parameter.kind == ParameterKind::Value ? Passing::Again : Passing::Nothing;
             protocol::KernelArgument argument =
                 argumentFor(parameter, planned.facts.arguments[index]);
             if (argument.number != planned.arguments[index].number)

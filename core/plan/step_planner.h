@@ -21,6 +21,7 @@ public:
     /// Works out again what depends on the plan's frame.
     void followFrame(PlannedStep& planned);
     std::uint64_t sizeOf(const std::string& expression) { return evaluateSize(expression, scope_); }
+    Number lookUp(const std::string& name);
     bool uses(std::size_t buffer) const { return used_.contains(buffer); }
     /// The values of `spec` in this step's scope, with the type of `model`.
     SharedArray arrayLike(const Array& model, const std::string& name, const std::string& spec);
@@ -37,7 +38,8 @@ private:
         auto operator<=>(const Unknown&) const = default;
     };
 
-    Number lookUp(const std::string& name);
+    /// The text that stands for `name` in the plan's frame, if a control has moved it.
+    const std::string* steered(const std::string& name);
     Number sizeNamed(const std::string& name);
     Number bufferProperty(const std::string& name);
 
@@ -80,6 +82,9 @@ private:
     /// Counts each use of `frame`, so that whatever makes it rise is known to follow the frame.
     std::uint64_t frameUses_ = 0;
     bool rangeFollowsFrame_ = false;
+    /// An argument's value is being worked out: for the first time, or again for some frame.
+    enum class Passing { Nothing, First, Again };
+    Passing passing_ = Passing::Nothing;
     std::optional<NDRange> range_;
     /// A guessed global size before it was padded to whole work-groups.
     std::optional<Size3> unpadded_;

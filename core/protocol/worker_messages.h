@@ -101,7 +101,7 @@ struct SetBuffers {
     std::vector<BufferLayout> buffers;
     /// Keep a second copy of the inputs on the device, to start the next launch from.
     bool keepInputs = false;
-    bool keepCheckpoint = false;
+    bool keepCheckpoints = false;
 };
 
 struct Transferred {
@@ -191,10 +191,12 @@ struct RunFrames {
     std::vector<std::uint8_t> values;
 };
 
-/// Copies these buffers and all `Kept` memory on the device, in place of the last such copy.
+/// Copies these buffers and all `Kept` memory on the device.
 struct SaveCheckpoint {
     using Reply = Done;
     std::uint64_t name = 0;
+    /// The checkpoint whose memory it takes over, if there is one of this name.
+    std::uint64_t replaced = 0;
     std::vector<unsigned> buffers;
 };
 
@@ -203,6 +205,7 @@ struct Restored {
     bool isFound = false;
 };
 
+/// Into the buffers that have the same names, and have started from the same contents.
 struct RestoreCheckpoint {
     using Reply = Restored;
     std::uint64_t name = 0;

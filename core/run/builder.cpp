@@ -94,12 +94,25 @@ const protocol::Analysis& Builder::analyse()
                          .call(protocol::ProbeMacros{analysis_.macrosToAsk, options})
                          .macros);
     }
+    reading_ = frontend_.reading();
     report_.program.deviceMacros = macros;
     report_.program.sources = analysis_.sources;
     report_.program.kernels = analysis_.kernels;
     report_.findings.insert(report_.findings.end(), analysis_.findings.begin(),
                             analysis_.findings.end());
     return analysis_;
+}
+
+void Builder::readAgain()
+{
+    frontend_.start();
+    if (reading_ == frontend_.reading())
+        return;
+    // The files may have changed meanwhile.
+    protocol::Analyse request = request_;
+    request.unsavedText.insert(analysis_.sources.begin(), analysis_.sources.end());
+    frontend_.call(request);
+    reading_ = frontend_.reading();
 }
 
 void Builder::requireValidSource()
@@ -156,6 +169,7 @@ void Builder::addDriverFindings(const protocol::Built& built, bool isRewritten)
     report_.program.buildLog = built.log;
     const std::vector<Finding> fromClang = report_.findings;
     if (!built.log.empty()) {
+        readAgain();
         for (Finding& finding :
              frontend_.call(protocol::LocateLog{built.log, isRewritten}).findings) {
             // Two compilers word one complaint differently, and point at different tokens.
@@ -189,13 +203,15 @@ std::optional<BuiltProgram> Builder::tryRewritten(const protocol::Rewrite& reque
     BuiltProgram program;
     try {
         const Stopwatch stopwatch(elapsedMs_);
+        readAgain();
         program.rewritten = frontend_.call(request);
     } catch (const Refusal& refusal) {
         // A mistake in a probe is the user's to hear of.
         if (refusal.finding.kind == FindingKind::Input)
             throw;
         rewriteFailure_ = {{}, refusal.what()};
-        frontend_.call(request_);
+        reading_ = 0;
+        readAgain();
         return std::nullopt;
     }
     report_.program.builtSource = program.rewritten->source;

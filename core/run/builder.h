@@ -54,6 +54,8 @@ public:
     double elapsedMs() const { return elapsedMs_; }
 
 private:
+    /// Has the front end read this source again, if it has read another since.
+    void readAgain();
     protocol::Built callDriver(const std::string& source, bool isRewritten);
     void addDriverFindings(const protocol::Built& built, bool isRewritten);
 
@@ -64,6 +66,7 @@ private:
     Report& report_;
     protocol::Analyse request_;
     protocol::Analysis analysis_;
+    std::uint64_t reading_ = 0;
     /// Why the rewritten source was refused, the last time that it was.
     Note rewriteFailure_;
     double elapsedMs_ = 0;

@@ -41,18 +41,36 @@ protocol::RunFrames FrameCursor::takeFrames(const Launcher& launcher, const Buil
 void FrameCursor::saveCheckpoint(Launcher& launcher)
 {
     const Plan& plan = planner_.plan();
-    protocol::SaveCheckpoint request{plan.frame};
+    protocol::SaveCheckpoint request;
     std::uint64_t bytes = 0;
+    std::uint64_t copied = 0;
     for (unsigned index = 0; index < plan.buffers.size(); ++index) {
-        bytes += plan.buffers[index].contents.array->bytes.size();
-        if (plan.buffers[index].mayBeWritten)
+        const std::uint64_t size = plan.buffers[index].contents.array->bytes.size();
+        bytes += size;
+        if (plan.buffers[index].mayBeWritten) {
             request.buffers.push_back(index);
+            copied += size;
+        }
     }
     // Each buffer may have a copy of its input too, and the checks need room.
-    if (bytes > launcher.device.globalMemory / 4)
+    if (bytes > launcher.device.globalMemory / 4 || plan.frame == 0)
         return;
+    std::tie(request.name, request.replaced) = checkpoints_.add(plan.frame, copied);
     launcher.worker().call(request);
-    checkpoint_ = plan.frame;
+}
+
+void FrameCursor::saveCheckpointIfDue(Launcher& launcher)
+{
+    if (checkpoints_.isDue())
+        saveCheckpoint(launcher);
+}
+
+bool FrameCursor::keepCheckpoints()
+{
+    // Only a run that is steered comes back to its first frame and then goes on as before.
+    if (planner_.plan().frame == 0 && checkpoints_.budget == 0)
+        checkpoints_.clear();
+    return !checkpoints_.isEmpty();
 }
 
 void FrameCursor::catchUp(PreparedLaunch& prepared, Launcher& launcher)
@@ -66,13 +84,15 @@ void FrameCursor::catchUp(PreparedLaunch& prepared, Launcher& launcher)
                             "program-scope variables: keep them in a buffer",
                             wanted, step.kernel->name),
                 step.kernel->where);
-    const bool isRestored =
-        checkpoint_ && *checkpoint_ <= wanted &&
-        launcher.worker().call(protocol::RestoreCheckpoint{*checkpoint_}).isFound;
-    if (isRestored && checkpoint_ == wanted)
+    std::optional<Checkpoints::Entry> from = checkpoints_.latestUpTo(wanted);
+    if (from && !launcher.worker().call(protocol::RestoreCheckpoint{from->name}).isFound) {
+        checkpoints_.clear();
+        from.reset();
+    }
+    if (from && from->frame == wanted)
         return;
     try {
-        moveTo(isRestored ? *checkpoint_ : 0);
+        moveTo(from ? from->frame : 0);
         replay(prepared, launcher, wanted);
     } catch (...) {
         moveTo(wanted);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/worker_messages.h"
+#include "run/checkpoints.h"
 
 namespace clyde {
 
@@ -13,7 +14,10 @@ struct PreparedLaunch;
 /// since `Launcher::start` brings the buffers there: from a checkpoint, or else from the inputs.
 class FrameCursor {
 public:
-    explicit FrameCursor(Planner& planner) : planner_(planner) {}
+    FrameCursor(Planner& planner, Checkpoints& checkpoints)
+        : planner_(planner), checkpoints_(checkpoints)
+    {
+    }
 
     /// Changes the plan only. The buffers follow at the next `Launcher::start`.
     void moveTo(std::uint64_t frame);
@@ -24,7 +28,11 @@ public:
 
     /// The buffers must be at the start of the present frame. Does nothing if they are too large.
     void saveCheckpoint(Launcher& launcher);
-    bool hasCheckpoint() const { return checkpoint_.has_value(); }
+    /// Only if the last one lies some time back.
+    void saveCheckpointIfDue(Launcher& launcher);
+    /// Whether the worker must keep its checkpoints when the buffers are set up again. If not,
+    /// they are forgotten here too.
+    bool keepCheckpoints();
     /// Brings the buffers from their inputs to the start of the present frame.
     void catchUp(PreparedLaunch& prepared, Launcher& launcher);
 
@@ -32,8 +40,7 @@ private:
     void replay(PreparedLaunch& prepared, Launcher& launcher, std::uint64_t end);
 
     Planner& planner_;
-    /// Its frame.
-    std::optional<std::uint64_t> checkpoint_;
+    Checkpoints& checkpoints_;
 };
 
 } // namespace clyde

@@ -9,9 +9,11 @@ namespace clyde {
 
 void FrontendClient::start()
 {
-    if (!process_ || !process_->isAlive())
-        process_ =
-            std::make_unique<os::ChildProcess>(std::vector<std::string>{"clyde-frontend"}, stop_);
+    if (process_ && process_->isAlive())
+        return;
+    ++reading_;
+    process_ =
+        std::make_unique<os::ChildProcess>(std::vector<std::string>{"clyde-frontend"}, stop_);
 }
 
 void FrontendClient::exchange(const std::function<void(os::Channel&)>& talk)

@@ -21,6 +21,8 @@ public:
     typename Request::Reply call(Request request)
     {
         typename Request::Reply reply;
+        if constexpr (std::is_same_v<Request, protocol::Analyse>)
+            ++reading_;
         exchange([&](os::Channel& channel) {
             protocol::sendMessage(channel, protocol::FrontendRequest(std::move(request)));
             reply = protocol::receiveReply<typename Request::Reply>(channel);
@@ -28,11 +30,15 @@ public:
         return reply;
     }
 
+    /// Changes whenever the front end lets go of the program that it has read.
+    std::uint64_t reading() const { return reading_; }
+
 private:
     void exchange(const std::function<void(os::Channel&)>& talk);
 
     const os::StopSignal& stop_;
     std::unique_ptr<os::ChildProcess> process_;
+    std::uint64_t reading_ = 0;
 };
 
 } // namespace clyde

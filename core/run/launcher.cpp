@@ -87,10 +87,11 @@ double Launcher::start()
     ++starts_;
     worker_ = nullptr;
     worker_ = &pool_.workerFor(device);
+    worker_->user = identity_;
     // Nothing is to cross a network twice.
     protocol::SetBuffers request{.keepInputs = keepsInputs_ || !device.host.empty(),
-                                 .keepCheckpoint =
-                                     plan.frame > 0 && prepared_->frames.hasCheckpoint()};
+                                 .keepCheckpoints =
+                                     prepared_ != nullptr && prepared_->frames.keepCheckpoints()};
     for (const PlannedBuffer& buffer : plan.buffers) {
         const Array& array = *buffer.contents.array;
         protocol::BufferLayout& layout = request.buffers.emplace_back(protocol::BufferLayout{
@@ -112,6 +113,11 @@ double Launcher::start()
         prepared_->frames.catchUp(*prepared_, *this);
     worker_->takePrinted();
     return ms;
+}
+
+bool Launcher::hasBuffers() const
+{
+    return pool_.workerFor(device).user.lock() == identity_;
 }
 
 void Launcher::restart()

@@ -52,6 +52,8 @@ public:
     protocol::RanFrames runFrames(protocol::RunFrames request, double seconds,
                                   const std::function<void()>& meanwhile = {});
 
+    /// Whether the worker is still the one of the last `start`, and no other has used its buffers.
+    bool hasBuffers() const;
     /// Only after `start`.
     WorkerClient& worker() const { return *worker_; }
     std::string takePrinted() const { return worker_ != nullptr ? worker_->takePrinted() : ""; }
@@ -74,6 +76,7 @@ private:
     unsigned starts_ = 0;
     bool keepsInputs_;
     WorkerClient* worker_ = nullptr;
+    std::shared_ptr<const void> identity_ = std::make_shared<char>();
     double downloadMs_ = 0;
     CommandTimes downloadTimes_;
 };

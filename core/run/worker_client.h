@@ -67,6 +67,8 @@ public:
         process_.watchOutput = std::move(watch);
     }
     bool isUsable() const { return !isSpent_ && process_.isAlive(); }
+    /// The launcher that has last set up its buffers, if that is still there.
+    std::weak_ptr<const void> user;
     /// What has run so far belongs to an earlier run.
     void endRun() { mayBeDamaged_ = hasRunUnguarded_; }
 

@@ -249,19 +249,34 @@ void BufferStore::copy(const Slot& from, const Slot& to) const
                                        regionOf(from.layout));
 }
 
-void BufferStore::saveCheckpoint(const std::vector<unsigned>& buffers)
+void BufferStore::saveCheckpoint(const protocol::SaveCheckpoint& request)
 {
-    for (const unsigned index : buffers) {
-        if (!checkpoint_.contains(index))
-            (checkpoint_[index] = create(slots_.at(index).layout, false)).input = cl::Buffer();
-        copy(slots_.at(index), checkpoint_[index]);
+    std::map<std::string, Slot> spare = std::move(checkpoints_[request.replaced]);
+    checkpoints_.erase(request.replaced);
+    std::map<std::string, Slot> saved;
+    for (const unsigned index : request.buffers) {
+        const Slot& slot = slots_.at(index);
+        Slot& into = saved[slot.layout.name] = std::move(spare[slot.layout.name]);
+        if (!isSameLayout(into.layout, slot.layout)) {
+            into = create(slot.layout, false);
+            into.input = cl::Buffer();
+        }
+        copy(slot, into);
     }
+    checkpoints_[request.name] = std::move(saved);
 }
 
-void BufferStore::restoreCheckpoint()
+bool BufferStore::restoreCheckpoint(std::uint64_t name)
 {
-    for (const auto& [index, saved] : checkpoint_)
-        copy(saved, slots_.at(index));
+    const auto checkpoint = checkpoints_.find(name);
+    if (checkpoint == checkpoints_.end())
+        return false;
+    for (const Slot& slot : slots_)
+        if (const auto saved = checkpoint->second.find(slot.layout.name);
+            saved != checkpoint->second.end() &&
+            saved->second.layout.contents == slot.layout.contents)
+            copy(saved->second, slot);
+    return true;
 }
 
 void BufferStore::expectDamage()

@@ -20,9 +20,10 @@ public:
 
     /// The two must be of one layout. Each keeps its own input.
     void swap(unsigned first, unsigned second);
-    void saveCheckpoint(const std::vector<unsigned>& buffers);
-    void restoreCheckpoint();
-    void dropCheckpoint() { checkpoint_.clear(); }
+    void saveCheckpoint(const protocol::SaveCheckpoint& request);
+    /// False if there is none of that name.
+    bool restoreCheckpoint(std::uint64_t name);
+    void dropCheckpoints() { checkpoints_.clear(); }
 
     /// Before a kernel that may write out of bounds. The next `dropDamagedInputs` then tells
     /// whether it reached a kept input, which `set` will ask for again.
@@ -50,7 +51,8 @@ private:
 
     const OpenedDevice& device_;
     std::vector<Slot> slots_;
-    std::map<unsigned, Slot> checkpoint_;
+    /// Each holds its buffers by their names, which outlast an edit of the launch.
+    std::map<std::uint64_t, std::map<std::string, Slot>> checkpoints_;
     bool mayBeDamaged_ = false;
 };
 

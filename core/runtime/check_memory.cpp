@@ -107,9 +107,11 @@ void CheckMemory::copy(const Blocks& from, Blocks& to) const
     }
 }
 
-void CheckMemory::saveCheckpoint()
+void CheckMemory::saveCheckpoint(const protocol::SaveCheckpoint& request)
 {
-    copy(kept_, checkpoint_);
+    checkpoints_[request.name] = std::move(checkpoints_[request.replaced]);
+    checkpoints_.erase(request.replaced);
+    copy(kept_, checkpoints_[request.name]);
 }
 
 std::vector<std::uint32_t> CheckMemory::countersOf(const protocol::RunKernel& request) const

@@ -21,9 +21,9 @@ public:
 
     /// The marks of two buffers follow them when they change places.
     void swapKept(unsigned first, unsigned second);
-    void saveCheckpoint();
-    void restoreCheckpoint() { copy(checkpoint_, kept_); }
-    void dropCheckpoint() { checkpoint_.clear(); }
+    void saveCheckpoint(const protocol::SaveCheckpoint& request);
+    void restoreCheckpoint(std::uint64_t name) { copy(checkpoints_.at(name), kept_); }
+    void dropCheckpoints() { checkpoints_.clear(); }
 
     /// Whether any launch since `prepare` has had a failure.
     bool hasFailures(const protocol::RunKernel& request) const;
@@ -52,7 +52,7 @@ private:
     Block results_;
     Block numbers_;
     Blocks kept_;
-    Blocks checkpoint_;
+    std::map<std::uint64_t, Blocks> checkpoints_;
 };
 
 } // namespace clyde::runtime

@@ -82,15 +82,16 @@ void ProgramCache::resetVariables()
 
 cl::Kernel& ProgramCache::kernelFor(const protocol::RunKernel& request)
 {
-    for (Entry& entry : entries_) {
-        if (entry.built.program != request.program || !entry.kernels.contains(request.kernel))
-            continue;
-        if (request.usesProgramVariables &&
-            std::exchange(entry.variables, Entry::Variables::InUse) == Entry::Variables::Stale)
-            entry.kernels = compile(entry.request).kernels;
-        return entry.kernels.at(request.kernel);
-    }
-    throw cl::Error(CL_INVALID_KERNEL_NAME, "clCreateKernel");
+    const auto entry = std::ranges::find(entries_, request.program,
+                                         [](const Entry& each) { return each.built.program; });
+    if (entry == entries_.end() || !entry->kernels.contains(request.kernel))
+        throw cl::Error(CL_INVALID_KERNEL_NAME, "clCreateKernel");
+    // A program that is playing must outlast the edits that do not build.
+    entries_.splice(entries_.begin(), entries_, entry);
+    if (request.usesProgramVariables &&
+        std::exchange(entry->variables, Entry::Variables::InUse) == Entry::Variables::Stale)
+        entry->kernels = compile(entry->request).kernels;
+    return entry->kernels.at(request.kernel);
 }
 
 protocol::DescribedProgram ProgramCache::describe(const protocol::DescribeProgram& request)

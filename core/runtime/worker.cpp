@@ -45,10 +45,9 @@ public:
 
     void handle(const protocol::SetBuffers& request)
     {
-        if (!request.keepCheckpoint) {
-            checkpoint_.reset();
-            buffers_.dropCheckpoint();
-            checkMemory_.dropCheckpoint();
+        if (!request.keepCheckpoints) {
+            buffers_.dropCheckpoints();
+            checkMemory_.dropCheckpoints();
         }
         protocol::sendReply(channel_, protocol::MissingContents{buffers_.set(request)});
     }
@@ -73,20 +72,18 @@ public:
 
     void handle(const protocol::SaveCheckpoint& request)
     {
-        buffers_.saveCheckpoint(request.buffers);
-        checkMemory_.saveCheckpoint();
-        checkpoint_ = request.name;
+        buffers_.saveCheckpoint(request);
+        checkMemory_.saveCheckpoint(request);
         protocol::sendReply(channel_, protocol::Done());
     }
 
     void handle(const protocol::RestoreCheckpoint& request)
     {
-        if (checkpoint_ == request.name) {
-            buffers_.restoreCheckpoint();
-            checkMemory_.restoreCheckpoint();
-            device_.queue.finish();
-        }
-        protocol::sendReply(channel_, protocol::Restored{checkpoint_ == request.name});
+        const bool isFound = buffers_.restoreCheckpoint(request.name);
+        if (isFound)
+            checkMemory_.restoreCheckpoint(request.name);
+        device_.queue.finish();
+        protocol::sendReply(channel_, protocol::Restored{isFound});
     }
 
 private:
@@ -96,7 +93,6 @@ private:
     BufferStore buffers_;
     CheckMemory checkMemory_;
     KernelRunner kernels_;
-    std::optional<std::uint64_t> checkpoint_;
 };
 
 } // namespace

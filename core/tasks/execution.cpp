@@ -26,8 +26,8 @@ Execution::Execution(PreparedLaunch& prepared)
 void Execution::run()
 {
     const std::vector<bool> wanted = wantedBuffers(prepared_);
-    attempt_.program = prepared_.builder.build(attempt_.request);
-    if (!runWithRetreats()) {
+    build();
+    if (!runWithRetreats([this] { runAllTurns(); })) {
         if (crash_)
             crash_->report(false);
         return;
@@ -46,6 +46,70 @@ void Execution::run()
         crash_->report(true);
 }
 
+void Execution::build()
+{
+    attempt_.program = prepared_.builder.build(attempt_.request);
+}
+
+Execution::Ending Execution::runPart(std::uint64_t first, std::uint64_t end)
+{
+    if (position_ != first)
+        failures_.clear();
+    const std::vector<Finding> earlier = failures_;
+    const bool hasEnded = runWithRetreats([&] {
+        failures_ = earlier;
+        bringBuffersTo(first);
+        position_.reset();
+        prepared_.frames.saveCheckpointIfDue(launcher_);
+        std::vector<double> stepMs(plan_.steps.size());
+        timings_.kernelMs = runFrames(end, stepMs);
+        if (!plan_.hasFrames) {
+            timings_.kernelMs += finishFrame();
+            hasNewError_ = mergeFailuresFrom(0);
+        }
+    });
+    if (hasEnded) {
+        position_ = plan_.frame + 1;
+        reportProgress();
+        report_.timings = timings_;
+    }
+    if (crash_)
+        crash_->report(hasEnded);
+    crash_.reset();
+    return !hasEnded ? Ending::Broken : (hasNewError_ ? Ending::AtNewError : Ending::Done);
+}
+
+void Execution::bringBuffersTo(std::uint64_t frame)
+{
+    prepared_.frames.moveTo(frame);
+    launcher_.timeLimit = timeLimitOf(prepared_.launch);
+    if (launcher_.hasBuffers()) {
+        if (std::exchange(position_, std::nullopt) != frame)
+            launcher_.restart();
+    } else {
+        // Other work may have pushed the program out of the worker, or have ended the worker.
+        if (launcher_.starts() > 0)
+            attempt_.rebuild(prepared_.builder);
+        launcher_.start();
+    }
+    position_ = frame;
+}
+
+void Execution::saveCheckpointAt(std::uint64_t frame)
+{
+    bringBuffersTo(frame);
+    prepared_.frames.saveCheckpoint(launcher_);
+}
+
+void Execution::regainBuffers()
+{
+    if (!position_ || launcher_.hasBuffers())
+        return;
+    const std::uint64_t last = *position_ - 1;
+    bringBuffersTo(last + 1);
+    prepared_.frames.moveTo(last);
+}
+
 void Execution::addAssertParameterFindings()
 {
     for (std::size_t step = 0; step < plan_.steps.size(); ++step)
@@ -54,7 +118,7 @@ void Execution::addAssertParameterFindings()
             addAssertParameterFinding(prepared_, launcher_, step);
 }
 
-bool Execution::runWithRetreats()
+bool Execution::runWithRetreats(const std::function<void()>& work)
 {
     // If the user's own kernel is refused too, the retreat from the checks is not worth a word.
     const Report built = report_;
@@ -63,7 +127,8 @@ bool Execution::runWithRetreats()
             for (step_ = 0; step_ < plan_.steps.size(); ++step_)
                 if (auto problem = limitProblem(prepared_, attempt_, step_))
                     throw Refusal(std::move(*problem));
-            runAllTurns();
+            step_ = 0;
+            work();
             return true;
         } catch (const Refusal& refusal) {
             // The planner's refusal of a later frame has nothing to do with the checks.
@@ -105,7 +170,6 @@ void Execution::reportProgress()
 
 void Execution::runAllTurns()
 {
-    step_ = 0;
     std::vector<Distribution> times(plan_.steps.size() + 1);
     for (unsigned turn = 0; turn <= prepared_.options.repeat; ++turn) {
         prepared_.frames.moveTo(0);
@@ -117,7 +181,7 @@ void Execution::runAllTurns()
         if (turn == 1)
             times.assign(times.size(), {});
         std::vector<double> stepMs(plan_.steps.size());
-        times.back().add(runFrames(stepMs));
+        times.back().add(runFrames(plan_.frames, stepMs));
         for (std::size_t step = 0; step < stepMs.size(); ++step)
             times[step].add(stepMs[step]);
     }
@@ -126,9 +190,9 @@ void Execution::runAllTurns()
     timings_.kernelMs = times.back().median();
 }
 
-double Execution::runFrames(std::vector<double>& stepMs)
+double Execution::runFrames(std::uint64_t end, std::vector<double>& stepMs)
 {
-    FrameBatches batches(prepared_, launcher_, attempt_);
+    FrameBatches batches(prepared_, launcher_, attempt_, end);
     for (double total = 0;;) {
         const std::size_t earlier = failures_.size();
         bool hasLogged = false;
@@ -148,7 +212,8 @@ double Execution::runFrames(std::vector<double>& stepMs)
         step_ = plan_.steps.size() - 1;
         if (plan_.hasFrames)
             total += finishFrame();
-        if (!plan_.hasFrames || mergeFailuresFrom(earlier) || plan_.frame + 1 == plan_.frames) {
+        hasNewError_ = plan_.hasFrames && mergeFailuresFrom(earlier);
+        if (hasNewError_ || plan_.frame + 1 == end) {
             launcher_.swap();
             if (report_.frames)
                 report_.frames->run = plan_.frame + 1;
@@ -165,7 +230,7 @@ double Execution::finishFrame()
     addAssertParameterFindings();
     const double ms = races_->finish(prepared_.builder, attempt_.request, prepared_.options);
     for (Finding& finding : std::span(report_.findings).subspan(known))
-        failures_.emplace_back(std::move(finding)).frame = plan_.frame;
+        failures_.emplace_back(std::move(finding)).frame = plan_.frameOfFindings();
     report_.findings.resize(known);
     if (launcher_.starts() == starts)
         return ms;

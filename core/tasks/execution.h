@@ -11,14 +11,29 @@ class Execution {
 public:
     explicit Execution(PreparedLaunch& prepared);
 
+    /// Builds it, runs all of its frames, and compares the results with their references.
     void run();
 
+    // For a run that is steered, and comes in parts.
+    enum class Ending { Done, AtNewError, Broken };
+    void build();
+    /// Runs the frames from `first` to before `end`. An error that an earlier part has had is
+    /// counted, and does not end this one. The plan is left in the last frame that ran.
+    Ending runPart(std::uint64_t first, std::uint64_t end);
+    /// Makes sure of a checkpoint at that frame, if there can be one.
+    void saveCheckpointAt(std::uint64_t frame);
+    /// Brings the buffers back to the end of the last part, if something else has used them.
+    void regainBuffers();
+    Launcher& launcher() { return launcher_; }
+    const BuiltProgram& program() const { return attempt_.program; }
+
 private:
-    /// False if the steps cannot be brought to their end; the report then says why.
-    bool runWithRetreats();
+    /// False if `work` cannot be brought to its end; the report then says why.
+    bool runWithRetreats(const std::function<void()>& work);
     void runAllTurns();
-    /// Up to the last frame, or the first with an error. Each returns the device's milliseconds.
-    double runFrames(std::vector<double>& stepMs);
+    void bringBuffersTo(std::uint64_t frame);
+    /// Up to `end`, or the first frame with a new error. Each returns the device's milliseconds.
+    double runFrames(std::uint64_t end, std::vector<double>& stepMs);
     double finishFrame();
     void addAssertParameterFindings();
     /// Counts the failures from `first` on with their like of earlier frames. Returns whether one
@@ -39,6 +54,9 @@ private:
     /// The step that is running, or that failed.
     std::size_t step_ = 0;
     std::vector<Finding> failures_;
+    bool hasNewError_ = false;
+    /// The frame at whose start the last part has left the buffers.
+    std::optional<std::uint64_t> position_;
     Timings timings_;
 };
 

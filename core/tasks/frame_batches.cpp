@@ -24,9 +24,10 @@ void limitPrinted(std::string& printed)
 
 } // namespace
 
-FrameBatches::FrameBatches(PreparedLaunch& prepared, Launcher& launcher, Attempt& attempt)
-    : prepared_(prepared), plan_(prepared.plan), launcher_(launcher), attempt_(attempt),
-      canBatch_(plan_.frames > leastInBatch && launcher.canRunFrames(attempt.program))
+FrameBatches::FrameBatches(PreparedLaunch& prepared, Launcher& launcher, Attempt& attempt,
+                           std::uint64_t end)
+    : prepared_(prepared), plan_(prepared.plan), launcher_(launcher), attempt_(attempt), end_(end),
+      canBatch_(end - plan_.frame > leastInBatch && launcher.canRunFrames(attempt.program))
 {
 }
 
@@ -45,7 +46,7 @@ double FrameBatches::advance(bool hadFailures)
     for (showProgress(); canBatch_ && !hadFailures && !suspect_; showProgress()) {
         // The last frame runs by itself, for the times of its steps.
         const std::uint64_t count = std::min(
-            plan_.frames - 1 - plan_.frame,
+            end_ - 1 - plan_.frame,
             static_cast<std::uint64_t>(std::min(batchSeconds / secondsPerFrame, mostInBatch)));
         if (count < leastInBatch)
             break;
@@ -67,8 +68,8 @@ double FrameBatches::advance(bool hadFailures)
 double FrameBatches::runBatch(std::uint64_t count)
 {
     Suspect batch{plan_.frame};
-    if (attempt_.program.rewritten)
-        prepared_.frames.saveCheckpoint(launcher_);
+    if (attempt_.program.rewritten || prepared_.options.staysWarm)
+        prepared_.frames.saveCheckpointIfDue(launcher_);
     std::optional<protocol::RunFrames> request = std::exchange(next_, std::nullopt);
     if (!request || request->frames > 2 * count)
         request = prepared_.frames.takeFrames(launcher_, attempt_.program, count, true);
@@ -104,7 +105,7 @@ void FrameBatches::prepareNext(std::uint64_t count)
     const std::uint64_t first = plan_.frame;
     try {
         next_ = prepared_.frames.takeFrames(launcher_, attempt_.program,
-                                            std::min(count, plan_.frames - 1 - first), true);
+                                            std::min(count, end_ - 1 - first), true);
     } catch (const Refusal&) {
         // It is refused again when its turn comes.
         next_.reset();
@@ -135,8 +136,8 @@ void FrameBatches::showProgress()
         return;
     lastProgress_ = Clock::now();
     prepared_.options.onProgress(
-        {fmt::format("Frame {} of {}", groupedDigits(plan_.frame), groupedDigits(plan_.frames)),
-         static_cast<double>(plan_.frame) / static_cast<double>(plan_.frames)});
+        {fmt::format("Frame {} of {}", groupedDigits(plan_.frame), groupedDigits(end_)),
+         static_cast<double>(plan_.frame) / static_cast<double>(end_)});
 }
 
 } // namespace clyde

@@ -10,7 +10,8 @@ namespace clyde {
 /// something does is taken back, so that its frames run one by one and tell which it was.
 class FrameBatches {
 public:
-    FrameBatches(PreparedLaunch& prepared, Launcher& launcher, Attempt& attempt);
+    /// For the frames before `end`.
+    FrameBatches(PreparedLaunch& prepared, Launcher& launcher, Attempt& attempt, std::uint64_t end);
 
     /// Ends the frame that has just run by itself, and goes on to the next one that must. Returns
     /// the device's milliseconds for those between them.
@@ -36,6 +37,7 @@ private:
     const Plan& plan_;
     Launcher& launcher_;
     Attempt& attempt_;
+    std::uint64_t end_;
     bool canBatch_;
     std::optional<Suspect> suspect_;
     std::optional<protocol::RunFrames> next_;

@@ -42,43 +42,49 @@ std::optional<unsigned> hangingStepOf(const Report& report)
     return std::nullopt;
 }
 
-Report lookInto(Session& session, const Launch& launch, RunOptions options, Questions questions)
+Report lookInto(Session& session, Launch launch, RunOptions options, const Questions& questions)
 {
     options.staysWarm = true;
-    return session.perform(launch, options, [&](PreparedLaunch& prepared) {
-        Looker looker(prepared, questions.step, questions.hangingStep);
-        if (questions.runsFirst) {
-            Execution(prepared).run();
-            looker.hangingStep = hangingStepOf(prepared.report);
-            if (!prepared.report.timings && !(looker.hangingStep && questions.trace))
-                return;
-            if (frameOf(questions, prepared.plan) < prepared.plan.frame)
-                looker.hangingStep.reset();
-        }
-        looker.moveTo(frameOf(questions, prepared.plan));
-        if (questions.runsFirst && looker.hangingStep)
-            return addTraces(looker, *questions.trace, questions.runsFirst);
-        if (questions.trace)
-            addTraces(looker, *questions.trace, questions.runsFirst);
-        if (questions.partner && prepared.report.answers.traces.size() == 1)
-            addPartner(looker, *questions.partner);
-        for (const Probe& probe : questions.probes)
-            addProbe(looker, probe);
-        if (questions.writers)
-            findWriters(looker, *questions.writers);
-        if (questions.failuresOf || questions.failuresOnLine)
-            prepared.report.answers.failingItems.emplace();
-        if (const auto& finding = questions.failuresOf)
-            markFailures(looker, finding->kind, finding->where, finding->step.value_or(0));
-        if (questions.failuresOnLine)
-            markFailuresOn(looker, *questions.failuresOnLine);
-        if (questions.wantsCoverage)
-            prepared.report.answers.coverage =
-                countLaunch(prepared, protocol::purpose::Count::Coverage);
-        // Last, since it leaves the front end with the source as Oclgrind sees it.
-        if (questions.runsFirst)
-            runDeepCheckIfAsked(prepared);
-    });
+    if (!questions.runsFirst)
+        launch.expectedBuffers.clear();
+    return session.perform(launch, options,
+                           [&](PreparedLaunch& prepared) { lookInto(prepared, questions); });
+}
+
+void lookInto(PreparedLaunch& prepared, const Questions& questions)
+{
+    Looker looker(prepared, questions.step, questions.hangingStep);
+    if (questions.runsFirst) {
+        Execution(prepared).run();
+        looker.hangingStep = hangingStepOf(prepared.report);
+        if (!prepared.report.timings && !(looker.hangingStep && questions.trace))
+            return;
+        if (frameOf(questions, prepared.plan) < prepared.plan.frame)
+            looker.hangingStep.reset();
+    }
+    looker.moveTo(frameOf(questions, prepared.plan));
+    if (questions.runsFirst && looker.hangingStep)
+        return addTraces(looker, *questions.trace, questions.runsFirst);
+    if (questions.trace)
+        addTraces(looker, *questions.trace, questions.runsFirst);
+    if (questions.partner && prepared.report.answers.traces.size() == 1)
+        addPartner(looker, *questions.partner);
+    for (const Probe& probe : questions.probes)
+        addProbe(looker, probe);
+    if (questions.writers)
+        findWriters(looker, *questions.writers);
+    if (questions.failuresOf || questions.failuresOnLine)
+        prepared.report.answers.failingItems.emplace();
+    if (const auto& finding = questions.failuresOf)
+        markFailures(looker, finding->kind, finding->where, finding->step.value_or(0));
+    if (questions.failuresOnLine)
+        markFailuresOn(looker, *questions.failuresOnLine);
+    if (questions.wantsCoverage)
+        prepared.report.answers.coverage =
+            countLaunch(prepared, protocol::purpose::Count::Coverage);
+    // Last, since it leaves the front end with the source as Oclgrind sees it.
+    if (questions.runsFirst)
+        runDeepCheckIfAsked(prepared);
 }
 
 } // namespace clyde

@@ -32,6 +32,8 @@ struct Questions {
 /// The step of a run that has timed out in a loop which is known not to end.
 std::optional<unsigned> hangingStepOf(const Report& report);
 
-Report lookInto(Session& session, const Launch& launch, RunOptions options, Questions questions);
+Report lookInto(Session& session, Launch launch, RunOptions options, const Questions& questions);
+/// The same, for a launch that is prepared already.
+void lookInto(PreparedLaunch& prepared, const Questions& questions);
 
 } // namespace clyde

@@ -76,7 +76,7 @@ void fetchResults(PreparedLaunch& prepared, Launcher& launcher, const std::vecto
         const BufferReport& buffer =
             *prepared.report.buffer(prepared.plan.buffers[expectation.buffer].name);
         if (auto mismatch = compareArrays(buffer.name, *buffer.after, *expectation.values,
-                                          expectation.tolerance)) {
+                                          expectation.tolerance, expectation.source)) {
             mismatch->where = expectation.where;
             prepared.report.findings.push_back(std::move(*mismatch));
         } else {

@@ -1,19 +1,12 @@
 #include "tasks/session.h"
 
 #include "checks/deep/deep_check.h"
-#include "decode/local_size_advice.h"
-#include "decode/silence.h"
-#include "plan/launch_edits.h"
-#include "plan/planner.h"
-#include "run/crash_retreat.h"
 #include "tasks/execution.h"
-
-#include <fmt/core.h>
+#include "tasks/preparation.h"
+#include "tasks/references.h"
 
 namespace clyde {
 namespace {
-
-enum class Goal { Analyse, Plan, Build, Run, Task };
 
 void requireWorkItems(const Plan& plan)
 {
@@ -23,28 +16,6 @@ void requireWorkItems(const Plan& plan)
                 FindingKind::Launch,
                 "The global size is 0, so there is nothing to look at or to time: use 1 or more",
                 step.where});
-}
-
-/// Runs `work`, and turns whatever ends it early into a finding.
-void reportFailures(Report& report, const std::function<void()>& work)
-{
-    try {
-        work();
-    } catch (const Reported&) {
-        return;
-    } catch (const Refusal& refusal) {
-        report.findings.push_back(refusal.finding);
-    } catch (const os::Stopped&) {
-        report.wasStopped = true;
-    } catch (const WorkerDied& death) {
-        report.findings.push_back(
-            {FindingKind::Launch, fmt::format("The driver crashed ({})", death.what())});
-    } catch (const std::bad_alloc&) {
-        report.findings.push_back(
-            {FindingKind::Launch, "There is not enough memory: use smaller buffers"});
-    } catch (const std::exception& error) {
-        report.findings.push_back({FindingKind::Launch, error.what()});
-    }
 }
 
 DeviceList listReportingFailures(const std::function<DeviceList()>& listDevices)
@@ -58,105 +29,69 @@ DeviceList listReportingFailures(const std::function<DeviceList()>& listDevices)
 
 } // namespace
 
-struct Session::State {
-    os::StopSignal stop;
-    FrontendClient frontend{stop};
-    DevicePool pool{stop};
-    ArrayCache arrays;
-
-    Report attempt(Goal goal, const Launch& launch, const RunOptions& options,
-                   const Task& task = {})
-    {
-        Report report;
-        reportFailures(report, [&] {
-            try {
-                pursue(goal, launch, options, task, report);
-            } catch (const WorkerWasDamaged&) {
-                // Only a new worker can tell whether this launch is to blame.
-                report = {};
-                pursue(goal, launch, options, task, report);
-            }
-        });
-        pool.endRun();
-        settleFindings(report, launch);
-        pointToDriversLocalSize(report);
-        return report;
-    }
-
-    /// One run reads from top to bottom.
-    void pursue(Goal goal, const Launch& launch, const RunOptions& options, const Task& task,
-                Report& report)
-    {
-        const bool runs = goal == Goal::Run || goal == Goal::Task;
-        const bool builds = runs || goal == Goal::Build;
-        frontend.start();
-        const Device& device = chooseDevice(pool.list(launch.device), launch.device);
-        report.device = device;
-        for (const Finding& problem : pool.list(launch.device).problems)
-            if (launch.device.empty() && builds && !device.driverFile.empty())
-                report.findings.push_back(problem);
-
-        const Checks checks = launch.checks.value_or(defaultChecks());
-        if (runs && launch.debug && checks.contains(Check::Deep))
-            oclgrindDriverFile();
-        Builder builder(frontend, pool, device, launch, report);
-        const protocol::Analysis& analysis = builder.analyse();
-        if (goal == Goal::Analyse)
-            return;
-        if (goal != Goal::Plan)
-            builder.requireValidSource();
-        else if (analysis.kernels.empty() && report.status() != Status::Ok)
-            return;
-        if (goal == Goal::Build) {
-            builder.build(rewriteRequestFor({}, device, checks));
-            return;
-        }
-
-        const Launch fitted = fittedToSource(launch, analysis.kernels);
-        const PlanInputs inputs{fitted,
-                                analysis.kernels,
-                                analysis.macros,
-                                device,
-                                arrays,
-                                [&](protocol::StepFacts step) { return builder.measureExtents(std::move(step)); }};
-        Planner planner(inputs, report);
-        const Plan& plan = planner.plan();
-        if (report.status() != Status::Ok)
-            return;
-        arrays.dropUnused();
-        builder.fitWarningsTo(rewriteRequestFor(plan, device, {}).steps);
-        if (goal == Goal::Task)
-            requireWorkItems(plan);
-        FrameCursor frames(planner);
-        PreparedLaunch prepared{stop,     frontend, pool,   builder, fitted, device,
-                                analysis, plan,     frames, options, report};
+Report Session::attempt(Goal goal, Launch launch, const RunOptions& options, const Task& task)
+{
+    if (goal == Goal::Run || goal == Goal::Task)
+        if (std::optional<Report> failure = computeReferences(*this, launch, options))
+            return std::move(*failure);
+    Report report;
+    reportFailures(report, [&] {
         try {
-            if (goal == Goal::Task)
-                task(prepared);
-            if (goal != Goal::Run)
-                return;
-            Execution(prepared).run();
-            runDeepCheckIfAsked(prepared);
-        } catch (const WorkerDied& death) {
-            // A stray write can bring the driver down long after: in a download, or a later launch.
-            report.findings.push_back(
-                crashFinding(plan, plan.steps.size() - 1, death.what(), report.checking.checks));
-        } catch (const os::TimedOut&) {
-            report.findings.push_back(
-                {FindingKind::Timeout,
-                 fmt::format("A repeat of the launch did not finish in {} s", timeLimitOf(launch)),
-                 plan.steps.back().kernel->where});
+            pursue(goal, launch, options, task, report);
+        } catch (const WorkerWasDamaged&) {
+            // Only a new worker can tell whether this launch is to blame.
+            report = {};
+            pursue(goal, launch, options, task, report);
         }
-    }
-};
+    });
+    parts_->pool.endRun();
+    finishReport(report, launch);
+    return report;
+}
 
-Session::Session() : state_(std::make_unique<State>()) {}
+/// One run reads from top to bottom.
+void Session::pursue(Goal goal, const Launch& launch, const RunOptions& options, const Task& task,
+                     Report& report)
+{
+    const bool runs = goal == Goal::Run || goal == Goal::Task;
+    Checkpoints checkpoints;
+    Preparation preparation(*parts_, launch, options, report, runs || goal == Goal::Build);
+    const Checks checks = launch.checks.value_or(defaultChecks());
+    if (runs && launch.debug && checks.contains(Check::Deep))
+        oclgrindDriverFile();
+    const protocol::Analysis& analysis = preparation.analyse();
+    if (goal == Goal::Analyse)
+        return;
+    if (goal != Goal::Plan)
+        preparation.builder().requireValidSource();
+    else if (analysis.kernels.empty() && report.status() != Status::Ok)
+        return;
+    if (goal == Goal::Build) {
+        preparation.builder().build(rewriteRequestFor({}, preparation.device(), checks));
+        return;
+    }
+    if (!preparation.plan(checkpoints) || goal == Goal::Plan)
+        return;
+
+    PreparedLaunch& prepared = preparation.prepared();
+    preparation.run([&] {
+        if (goal == Goal::Task) {
+            requireWorkItems(prepared.plan);
+            return task(prepared);
+        }
+        Execution(prepared).run();
+        nameWritersOfMismatches(prepared);
+        runDeepCheckIfAsked(prepared);
+    });
+}
+
+Session::Session() : parts_(std::make_unique<SessionParts>()) {}
 
 Session::~Session() = default;
 
 DeviceList Session::devices(const std::string& device)
 {
-    return listReportingFailures([&] { return state_->pool.list(device); });
+    return listReportingFailures([&] { return parts_->pool.list(device); });
 }
 
 DeviceList Session::devicesInFull(const std::string& device)
@@ -165,52 +100,52 @@ DeviceList Session::devicesInFull(const std::string& device)
     for (Device& each : list.devices) {
         Report failure;
         reportFailures(failure, [&] {
-            std::ranges::move(state_->pool.workerFor(each).call(protocol::ListImageFormats()),
+            std::ranges::move(parts_->pool.workerFor(each).call(protocol::ListImageFormats()),
                               std::back_inserter(each.properties));
         });
     }
-    state_->pool.dropSpent();
+    parts_->pool.dropSpent();
     return list;
 }
 
 DeviceList Session::devicesOfDriver(const std::string& file)
 {
-    return listReportingFailures([&] { return state_->pool.listAlone(file); });
+    return listReportingFailures([&] { return parts_->pool.listAlone(file); });
 }
 
 Report Session::analyse(const Launch& launch)
 {
-    return state_->attempt(Goal::Analyse, launch, {});
+    return attempt(Goal::Analyse, launch, {});
 }
 
 Report Session::plan(const Launch& launch)
 {
-    return state_->attempt(Goal::Plan, launch, {});
+    return attempt(Goal::Plan, launch, {});
 }
 
 Report Session::build(const Launch& launch)
 {
-    return state_->attempt(Goal::Build, launch, {});
+    return attempt(Goal::Build, launch, {});
 }
 
 Report Session::run(const Launch& launch, const RunOptions& options)
 {
-    return state_->attempt(Goal::Run, launch, options);
+    return attempt(Goal::Run, launch, options);
 }
 
 Report Session::perform(const Launch& launch, const RunOptions& options, const Task& task)
 {
-    return state_->attempt(Goal::Task, launch, options, task);
+    return attempt(Goal::Task, launch, options, task);
 }
 
 void Session::stop()
 {
-    state_->stop.raise();
+    parts_->stop.raise();
 }
 
 void Session::resume()
 {
-    state_->stop.clear();
+    parts_->stop.clear();
 }
 
 } // namespace clyde

@@ -9,6 +9,7 @@
 namespace clyde {
 
 struct PreparedLaunch;
+struct SessionParts;
 
 /// A launch in, a report out. Owns the helper processes, keeps them warm, and replaces one that
 /// has failed. No call throws: whatever goes wrong is a finding. One thread makes all calls but
@@ -40,13 +41,21 @@ public:
     using Task = std::function<void(PreparedLaunch&)>;
     Report perform(const Launch& launch, const RunOptions& options, const Task& task);
 
+    /// For work that lasts longer than one call.
+    SessionParts& parts() { return *parts_; }
+
     /// Ends the call in progress, and every later one, until `resume`. From any thread.
     void stop();
     void resume();
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    enum class Goal { Analyse, Plan, Build, Run, Task };
+
+    Report attempt(Goal goal, Launch launch, const RunOptions& options, const Task& task = {});
+    void pursue(Goal goal, const Launch& launch, const RunOptions& options, const Task& task,
+                Report& report);
+
+    std::unique_ptr<SessionParts> parts_;
 };
 
 } // namespace clyde

@@ -9,6 +9,7 @@
 #include "os/files.h"
 #include "plan/launch_edits.h"
 #include "tasks/execution.h"
+#include "tasks/references.h"
 #include "tasks/search_order.h"
 #include "tasks/search_space.h"
 #include "tasks/timing.h"
@@ -336,6 +337,8 @@ Report tuneLaunch(Session& session, Launch launch, const RunOptions& options,
         if (plan.status() != Status::Ok)
             return plan;
         launch = withGuesses(fittedToSource(std::move(launch), plan.program.kernels), plan);
+        if (std::optional<Report> failure = computeReferences(session, launch, options))
+            return std::move(*failure);
         return Tuner(session, std::move(launch), plan, options, tuneOptions).run();
     } catch (const Refusal& refusal) {
         plan.findings.push_back(refusal.finding);

@@ -84,6 +84,8 @@ void addLaunchFlags(CLI::App& app, LaunchFlags& flags)
     app.add_flag_callback(
            "--ndebug", [&flags] { flags.debug = false; }, "Define NDEBUG and rewrite nothing")
         ->trigger_on_parse();
+    app.add_flag("--allow-python", flags.allowsPython,
+                 "Let the launch file's NumPy references run, which are Python code");
     addCheckFlags(app, flags);
 }
 

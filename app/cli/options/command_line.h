@@ -23,6 +23,7 @@ struct LaunchFlags {
     std::vector<std::string> includes;
     std::optional<std::string> options;
     bool debug = true;
+    bool allowsPython = false;
     std::optional<std::string> checks;
     std::optional<double> timeoutSeconds;
     std::optional<std::string> deepGroups;

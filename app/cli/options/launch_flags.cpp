@@ -101,6 +101,7 @@ LoadedLaunch loadLaunch(const std::string& file, const LaunchFlags& flags)
     launch.options = flags.options.value_or(launch.options);
     launch.device = flags.device;
     launch.debug = flags.debug;
+    launch.allowsPython = flags.allowsPython;
     if (flags.checks)
         chooseChecks(launch, split(flags.checks->empty() ? "none" : *flags.checks, ','));
     if (flags.deepGroups)

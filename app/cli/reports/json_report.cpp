@@ -188,6 +188,12 @@ Json findingsJson(const std::vector<Finding>& findings)
         json["advice"] = textOrNull(finding.advice);
         json["step"] = finding.step ? Json(*finding.step + 1) : Json();
         json["frame"] = finding.frame ? Json(*finding.frame) : Json();
+        if (const std::optional<Mismatch>& mismatch = finding.mismatch)
+            json["mismatch"] = {{"worst_element", mismatch->worstElement},
+                                {"largest_error", numberJson(mismatch->largestError)},
+                                {"largest_ulps", numberJson(mismatch->largestUlps)},
+                                {"from", mismatch->from},
+                                {"to", mismatch->to}};
         for (const NDRange& fix : finding.fixes)
             json["fixes"].push_back(rangeJson(fix));
         list.push_back(std::move(json));

@@ -18,16 +18,21 @@ std::int64_t ordinalOf(const std::byte* at, unsigned size)
     return (bits & sign) != 0 ? -magnitude : magnitude;
 }
 
+struct Distance {
+    long double error = -1;
+    long double ulps = 0;
+};
+
 /// How far apart two numbers are, or nothing if they agree.
-std::optional<long double> disagreement(const std::byte* actual, const std::byte* expected,
-                                        Scalar scalar, const Tolerance& tolerance)
+std::optional<Distance> disagreement(const std::byte* actual, const std::byte* expected,
+                                     Scalar scalar, const Tolerance& tolerance)
 {
     const long double a = exactValue(loadNumber(actual, scalar));
     const long double e = exactValue(loadNumber(expected, scalar));
     if (a == e || (std::isnan(a) && std::isnan(e)))
         return std::nullopt;
     if (!std::isfinite(a) || !std::isfinite(e))
-        return HUGE_VALL;
+        return Distance{HUGE_VALL, HUGE_VALL};
     const long double error = std::fabs(a - e);
     const unsigned size = infoOf(scalar).size;
     const long double ulps = isFloating(scalar)
@@ -37,14 +42,46 @@ std::optional<long double> disagreement(const std::byte* actual, const std::byte
     if (error <= tolerance.absolute + tolerance.relative * std::fabs(e) ||
         ulps <= static_cast<long double>(tolerance.ulps))
         return std::nullopt;
-    return error;
+    return Distance{error, ulps};
 }
 
 struct Disagreement {
     std::uint64_t index = 0;
     const Leaf* leaf = nullptr;
-    long double error = -1;
+    Distance distance;
 };
+
+void widenToInclude(Mismatch& mismatch, const Shape& shape, std::uint64_t index)
+{
+    mismatch.from.resize(shape.size(), UINT64_MAX);
+    mismatch.to.resize(shape.size());
+    for (std::size_t axis = shape.size(); axis-- > 0; index /= shape[axis]) {
+        mismatch.from[axis] = std::min(mismatch.from[axis], index % shape[axis]);
+        mismatch.to[axis] = std::max(mismatch.to[axis], index % shape[axis]);
+    }
+}
+
+/// "[3..7, 0..15]".
+std::string boxText(const Mismatch& mismatch)
+{
+    std::vector<std::string> axes;
+    for (std::size_t axis = 0; axis < mismatch.from.size(); ++axis)
+        axes.push_back(mismatch.from[axis] == mismatch.to[axis]
+                           ? std::to_string(mismatch.from[axis])
+                           : fmt::format("{}..{}", mismatch.from[axis], mismatch.to[axis]));
+    return "[" + join(axes, ", ") + "]";
+}
+
+/// "5, or 9,437,184 ULPs".
+std::string distanceText(const Disagreement& at)
+{
+    const auto [error, ulps] = at.distance;
+    std::string text = fmt::format("{:.3g}", static_cast<double>(error));
+    if (isFloating(at.leaf->scalar) && std::isfinite(error))
+        text += fmt::format(", or {} ULP{}", groupedDigits(static_cast<std::uint64_t>(ulps)),
+                            ulps == 1 ? "" : "s");
+    return text;
+}
 
 } // namespace
 
@@ -64,22 +101,27 @@ std::optional<Finding> compareArrays(const std::string& name, const Array& actua
     const std::vector<Leaf> leaves = leavesOf(actual.element);
     Disagreement first;
     Disagreement worst;
+    Mismatch mismatch;
     for (std::uint64_t i = 0, count = actual.count(); i < count; ++i) {
         if (std::memcmp(actual.at(i), expected.at(i), actual.element.size) == 0)
             continue;
         bool differs = false;
         for (const Leaf& leaf : leaves) {
-            const auto error = disagreement(actual.at(i) + leaf.offset,
-                                            expected.at(i) + leaf.offset, leaf.scalar, tolerance);
-            if (!error)
+            const auto distance = disagreement(
+                actual.at(i) + leaf.offset, expected.at(i) + leaf.offset, leaf.scalar, tolerance);
+            if (!distance)
                 continue;
             differs = true;
             if (first.leaf == nullptr)
-                first = {i, &leaf, *error};
-            if (*error > worst.error)
-                worst = {i, &leaf, *error};
+                first = {i, &leaf, *distance};
+            if (distance->error > worst.distance.error)
+                worst = {i, &leaf, *distance};
+            mismatch.largestUlps =
+                std::max(mismatch.largestUlps, static_cast<double>(distance->ulps));
         }
         finding.count += differs ? 1 : 0;
+        if (differs)
+            widenToInclude(mismatch, actual.shape, i);
     }
     if (first.leaf == nullptr || worst.leaf == nullptr)
         return std::nullopt;
@@ -92,10 +134,14 @@ std::optional<Finding> compareArrays(const std::string& name, const Array& actua
                            toText(expected.number(at.index, *at.leaf)));
     };
     finding.element = static_cast<std::int64_t>(first.index);
-    finding.message =
-        fmt::format("{} differs in {} of {}; first: {}; worst: {} (off by {:.3g})", name,
-                    finding.count, counted(actual.count(), "element"), describe(first),
-                    describe(worst), static_cast<double>(worst.error));
+    finding.message = fmt::format("{} differs in {} of {}; first: {}; worst: {} (off by {})", name,
+                                  finding.count, counted(actual.count(), "element"),
+                                  describe(first), describe(worst), distanceText(worst));
+    if (finding.count > 1 && finding.count < actual.count())
+        finding.advice = fmt::format("They all lie in {}{}.", name, boxText(mismatch));
+    mismatch.worstElement = worst.index;
+    mismatch.largestError = static_cast<double>(worst.distance.error);
+    finding.mismatch = std::move(mismatch);
     return finding;
 }
 
@@ -109,7 +155,8 @@ double largestError(const Array& actual, const Array& expected)
                 largest =
                     std::max(largest, disagreement(actual.at(i) + leaf.offset,
                                                    expected.at(i) + leaf.offset, leaf.scalar, {})
-                                          .value_or(0));
+                                          .value_or(Distance())
+                                          .error);
     return static_cast<double>(largest);
 }
 

@@ -29,7 +29,7 @@ template <typename Visit>
 void forEachValue(const Series& series, std::optional<std::size_t> leaf, std::uint64_t first,
                   std::uint64_t end, Visit&& visit)
 {
-    std::array<double, blockLength> block{};
+    std::array<double, blockLength> block; // NOLINT(*-member-init): filled by read
     for (; first < end; first += blockLength) {
         const auto values =
             std::span(block).first(std::min<std::uint64_t>(blockLength, end - first));
@@ -40,6 +40,29 @@ void forEachValue(const Series& series, std::optional<std::size_t> leaf, std::ui
                 visit(first + k, values[k]);
         }
     }
+}
+
+template <typename Walk>
+Summary summaryOf(Walk&& walk)
+{
+    Summary summary{.minimum = HUGE_VAL, .maximum = -HUGE_VAL};
+    long double sum = 0;
+    walk([&](std::uint64_t, double value) {
+        summary.nonZero += value != 0 ? 1 : 0;
+        if (!std::isfinite(value)) {
+            ++(std::isnan(value) ? summary.nans : summary.infinities);
+            return;
+        }
+        ++summary.finite;
+        sum += value;
+        summary.minimum = std::min(summary.minimum, value);
+        summary.maximum = std::max(summary.maximum, value);
+    });
+    if (summary.finite == 0)
+        summary.minimum = summary.maximum = 0;
+    else
+        summary.mean = static_cast<double>(sum / static_cast<long double>(summary.finite));
+    return summary;
 }
 
 } // namespace
@@ -84,24 +107,22 @@ void Series::read(std::size_t leaf, std::uint64_t first, std::span<double> value
 
 Summary summarise(const Series& series, std::optional<std::size_t> leaf)
 {
-    Summary summary{.minimum = HUGE_VAL, .maximum = -HUGE_VAL};
-    long double sum = 0;
-    forEachValue(series, leaf, 0, series.array().count(), [&](std::uint64_t, double value) {
-        summary.nonZero += value != 0 ? 1 : 0;
-        if (!std::isfinite(value)) {
-            ++(std::isnan(value) ? summary.nans : summary.infinities);
-            return;
-        }
-        ++summary.finite;
-        sum += value;
-        summary.minimum = std::min(summary.minimum, value);
-        summary.maximum = std::max(summary.maximum, value);
+    return summaryOf(
+        [&](auto take) { forEachValue(series, leaf, 0, series.array().count(), take); });
+}
+
+Summary summariseSample(const Series& series, std::optional<std::size_t> leaf)
+{
+    constexpr std::uint64_t runLength = 16;
+    const std::uint64_t count = series.array().count();
+    if (count <= sampleLength)
+        return summarise(series, leaf);
+    // Odd, so that it does not fall in step with the rows.
+    const std::uint64_t step = (count / 512) | 1U;
+    return summaryOf([&](auto take) {
+        for (std::uint64_t first = 0; first + runLength <= count; first += step)
+            forEachValue(series, leaf, first, first + runLength, take);
     });
-    if (summary.finite == 0)
-        summary.minimum = summary.maximum = 0;
-    else
-        summary.mean = static_cast<double>(sum / static_cast<long double>(summary.finite));
-    return summary;
 }
 
 std::vector<std::uint64_t> histogram(const Series& series, std::optional<std::size_t> leaf,

@@ -43,6 +43,10 @@ struct Summary {
 
 /// `leaf` chooses one lane or field; nothing takes all.
 Summary summarise(const Series& series, std::optional<std::size_t> leaf);
+/// The same in a fixed time, from some thousands of elements spread over the buffer.
+Summary summariseSample(const Series& series, std::optional<std::size_t> leaf);
+/// Up to this many elements, a sample takes them all.
+constexpr std::uint64_t sampleLength = 1U << 15U;
 
 /// Counts of the finite values in equal bins from `low` to `high`, both included.
 std::vector<std::uint64_t> histogram(const Series& series, std::optional<std::size_t> leaf,

@@ -1,61 +1,19 @@
-#include "data/arguments/buffer_spec.h"
 #include "data/launches/launch_file.h"
-#include "data/launches/toml_text.h"
+#include "data/launches/live_tables.h"
 #include "model/text.h"
 #include "os/files.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <fmt/core.h>
-#include <sstream>
-#include <toml++/toml.h>
 
 namespace clyde {
 namespace {
 
-using Entry = std::pair<const toml::key*, const toml::node*>;
-
-/// toml++ sorts keys by name; users expect the order in which they wrote them.
-std::vector<Entry> inFileOrder(const toml::table& table)
-{
-    std::vector<Entry> entries;
-    for (const auto& [key, node] : table)
-        entries.emplace_back(&key, &node);
-    std::ranges::sort(entries, [](const Entry& a, const Entry& b) {
-        return a.first->source().begin < b.first->source().begin;
-    });
-    return entries;
-}
-
-/// Any value on one line, so that it can be written back under its key.
-std::string inlineToml(const toml::node& node)
-{
-    std::vector<std::string> parts;
-    if (const auto* table = node.as_table()) {
-        for (const auto& [key, value] : inFileOrder(*table))
-            parts.push_back(tomlKey(key->str()) + " = " + inlineToml(*value));
-        return "{ " + join(parts, ", ") + " }";
-    }
-    if (const auto* array = node.as_array()) {
-        for (const toml::node& item : *array)
-            parts.push_back(inlineToml(item));
-        return "[" + join(parts, ", ") + "]";
-    }
-    if (const auto* text = node.as_string())
-        return tomlString(text->get());
-    if (const auto* real = node.as_floating_point()) {
-        const std::string text = toText(real->get());
-        return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
-    }
-    std::ostringstream stream;
-    stream << toml::toml_formatter(node);
-    return stream.str();
-}
-
-class LaunchReader {
+class LaunchReader : TomlReader {
 public:
-    LaunchReader(std::string text, std::string path)
-        : path_(std::move(path)), text_(std::move(text))
+    LaunchReader(std::string text, std::string file)
+        : TomlReader{std::move(file)}, text_(std::move(text))
     {
         // TOML has no lone carriage return, but old editors end lines with one.
         text_ = replaceAll(replaceAll(text_, "\r\n", "\n"), "\r", "\n");
@@ -71,10 +29,10 @@ public:
             root,
             {"format", "source", "include", "defines", "options", "checks", "timeout", "vars",
              "buffers", "step", "expect", "expect_finding", "ignore", "deep_groups", "tune"},
-            {"frames", "swap"});
+            {"frames", "swap", "controls", "view"});
         if (!root.contains("source"))
             throw Refusal("The launch names no kernel file: add source = \"NAME.cl\" at the top",
-                          {path_, 1, 1});
+                          {path, 1, 1});
         const std::string source = stringOf(*root.get("source"), "source");
         if (source.empty())
             throw Refusal("`source` is empty: give the name of the kernel file",
@@ -99,16 +57,13 @@ public:
             launch.ignoredFindings.push_back(expectedFindingFrom(*table));
         if (const toml::node* tune = root.get("tune"))
             launch.tune = tuneSettingsFrom(tableOf(*tune, "tune"));
+        readLiveTables(*this, root, launch);
         readComments(root);
+        loaded_.warnings = std::move(warnings);
         return std::move(loaded_);
     }
 
 private:
-    Location at(const toml::source_region& region) const
-    {
-        return {path_, region.begin.line, region.begin.column};
-    }
-
     toml::table parse() const
     {
         try {
@@ -138,124 +93,6 @@ private:
                             "reads format {}. Update Clyde to open it",
                             version, launchFormat),
                 at(format->source()));
-    }
-
-    /// A key close to a known one is a misspelling, and running without it would mislead.
-    /// But files from before the `newer` keys may hold keys close to those, and must still open.
-    UnknownKeys unknownKeysOf(const toml::table& table, const std::vector<std::string>& older,
-                              std::vector<std::string> newer = {})
-    {
-        std::vector<std::string> known = std::move(newer);
-        known.insert(known.begin(), older.begin(), older.end());
-        UnknownKeys unknown;
-        for (const auto& [key, node] : inFileOrder(table)) {
-            if (std::ranges::find(known, key->str()) != known.end())
-                continue;
-            const auto nearest = nearestName(key->str(), older);
-            if (nearest && !table.contains(*nearest))
-                throw Refusal(fmt::format("There is no key `{}` here. Did you mean `{}`?",
-                                          key->str(), *nearest),
-                              at(key->source()));
-            loaded_.warnings.push_back(
-                {.message =
-                     fmt::format("The key `{}` is not known here, and has no effect", key->str()),
-                 .where = at(key->source()),
-                 .severity = Severity::Warning,
-                 .advice = suggestName(key->str(), known)});
-            unknown.emplace_back(key->str(), inlineToml(*node));
-        }
-        return unknown;
-    }
-
-    std::string resolved(const std::string& path) const
-    {
-        return (std::filesystem::path(path_).parent_path() / path).string();
-    }
-
-    std::string stringOf(const toml::node& node, std::string_view key) const
-    {
-        if (!node.is_string())
-            throw Refusal(fmt::format("`{}` is text: put it in quotes", key), at(node.source()));
-        return node.as_string()->get();
-    }
-
-    std::vector<std::string> stringsOf(const toml::node* node, std::string_view key) const
-    {
-        if (node == nullptr)
-            return {};
-        if (!node->is_array())
-            return {stringOf(*node, key)};
-        std::vector<std::string> strings;
-        for (const toml::node& item : *node->as_array())
-            strings.push_back(stringOf(item, key));
-        return strings;
-    }
-
-    const toml::table& tableOf(const toml::node& node, std::string_view key) const
-    {
-        if (!node.is_table())
-            throw Refusal(fmt::format("`{0}` is a table: write {0} = {{ NAME = VALUE }}", key),
-                          at(node.source()));
-        return *node.as_table();
-    }
-
-    std::vector<const toml::table*> tablesOf(const toml::node* node, std::string_view key) const
-    {
-        if (node == nullptr)
-            return {};
-        if (!node->is_array())
-            return {&tableOf(*node, key)};
-        std::vector<const toml::table*> tables;
-        for (const toml::node& item : *node->as_array())
-            tables.push_back(&tableOf(item, key));
-        return tables;
-    }
-
-    /// TOML's numbers, arrays and inline tables are written as the argument language's are.
-    static std::string specOf(const toml::node& node)
-    {
-        std::vector<std::string> parts;
-        if (const auto* table = node.as_table()) {
-            for (const auto& [key, value] : inFileOrder(*table))
-                parts.push_back(fmt::format("{} = {}", key->str(), specOf(*value)));
-            return "{" + join(parts, ", ") + "}";
-        }
-        if (const auto* array = node.as_array()) {
-            for (const toml::node& item : *array)
-                parts.push_back(specOf(item));
-            return "[" + join(parts, ", ") + "]";
-        }
-        if (const auto* flag = node.as_boolean())
-            return flag->get() ? "1" : "0";
-        return node.is_string() ? node.as_string()->get() : inlineToml(node);
-    }
-
-    Binding bindingOf(const toml::key& key, const toml::node& node) const
-    {
-        const std::string text = specOf(node);
-        const auto resolve = [this](const std::string& path) { return resolved(path); };
-        return {std::string(key.str()), withPathChanged(text, resolve), at(key.source())};
-    }
-
-    Bindings bindingsOf(const toml::node* node, std::string_view key) const
-    {
-        Bindings bindings;
-        if (node != nullptr)
-            for (const auto& [name, value] : inFileOrder(tableOf(*node, key)))
-                bindings.push_back(bindingOf(*name, *value));
-        return bindings;
-    }
-
-    double amountOf(const toml::table& table, std::string_view key) const
-    {
-        const toml::node* node = table.get(key);
-        if (node == nullptr)
-            return 0;
-        const double amount = node->is_number() ? node->value_or(-1.0) : -1;
-        if (!(amount >= 0 && amount < 1e18))
-            throw Refusal(fmt::format("`{}` is a number that is not negative, without quotes", key),
-                          at(node->source()));
-        return amount;
     }
 
     void readSettings(const toml::table& root)
@@ -298,14 +135,6 @@ private:
             return readPair(*swaps);
         for (const toml::node& pair : *pairs)
             readPair(pair);
-    }
-
-    static std::vector<std::string> sizesOf(const toml::node* node)
-    {
-        if (node == nullptr)
-            return {};
-        const std::string text = specOf(*node);
-        return splitSizes(node->is_array() ? text.substr(1, text.size() - 2) : text);
     }
 
     Step stepFrom(const toml::table& table)
@@ -358,11 +187,30 @@ private:
         const toml::table* table = node.as_table();
         if (table == nullptr)
             return {bindingOf(key, node)};
-        UnknownKeys unknown = unknownKeysOf(*table, {"values", "atol", "rtol", "ulp"});
-        if (!table->contains("values"))
-            throw Refusal(fmt::format("`{}` has no `values` to be compared with", key.str()),
+        const auto* given = std::ranges::find_if(
+            referenceKeys, [&](const char* name) { return table->contains(name); });
+        ExpectedBuffer expected{
+            .source = static_cast<ExpectedBuffer::Source>(given - referenceKeys.begin())};
+        std::vector<std::string> newer;
+        if (given != referenceKeys.end() && given != referenceKeys.begin())
+            newer.emplace_back(*given);
+        if (expected.source == ExpectedBuffer::Source::Kernel) {
+            newer.insert(newer.end(), {"global", "local"});
+            expected.global = sizesOf(table->get("global"));
+            expected.local = sizesOf(table->get("local"));
+        }
+        expected.unknownKeys = unknownKeysOf(*table, {"values", "atol", "rtol", "ulp"}, newer);
+        if (given == referenceKeys.end())
+            throw Refusal(fmt::format("`{}` has no `values` to be compared with, nor a `kernel`, a "
+                                      "`device` or a `numpy` expression that gives them",
+                                      key.str()),
                           at(key.source()));
-        return {bindingOf(key, *table->get("values")), toleranceFrom(*table), std::move(unknown)};
+        const toml::node& value = *table->get(*given);
+        expected.values = newer.empty() ? bindingOf(key, value)
+                                        : Binding{std::string(key.str()), stringOf(value, *given),
+                                                  at(key.source())};
+        expected.tolerance = toleranceFrom(*table);
+        return expected;
     }
 
     ExpectedFinding expectedFindingFrom(const toml::table& table)
@@ -394,23 +242,24 @@ private:
                                std::map<unsigned, Anchor>& anchors)
     {
         for (const auto& [key, node] : table) {
-            const std::string path = prefix + std::string(key.str());
+            const std::string name = prefix + std::string(key.str());
             const toml::array* array = node.as_array();
             if (prefix.empty() &&
-                (path == "step" || path == "expect_finding" || path == "ignore") &&
+                (name == "step" || name == "expect_finding" || name == "ignore") &&
                 array != nullptr) {
                 for (std::size_t i = 0; i < array->size(); ++i) {
-                    const std::string item = fmt::format("{}.{}", path, i);
+                    const std::string item = fmt::format("{}.{}", name, i);
                     anchors.try_emplace(array->at(i).source().begin.line, Anchor{item});
                     collectAnchors(*array->at(i).as_table(), item + ".", anchors);
                 }
                 continue;
             }
             anchors.try_emplace(key.source().begin.line,
-                                Anchor{path, node.is_table() ? 0 : node.source().end.line});
+                                Anchor{name, node.is_table() ? 0 : node.source().end.line});
             if (prefix.empty() &&
-                (path == "vars" || path == "buffers" || path == "expect" || path == "tune"))
-                collectAnchors(*node.as_table(), path + ".", anchors);
+                (name == "vars" || name == "buffers" || name == "expect" || name == "tune" ||
+                 (node.is_table() && (name == "controls" || name == "view"))))
+                collectAnchors(*node.as_table(), name + ".", anchors);
         }
     }
 
@@ -451,7 +300,6 @@ private:
         return {};
     }
 
-    std::string path_;
     std::string text_;
     std::vector<std::string> lines_;
     LoadedLaunch loaded_;

@@ -36,6 +36,11 @@ public:
         for (std::size_t i = 0; i < launch_.ignoredFindings.size(); ++i)
             writeFinding("ignore", launch_.ignoredFindings[i], i);
         writeTuneSettings(launch_.tune);
+        if (!launch_.controls.empty())
+            openTable("[controls]", "controls");
+        for (const Control& control : launch_.controls)
+            writeControl(control);
+        writeView(launch_.view);
         // Comments at the end, and those whose key has gone.
         for (const auto& [path, comment] : comments_)
             text_ += comment.above + comment.beside + (comment.beside.empty() ? "" : "\n");
@@ -128,7 +133,13 @@ private:
             return fmt::format("[{}, {}]", tomlString(swap.first), tomlString(swap.second));
         };
         writeList("swap", mapped(launch_.swaps, pairOf), std::identity());
-        writeUnknown(launch_.unknownKeys);
+        UnknownKeys unknown = launch_.unknownKeys;
+        // A table that could not be read gives way to the one that has been made since.
+        std::erase_if(unknown, [this](const auto& entry) {
+            return (entry.first == "controls" && !launch_.controls.empty()) ||
+                   (entry.first == "view" && launch_.view != ViewSettings());
+        });
+        writeUnknown(unknown);
     }
 
     void writeTuneSettings(const TuneSettings& tune)
@@ -155,6 +166,50 @@ private:
             writeKey("ulp", toText(tune.tolerance->ulps));
         }
         writeUnknown(tune.unknownKeys);
+    }
+
+    static std::string rangeOf(double low, double high)
+    {
+        return fmt::format("[{}, {}]", toText(low), toText(high));
+    }
+
+    void writeControl(const Control& control)
+    {
+        const std::string kind =
+            tomlString(controlKindNames().at(static_cast<std::size_t>(control.kind)));
+        const bool isSlider = control.kind == Control::Kind::Slider;
+        if (!isSlider && control.unknownKeys.empty())
+            return writeKey(control.name, kind);
+        std::string entries =
+            isSlider ? "range = " + rangeOf(control.low, control.high) : "kind = " + kind;
+        if (isSlider && control.isLogarithmic)
+            entries += R"(, scale = "log")";
+        if (isSlider && control.step > 0)
+            entries += ", step = " + toText(control.step);
+        writeEntries(control.name, entries, control.unknownKeys);
+    }
+
+    void writeView(const ViewSettings& view)
+    {
+        if (view == ViewSettings())
+            return;
+        openTable("[view]", "view");
+        for (const auto& [key, text] :
+             {std::pair("buffer", view.buffer), {"as", view.form}, {"colours", view.colours}})
+            if (!text.empty())
+                writeKey(key, tomlString(text));
+        if (view.range)
+            writeKey("range", rangeOf(view.range->front(), view.range->back()));
+        if (view.speed > 0)
+            writeKey("speed", std::to_string(view.speed));
+        writeUnknown(view.unknownKeys);
+    }
+
+    void writeEntries(const std::string& name, std::string entries, const UnknownKeys& unknown)
+    {
+        for (const auto& [key, value] : unknown)
+            entries += fmt::format(", {} = {}", tomlKey(key), value);
+        writeKey(name, "{ " + entries + " }");
     }
 
     void writeBindings(const std::string& table, const Bindings& bindings)
@@ -185,16 +240,26 @@ private:
 
     void writeExpectedBuffer(const ExpectedBuffer& expected)
     {
-        std::string entries = "values = " + valueOf(expected.values.text);
+        const bool isSpec = expected.source == ExpectedBuffer::Source::Values;
+        std::string entries =
+            fmt::format("{} = {}", referenceKeys.at(static_cast<std::size_t>(expected.source)),
+                        isSpec ? valueOf(expected.values.text) : tomlString(expected.values.text));
+        const auto size = [this](const std::string& text) { return valueOf(text); };
+        for (const auto& [key, sizes] :
+             {std::pair("global", expected.global), {"local", expected.local}})
+            if (!sizes.empty() && expected.source == ExpectedBuffer::Source::Kernel)
+                entries += fmt::format(", {} = [{}]", key, join(mapped(sizes, size), ", "));
         if (expected.tolerance.absolute != 0)
             entries += ", atol = " + toText(expected.tolerance.absolute);
         if (expected.tolerance.relative != 0)
             entries += ", rtol = " + toText(expected.tolerance.relative);
         if (expected.tolerance.ulps != 0)
             entries += ", ulp = " + toText(expected.tolerance.ulps);
-        for (const auto& [key, value] : expected.unknownKeys)
-            entries += fmt::format(", {} = {}", tomlKey(key), value);
-        writeKey(expected.values.name, "{ " + entries + " }");
+        UnknownKeys unknown = expected.unknownKeys;
+        std::erase_if(unknown, [&](const auto& entry) {
+            return entry.first == referenceKeys.at(static_cast<std::size_t>(expected.source));
+        });
+        writeEntries(expected.values.name, entries, unknown);
     }
 
     void writeFinding(const std::string& table, const ExpectedFinding& expected, std::size_t index)

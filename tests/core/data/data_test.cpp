@@ -188,8 +188,9 @@ private slots:
         const Array actual = arrayOf("[1, 2.5, nan, 9, 1.0000001]", type);
         const Array expected = arrayOf("[1, 2, nan, 4, 1]", type);
         const Finding finding = compareArrays("x", actual, expected, {}).value();
-        QCOMPARE(finding.message, "x differs in 3 of 5 elements; first: x[1] = 2.5, but expected "
-                                  "2; worst: x[3] = 9, but expected 4 (off by 5)");
+        QCOMPARE(finding.message,
+                 "x differs in 3 of 5 elements; first: x[1] = 2.5, but expected "
+                 "2; worst: x[3] = 9, but expected 4 (off by 5, or 9,437,184 ULPs)");
         QCOMPARE(compareArrays("x", actual, expected, {.ulps = 1}).value().count, 2U);
         QCOMPARE(compareArrays("x", actual, expected, {.absolute = 0.5}).value().count, 1U);
         QVERIFY(!compareArrays("x", actual, expected, {.relative = 1.25}));
