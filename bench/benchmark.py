@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import frames
+import live
 import whole_programs
 
 HERE = Path(__file__).resolve().parent
@@ -366,6 +367,12 @@ def measure_timeline(device: str) -> None:
         print(f"The {which} frame of a million commands: {many:.1f} ms, {many / few:.2f} of 10,000")
 
 
+def measure_live(_device: str) -> None:
+    for rows in live.slider_rows(), live.play_rows():
+        for row in rows:
+            print_row(*row)
+
+
 def measure_sanitizer(_device: str) -> None:
     for row in whole_programs.sanitizer_rows():
         print_row(*row)
@@ -433,6 +440,7 @@ PARTS: dict[str, Callable[[str], None]] = {
     "trace": measure_trace,
     "tuning": measure_tuning,
     "frames": measure_frames,
+    "live": measure_live,
     "window": measure_window,
     "editor": measure_editor,
     "files": measure_files,

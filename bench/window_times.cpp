@@ -1,11 +1,12 @@
-// bench-window-times FILE ROUNDS|start|keys|diagnostics|steps|pages|timeline
+// bench-window-times FILE ROUNDS|start|keys|diagnostics|steps|pages|timeline|slider|play FRAMES
 //
 // Opens the real window, and prints the median milliseconds from Ctrl+R to the painted result:
 // first for unchanged text, then after an edit that changes the program each time. `diagnostics`
 // prints those from the end of the pause in typing to the squiggles; `steps` those of a step
 // forwards and of one back, in the middle of work-item 0's trace; `pages` those of a jump to
-// another page of the output's table. typing.h and timeline_times.h have the others.
+// another page of the output's table. The headers beside this file have the others.
 
+#include "live_times.h"
 #include "timeline_times.h"
 #include "typing.h"
 #include "ui/editor/editor_tabs.h"
@@ -133,6 +134,13 @@ int main(int argc, char** argv)
     window.activateWindow();
     if (!QTest::qWaitForWindowActive(&window))
         return 2;
+    if (arguments.value(2) == "slider" || arguments.value(2) == "play") {
+        window.resize(1920, 1080);
+        window.workbench().setDebug(arguments.value(3) != "ndebug");
+        return arguments.value(2) == "slider"
+                   ? printSliderTimes(window)
+                   : printPlayTimes(window, arguments.value(3).toULongLong());
+    }
     if (arguments.value(2) == "steps")
         return printStepTimes(window);
     if (arguments.value(2) == "diagnostics") {

@@ -48,6 +48,7 @@ if(CLYDE_GUI)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts DBus Svg)
     find_path(CLYDE_ICON_DIR play-fill.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED
               DOC "The SVG files of Bootstrap Icons")
+    find_package(GIF 5 REQUIRED)
     find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 endif()
 if(CLYDE_TESTS)

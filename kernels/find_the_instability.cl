@@ -1,6 +1,6 @@
 // Find the instability: this rod cools well for hundreds of frames, and then blows up.
 //
-// The run stops in the frame of the first infinity. Trace it there. What has grown too large?
+// Play pauses in the frame of the first infinity. Wind back to where it began. What has grown too large?
 
 __kernel void cool(__global const float* now, __global float* next, float dt)
 {

@@ -1,6 +1,7 @@
 // Heat: a simulation runs one kernel for many frames, each on the last one's result.
 //
-// The launch file swaps `now` and `next` after each frame. Change `frames`, and look at Buffers.
+// The launch file swaps `now` and `next` after each frame. Press Play, and move `rate`.
+// What happens above 0.25?
 
 __kernel void spread(__global const float* now, __global float* next, float rate)
 {

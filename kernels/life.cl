@@ -1,6 +1,6 @@
 // Life: Conway's game, with a step that runs once to set it up.
 //
-// Five cells in the middle grow for over a thousand frames. Change `frames` to see them at any age.
+// Five cells in the middle grow for over a thousand frames. Press Play, or step through them.
 
 __kernel void sow(__global uchar* cells, int w, int h)
 {

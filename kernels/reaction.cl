@@ -1,6 +1,6 @@
 // Reaction and diffusion: two chemicals make a pattern, in the model of Gray and Scott.
 //
-// Small changes of `feed` and `kill` turn the stripes into spots, or wipe them out.
+// Press Play. Small changes of `feed` and `kill` turn the stripes into spots, or wipe them out.
 
 __kernel void react(__global const float2* now, __global float2* next, __global float* shade,
                     float feed, float kill)

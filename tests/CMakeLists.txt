@@ -37,6 +37,7 @@ clyde_qt_test(core/frontend/analysis interval clyde_frontend_analysis)
 clyde_qt_test(core/frontend/analysis analysis "clyde_frontend_analysis;clyde_frontend_clang")
 clyde_qt_test(core/frontend/service driver_log clyde_frontend_service)
 clyde_qt_test(core/tasks session clyde_tasks)
+clyde_qt_test(core/tasks simulation clyde_tasks)
 add_subdirectory(fuzz)
 clyde_qt_test(fuzz parsers clyde_parsers)
 

@@ -1,6 +1,5 @@
 #include "ui/buffers/buffer_viewer.h"
 
-#include "model/text.h"
 #include "ui/buffers/element_table.h"
 #include "ui/buffers/picture_canvas.h"
 #include "ui/buffers/picture_view.h"
@@ -10,63 +9,25 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QLabel>
 #include <QMenu>
 #include <QStackedWidget>
 #include <QToolButton>
-#include <cmath>
-#include <fmt/core.h>
 
 namespace clyde::ui {
-namespace {
 
-using Version = BufferViewer::Version;
-
-std::optional<Series> seriesOf(const ViewedBuffer& buffer, Version version)
-{
-    const BufferReport& now = buffer.now;
-    if (version == Version::Before || version == Version::After || version == Version::Expected) {
-        const SharedArray& array = version == Version::Before
-                                       ? now.before
-                                       : (version == Version::After ? now.after : now.expected);
-        return array ? std::optional(Series(array)) : std::nullopt;
-    }
-    const SharedArray& baseline =
-        version == Version::ChangeFromPrevious ? buffer.previous : now.expected;
-    if (!now.after || !baseline || !Series::areComparable(*now.after, *baseline))
-        return std::nullopt;
-    return Series(now.after, baseline);
-}
-
-/// A whole number in full, and any other as short as a float needs.
-std::string extremeText(double value)
-{
-    return value == std::floor(value) ? toText(value) : fmt::format("{:.5g}", value);
-}
-
-/// Width by height, as pictures are spoken of.
-std::string sizeAndType(const Array& array)
-{
-    std::vector<std::string> sizes =
-        mapped(array.shape, [](std::uint64_t size) { return std::to_string(size); });
-    const std::optional<PictureLayout> layout = pictureLayoutOf(array);
-    const bool endsInChannels = layout && sizes.size() == 3 && layout->width != array.shape.back();
-    std::reverse(sizes.begin(), sizes.end() - (endsInChannels ? 1 : 0));
-    return join(sizes, " × ") + " " + (array.format ? array.format->name() : array.element.name);
-}
-
-} // namespace
-
-BufferViewer::BufferViewer()
-    : buffer_(makeChooser("buffer", tr("Buffer"), 3)),
+BufferViewer::BufferViewer(const TotalsOverFrames& totals)
+    : totals_(totals), buffer_(makeChooser("buffer", tr("Buffer"), 3)),
       version_(makeChooser("version", tr("Version"), 5)), view_(makeChooser("view", tr("View"), 5)),
+      total_(makeChooser("total", tr("What is drawn over the frames"), 5)),
       leaf_(makeChooser("leaf", tr("Lane or field"), 10)), table_(new ElementTable),
       picture_(new PictureView), pages_(new QStackedWidget),
       showsControls_(makeIconButton("viewSettings", Symbol::Settings, tr("Settings of this view"),
                                     [this] { showControls(); })),
       summary_(new ElidedLabel("summary"))
 {
-    setChoices(*view_, {tr("Table"), tr("Picture"), tr("Plot"), tr("Histogram")}, 0);
+    setChoices(*total_, {tr("Sum"), tr("Minimum"), tr("Maximum")}, 0);
     pages_->addWidget(table_);
     pages_->addWidget(picture_);
     showsControls_->setCheckable(true);
@@ -75,7 +36,7 @@ BufferViewer::BufferViewer()
     summary_->setFont(small);
 
     auto* bar = new FlowLayout;
-    for (QComboBox* chooser : {buffer_, version_, view_}) {
+    for (QComboBox* chooser : {buffer_, version_, view_, total_}) {
         chooser->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         chooser->setMaximumWidth(140);
         bar->addWidget(chooser);
@@ -92,10 +53,11 @@ BufferViewer::BufferViewer()
     showControls();
 
     connect(buffer_, &QComboBox::activated, this, [this] {
+        isChosenByUser_ = false;
         listVersions(Version::After);
-        chooseUsualView();
+        listViews();
     });
-    for (const QComboBox* chooser : {buffer_, version_, view_, leaf_}) {
+    for (const QComboBox* chooser : {buffer_, version_, view_, total_, leaf_}) {
         connect(chooser, &QComboBox::activated, this, [this] {
             isChosenByUser_ = true;
             refresh();
@@ -107,6 +69,7 @@ BufferViewer::BufferViewer()
     };
     connect(table_, &ElementTable::chosen, this, passOn);
     connect(&picture_->canvas(), &PictureCanvas::chosen, this, passOn);
+    connect(&picture_->canvas(), &PictureCanvas::steered, this, &BufferViewer::steered);
     connect(&picture_->canvas(), &PictureCanvas::pointedAt, this, [this](const QString& text) {
         summary_->setText(text.isEmpty() ? summaryText_ : text);
     });
@@ -125,8 +88,41 @@ void BufferViewer::zoomWith(BufferViewer& other)
     picture_->canvas().setZoom(other.picture_->canvas().zoom());
 }
 
+void BufferViewer::setSteers(bool steers)
+{
+    picture_->canvas().setSteers(steers);
+}
+
+ViewSettings BufferViewer::settings() const
+{
+    ViewSettings view = pages_->currentWidget() == picture_ ? picture_->settings() : ViewSettings();
+    view.buffer = buffer_->currentText().toStdString();
+    view.form = viewNames().at(static_cast<std::size_t>(chosenView()));
+    return view;
+}
+
+QImage BufferViewer::snapshot() const
+{
+    return pages_->currentWidget() == picture_ ? picture_->snapshot() : pages_->grab().toImage();
+}
+
+void BufferViewer::savePicture()
+{
+    const QImage picture = snapshot();
+    const QString file = QFileDialog::getSaveFileName(
+        this, tr("Save the view"), buffer_->currentText() + ".png", tr("Pictures (*.png *.jpg)"));
+    if (!file.isEmpty() && !picture.save(file))
+        showProblem(this, tr("Not saved"),
+                    tr("%1 cannot be written. Choose a folder that you may write to, and a name "
+                       "that ends in .png or .jpg.")
+                        .arg(file)
+                        .toStdString());
+}
+
 void BufferViewer::showControls()
 {
+    total_->setVisible(chosenView() == View::OverFrames);
+    version_->setVisible(chosenView() != View::OverFrames);
     int page = 0;
     for (QWidget* controls :
          std::initializer_list<QWidget*>{table_->controls(), picture_->controls(), leaf_})
@@ -155,6 +151,12 @@ QWidget* BufferViewer::makeMoreButton()
         if (const ViewedBuffer* buffer = chosenBuffer())
             emit referenceRequested(buffer->now.name);
     });
+    menu->addSeparator();
+    menu->addAction(tr("Save the view as a picture…"), this, &BufferViewer::savePicture)
+        ->setObjectName("saveView");
+    menu->addAction(tr("Open the launch with this view"), this,
+                    [this] { emit viewKept(settings()); })
+        ->setObjectName("keepView");
     connect(menu, &QMenu::aboutToShow, this, [this, keep] {
         keep->setEnabled(chosenBuffer() != nullptr && chosenBuffer()->now.after);
     });
@@ -187,9 +189,14 @@ void BufferViewer::showBuffers(std::vector<ViewedBuffer> buffers, const std::str
     setChoices(*buffer_, names,
                static_cast<int>(names.indexOf(isChosenByUser_ ? old : toQt(name))));
     listVersions(isChosenByUser_ ? static_cast<Version>(version_->currentData().toInt()) : version);
-    if (!isChosenByUser_)
-        chooseUsualView();
+    listViews();
     refresh();
+}
+
+void BufferViewer::showMoved(std::vector<ViewedBuffer> buffers)
+{
+    buffers_ = std::move(buffers);
+    refresh(true);
 }
 
 void BufferViewer::listVersions(Version wanted)
@@ -220,12 +227,37 @@ void BufferViewer::listVersions(Version wanted)
     leaf_->setEnabled(leaves.size() > 1);
 }
 
-void BufferViewer::chooseUsualView()
+BufferView BufferViewer::chosenView() const
 {
+    return static_cast<View>(view_->currentData().toInt());
+}
+
+void BufferViewer::listViews()
+{
+    const QStringList titles{tr("Table"),  tr("Picture"), tr("Plot"), tr("Histogram"),
+                             tr("Arrows"), tr("Points"),  tr("Wipe"), tr("Over frames")};
     const ViewedBuffer* buffer = chosenBuffer();
-    const auto layout = buffer != nullptr ? pictureLayoutOf(*buffer->now.before) : std::nullopt;
-    const bool isPicture = layout && std::min(layout->width, layout->height) >= 16;
-    view_->setCurrentIndex(static_cast<int>(isPicture ? View::Picture : View::Table));
+    if (buffer == nullptr)
+        return;
+    const View old = chosenView();
+    QStringList suited;
+    for (int i = 0; i < titles.size(); ++i)
+        if (suits(static_cast<View>(i), *buffer))
+            suited << titles[i];
+    setChoices(*view_, suited, 0);
+    for (int i = 0; i < suited.size(); ++i)
+        view_->setItemData(i, titles.indexOf(suited[i]));
+    ViewSettings usual =
+        usual_.buffer.empty() || usual_.buffer == buffer->now.name ? usual_ : ViewSettings();
+    if (usual.colours.empty() && buffer->isInSimulation)
+        usual.colours = "heat";
+    chooseView(isChosenByUser_ && suits(old, *buffer) ? old : usualViewOf(*buffer, usual.form));
+    picture_->setUsual(usual);
+}
+
+void BufferViewer::chooseView(View view)
+{
+    view_->setCurrentIndex(view_->findData(static_cast<int>(view)));
 }
 
 void BufferViewer::showElement(const std::string& name, std::int64_t element)
@@ -233,7 +265,8 @@ void BufferViewer::showElement(const std::string& name, std::int64_t element)
     isChosenByUser_ = true;
     buffer_->setCurrentIndex(buffer_->findText(toQt(name)));
     listVersions(Version::After);
-    view_->setCurrentIndex(static_cast<int>(View::Table));
+    listViews();
+    chooseView(View::Table);
     refresh();
     table_->goTo(element);
 }
@@ -243,19 +276,22 @@ void BufferViewer::showEvent(QShowEvent* /*event*/)
     refresh();
 }
 
-void BufferViewer::refresh()
+void BufferViewer::refresh(bool isMoving)
 {
     // A hidden viewer reads nothing, so a run is not slowed by a buffer that nobody looks at.
     const std::optional<Series> series = isVisible() ? chosenSeries() : std::nullopt;
     if (!series)
         return;
-    const auto view = static_cast<View>(view_->currentIndex());
-    const bool isChart = view == View::Plot || view == View::Histogram;
+    const View view = chosenView();
+    const bool isChart = view == View::Plot || view == View::Histogram || view == View::OverFrames;
     if (isChart && plot_ == nullptr) {
         pages_->addWidget(plot_ = new PlotView);
         connect(plot_, &PlotView::zoomed, this, &BufferViewer::plotZoomed);
     }
-    pages_->setCurrentIndex(std::min(view_->currentIndex(), static_cast<int>(View::Plot)));
+    // Its result would be dropped for the newer buffer's, again and again.
+    if (isChart && isMoving && plot_->isBusy())
+        return;
+    pages_->setCurrentIndex(isChart ? 2 : (view == View::Table ? 0 : 1));
     showControls();
 
     std::optional<std::size_t> leaf;
@@ -265,37 +301,46 @@ void BufferViewer::refresh()
         table_->showSeries(*series);
     else if (view == View::Plot)
         plot_->showLines(*series, leaf);
-    summary_->setText(summaryText_ = tr("Reading…"));
+    else if (view == View::OverFrames)
+        plot_->showCurve(
+            totals_.curve(chosenBuffer()->now.name, leaf,
+                          static_cast<TotalsOverFrames::Total>(total_->currentIndex())));
+    const std::uint64_t count = series->array().count();
+    if (!isMoving)
+        summary_->setText(summaryText_ = tr("Reading…"));
     job_.start(
-        series->array().count(), [shown = *series, leaf] { return summarise(shown, leaf); },
-        [this, shown = *series, leaf](const Summary& summary) {
-            showSummary(shown, leaf, summary);
+        isMoving ? 0 : count,
+        [=, shown = *series] { return (isMoving ? summariseSample : summarise)(shown, leaf); },
+        [=, this, shown = *series](const Summary& summary) {
+            showSummary(shown, leaf, summary, !isMoving || count <= sampleLength);
         });
 }
 
 void BufferViewer::showSummary(const Series& series, std::optional<std::size_t> leaf,
-                               const Summary& summary)
+                               const Summary& summary, bool isExact)
 {
-    std::vector<std::string> parts{sizeAndType(series.array())};
-    // What is wrong comes first, since a narrow viewer cuts the end off.
-    for (const auto& [count, what] :
-         {std::pair(summary.nans, "NaN"), {summary.infinities, "infinite"}})
-        if (count > 0)
-            parts.push_back(fmt::format("{} {}", what, count));
-    if (series.isDifference())
-        parts.push_back(fmt::format("{} differ", summary.nonZero));
-    parts.push_back(summary.finite == 0
-                        ? "no finite value"
-                        : fmt::format("min {}  max {}  mean {:.5g}", extremeText(summary.minimum),
-                                      extremeText(summary.maximum), summary.mean));
-    summary_->setText(summaryText_ = toQt(join(parts, "  ")));
+    const View view = chosenView();
+    const ViewedBuffer* buffer = chosenBuffer();
+    summaryText_ = summaryText(series, isExact ? &summary : nullptr);
+    if (view == View::OverFrames && buffer != nullptr &&
+        totals_.curve(buffer->now.name, leaf, {}).empty())
+        summaryText_ = tr("Press Play, and the curve grows with the frames.");
+    summary_->setText(summaryText_);
     setTone(*summary_, summary.nans + summary.infinities > 0 ? Tone::Error : Tone::Dim);
 
-    const auto view = static_cast<View>(view_->currentIndex());
-    if (view == View::Picture)
-        picture_->showSeries(series, summary);
-    else if (view == View::Histogram)
+    using Form = PictureView::Form;
+    if (view == View::Histogram) {
         plot_->showHistogram(series, leaf, summary);
+    } else if (view == View::Wipe && buffer != nullptr && buffer->origin) {
+        const Series origin(buffer->origin);
+        picture_->showSeries(Form::Pixels, {series, summary},
+                             {{origin, summariseSample(origin, {})}});
+    } else if (pages_->currentWidget() == picture_) {
+        picture_->showSeries(view == View::Arrows
+                                 ? Form::Arrows
+                                 : (view == View::Points ? Form::Points : Form::Pixels),
+                             {series, summary});
+    }
 }
 
 } // namespace clyde::ui

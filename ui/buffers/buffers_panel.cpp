@@ -18,8 +18,8 @@ bool isPhotograph(const BufferReport* buffer)
 
 } // namespace
 
-BuffersPanel::BuffersPanel()
-    : viewers_(new QSplitter), right_(new BufferViewer),
+BuffersPanel::BuffersPanel(const TotalsOverFrames& totals, QWidget* playBar)
+    : totals_(totals), viewers_(new QSplitter), right_(new BufferViewer(totals)),
       compare_(new QAction(iconFor(Symbol::Compare), tr("T&wo buffers side by side"), this)),
       note_(new ElidedLabel("bufferNote")),
       writer_(makeToolButton("stepThroughWriter", Symbol::Debug, tr("Step through its writer"),
@@ -47,6 +47,7 @@ BuffersPanel::BuffersPanel()
     auto* page = new QWidget;
     QBoxLayout* column = makeColumn(*page, 0);
     column->addWidget(viewers_, 1);
+    column->addWidget(playBar);
     column->addLayout(foot);
     addWidget(makeHint(tr("The launch's buffers appear here, before and after the run.")));
     addWidget(page);
@@ -61,6 +62,62 @@ void BuffersPanel::adopt(BufferViewer& viewer, const char* name)
     connect(&viewer, &BufferViewer::saveRequested, this, &BuffersPanel::saveRequested);
     connect(&viewer, &BufferViewer::keepRequested, this, &BuffersPanel::keepRequested);
     connect(&viewer, &BufferViewer::referenceRequested, this, &BuffersPanel::referenceRequested);
+    connect(&viewer, &BufferViewer::steered, this, &BuffersPanel::steered);
+    connect(&viewer, &BufferViewer::viewKept, this, &BuffersPanel::viewKept);
+}
+
+void BuffersPanel::followLaunch(const Launch& launch)
+{
+    const bool hasFrames = !launch.frames.text.empty();
+    if (launch.view == usual_ && hasFrames == hasFrames_)
+        return;
+    isSimulation_ = hasFrames_ = hasFrames;
+    right_->setUsual(usual_ = launch.view);
+    showBuffers();
+}
+
+void BuffersPanel::setSteers(bool steers)
+{
+    right_->setSteers(steers && !isDebugging_);
+}
+
+ViewSettings BuffersPanel::settings() const
+{
+    return right_->settings();
+}
+
+QImage BuffersPanel::snapshot() const
+{
+    return right_->snapshot();
+}
+
+std::vector<std::string> BuffersPanel::shownBuffers() const
+{
+    std::vector<std::string> names;
+    for (const BufferViewer* viewer : {left_, right_})
+        if (viewer != nullptr && viewer->isVisible())
+            names.push_back(viewer->settings().buffer);
+    return names;
+}
+
+void BuffersPanel::showMoving(const SharedReport& report)
+{
+    if (!report->timings)
+        return;
+    const auto isLike = [](const BufferReport& now, const BufferReport& old) {
+        return now.name == old.name && now.before == old.before && old.after;
+    };
+    if (!std::ranges::equal(report->buffers, buffers_, isLike) ||
+        isSimulation_ != report->frames.has_value())
+        showReport(report);
+    for (std::size_t i = 0; i < buffers_.size(); ++i)
+        if (const SharedArray& result = report->buffers[i].after)
+            buffers_[i].after = result;
+    if (!std::exchange(isMoving_, true))
+        say({}, Tone::Dim);
+    for (BufferViewer* viewer : {left_, right_})
+        if (viewer != nullptr)
+            viewer->showMoved(viewedBuffers(buffers_, earlierResults_, isSimulation_));
 }
 
 void BuffersPanel::resizeEvent(QResizeEvent* /*event*/)
@@ -110,6 +167,8 @@ void BuffersPanel::showReport(const SharedReport& report)
     // A typing mistake need not take away the last results, which are marked as stale.
     if (report->buffers.empty())
         return;
+    isMoving_ = false;
+    isSimulation_ = report->frames.has_value();
     buffers_ = report->buffers;
     earlierResults_ = lastResults_;
     if (report->timings)
@@ -126,7 +185,7 @@ void BuffersPanel::showReport(const SharedReport& report)
 
 void BuffersPanel::markStale()
 {
-    if (!lastResults_.empty())
+    if (!lastResults_.empty() && !isMoving_)
         say(tr("Out of date: press Run (Ctrl+R)."), Tone::Warning);
 }
 
@@ -134,28 +193,33 @@ void BuffersPanel::forgetResults()
 {
     lastResults_.clear();
     earlierResults_.clear();
-    isComparedByUser_ = false;
+    isComparedByUser_ = isMoving_ = false;
+    isSimulation_ = hasFrames_;
     for (BufferViewer* viewer : findChildren<BufferViewer*>())
         viewer->forgetChoice();
 }
 
 void BuffersPanel::showBuffers()
 {
-    std::vector<ViewedBuffer> buffers;
+    const std::vector<ViewedBuffer> buffers =
+        viewedBuffers(buffers_, earlierResults_, isSimulation_);
     const BufferReport* input = nullptr;
     const BufferReport* output = nullptr;
     for (const BufferReport& buffer : buffers_) {
-        buffers.push_back({buffer, earlierResults_[buffer.name]});
         if (input == nullptr && !buffer.before->isZero)
             input = &buffer;
         if (output == nullptr || buffer.isOutput || !output->isOutput)
             output = &buffer;
     }
+    if (const auto named = std::ranges::find(buffers_, usual_.buffer, &BufferReport::name);
+        named != buffers_.end())
+        output = &*named;
     setCurrentIndex(output != nullptr ? 1 : 0);
     if (!isComparedByUser_)
-        compare_->setChecked(!isDebugging_ && isPhotograph(input) && isPhotograph(output));
+        compare_->setChecked(!isDebugging_ && usual_.form.empty() && !isSimulation_ &&
+                             isPhotograph(input) && isPhotograph(output));
     if (compare_->isChecked() && left_ == nullptr) {
-        adopt(*(left_ = new BufferViewer), "leftViewer");
+        adopt(*(left_ = new BufferViewer(totals_)), "leftViewer");
         left_->zoomWith(*right_);
     }
     const std::string result = output != nullptr ? output->name : "";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "data/compare/frame_totals.h"
 #include "ui/buffers/choice.h"
 #include "ui/jobs/session_thread.h"
 #include "ui/style/palette.h"
@@ -18,7 +19,19 @@ class BufferViewer;
 class BuffersPanel : public QStackedWidget {
     Q_OBJECT
 public:
-    BuffersPanel();
+    /// `playBar` stands under the viewers.
+    BuffersPanel(const TotalsOverFrames& totals, QWidget* playBar);
+
+    /// Takes the view that the launch asks for, and whether it has frames.
+    void followLaunch(const Launch& launch);
+    /// A result that the next will soon replace. It need hold only the `shownBuffers`.
+    void showMoving(const SharedReport& report);
+    std::vector<std::string> shownBuffers() const;
+    /// A drag on the picture then moves the launch's pointer controls.
+    void setSteers(bool steers);
+    /// Of the result's viewer.
+    ViewSettings settings() const;
+    QImage snapshot() const;
 
     /// Shows the inputs of a launch that has not run yet; after a run, its results stay.
     void showPlan(const Report& plan);
@@ -36,6 +49,8 @@ signals:
     void saveRequested(const std::string& name, const clyde::SharedArray& array);
     void keepRequested(const std::string& name, const clyde::SharedArray& array);
     void referenceRequested(const std::string& name);
+    void steered(const QPointF& place, bool isPressed);
+    void viewKept(const clyde::ViewSettings& view);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -46,6 +61,11 @@ private:
     void takeChoice(const std::string& name, const Choice& choice);
     void say(const QString& text, Tone tone);
 
+    const TotalsOverFrames& totals_;
+    ViewSettings usual_;
+    bool hasFrames_ = false;
+    bool isSimulation_ = false;
+    bool isMoving_ = false;
     QSplitter* viewers_;
     /// Made when it is first shown.
     BufferViewer* left_ = nullptr;

@@ -8,40 +8,6 @@
 #include <cmath>
 
 namespace clyde::ui {
-namespace {
-
-QRgb colorOf(const Picture& picture, std::uint64_t pixel)
-{
-    const std::size_t leaves = picture.series.leaves().size();
-    std::array<double, 3> levels{};
-    // Alpha is left out: in computed data it is as often 0 as meant. It can be chosen by itself.
-    const unsigned shown = std::min(picture.layout.channels, 3U);
-    for (unsigned channel = 0; channel < shown; ++channel) {
-        const std::uint64_t number =
-            pixel * picture.numbersPerPixel + picture.layout.stored.at(channel);
-        if (number / leaves >= picture.series.array().count())
-            return qRgba(0, 0, 0, 0);
-        double value = 0;
-        picture.series.read(number % leaves, number / leaves, {&value, 1});
-        if (!std::isfinite(value))
-            return qRgb(255, 0, 255);
-        const double level = (value / 2 - picture.low / 2) / (picture.high / 2 - picture.low / 2);
-        levels.at(channel) = std::isnan(level) ? 0 : std::clamp(level, 0.0, 1.0);
-    }
-    if (shown == 1 && picture.isHeatMap)
-        return heatColor(levels[0]);
-    const auto byte = [&](std::size_t i) {
-        return static_cast<int>(std::lround(levels.at(shown == 1 ? 0 : i) * 255));
-    };
-    return qRgb(byte(0), byte(1), byte(2));
-}
-
-QSizeF sizeOf(const Picture& picture)
-{
-    return {static_cast<double>(picture.layout.width), static_cast<double>(picture.layout.height)};
-}
-
-} // namespace
 
 PictureCanvas::PictureCanvas()
 {
@@ -49,17 +15,32 @@ PictureCanvas::PictureCanvas()
     setAccessibleName(tr("Picture"));
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
+    setAttribute(Qt::WA_OpaquePaintEvent);
     setMinimumSize(60, 60);
 }
 
-void PictureCanvas::showPicture(Picture picture)
+void PictureCanvas::showScene(std::unique_ptr<Scene> scene, std::unique_ptr<Scene> before)
 {
-    if (picture_ && sizeOf(*picture_) != sizeOf(picture)) {
+    if (scene_ && scene_->size() != scene->size()) {
         chosen_.reset();
-        fit();
+        setZoom({});
+        emit zoomed(zoom_);
     }
-    picture_ = std::move(picture);
+    scene_ = std::move(scene);
+    before_ = std::move(before);
     update();
+}
+
+void PictureCanvas::setSteers(bool steers)
+{
+    steers_ = steers;
+    setCursor(steers ? Qt::CrossCursor : Qt::ArrowCursor);
+}
+
+QRect PictureCanvas::coveredArea() const
+{
+    return scene_ ? placement().mapRect(QRectF({}, scene_->size())).intersected(rect()).toRect()
+                  : rect();
 }
 
 void PictureCanvas::setZoom(const Zoom& zoom)
@@ -72,11 +53,12 @@ void PictureCanvas::fit()
 {
     setZoom({});
     emit zoomed(zoom_);
+    emit fitted();
 }
 
 QTransform PictureCanvas::placement() const
 {
-    const QSizeF size = picture_ ? sizeOf(*picture_) : QSizeF(1, 1);
+    const QSizeF size = scene_ ? scene_->size() : QSizeF(1, 1);
     const double scale = std::min(width() / size.width(), height() / size.height()) * zoom_.factor;
     return {scale,
             0,
@@ -90,27 +72,15 @@ void PictureCanvas::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     painter.fillRect(rect(), colorOf(Fill::Margin));
-    if (!picture_)
+    if (!scene_)
         return;
     const QTransform toWidget = placement();
-    const QRectF seen = toWidget.inverted().mapRect(QRectF(rect())) & QRectF({}, sizeOf(*picture_));
+    const QRectF seen = toWidget.inverted().mapRect(QRectF(rect())) & QRectF({}, scene_->size());
     if (seen.isEmpty())
         return;
-    const QRectF whole(QPointF(std::floor(seen.left()), std::floor(seen.top())),
-                       QPointF(std::ceil(seen.right()), std::ceil(seen.bottom())));
-    const double density = std::min(toWidget.m11() * devicePixelRatioF(), 1.0);
-    QImage image((whole.size() * density).toSize().expandedTo({1, 1}), QImage::Format_ARGB32);
-    for (int y = 0; y < image.height(); ++y) {
-        const auto row =
-            static_cast<std::uint64_t>(whole.top() + (y + 0.5) * whole.height() / image.height());
-        auto* line = reinterpret_cast<QRgb*>(image.scanLine(y));
-        for (int x = 0; x < image.width(); ++x) {
-            const auto column = static_cast<std::uint64_t>(
-                whole.left() + (x + 0.5) * whole.width() / image.width());
-            line[x] = colorOf(*picture_, row * picture_->layout.width + column);
-        }
-    }
-    painter.drawImage(toWidget.mapRect(whole), image);
+    scene_->paint(painter, toWidget, seen);
+    if (before_)
+        paintWipe(painter, seen);
     if (!chosen_)
         return;
     const double margin = std::max((9 - toWidget.m11()) / 2, 0.0);
@@ -120,6 +90,48 @@ void PictureCanvas::paintEvent(QPaintEvent* /*event*/)
         painter.drawRect(
             toWidget.mapRect(QRectF(*chosen_, QSizeF(1, 1))).adjusted(-more, -more, more, more));
     }
+}
+
+void PictureCanvas::paintWipe(QPainter& painter, const QRectF& seen) const
+{
+    const QRectF area = placement().mapRect(seen);
+    const double line = wipeLine();
+    painter.save();
+    painter.setClipRect(QRectF(0, 0, line, height()));
+    before_->paint(painter, placement(), seen);
+    painter.setClipping(false);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QColor(0, 0, 0, 160));
+    painter.setBrush(Qt::white);
+    painter.drawRect(QRectF(line - 1, area.top(), 2, area.height()));
+    painter.drawEllipse(QPointF(line, area.center().y()), 7, 7);
+    painter.restore();
+}
+
+double PictureCanvas::wipeLine() const
+{
+    const QRectF area = coveredArea();
+    return std::clamp(wipe_ * width(), area.left(), std::max(area.left(), area.right()));
+}
+
+bool PictureCanvas::isOnWipe(const QPointF& point) const
+{
+    return before_ && std::abs(point.x() - wipeLine()) < 8;
+}
+
+void PictureCanvas::setWipe(double share)
+{
+    wipe_ = std::clamp(share, 0.0, 1.0);
+    update();
+}
+
+void PictureCanvas::steer(const QPointF& point, bool isPressed)
+{
+    const QPointF at = placement().inverted().map(point);
+    const QSizeF last = scene_->size() - QSizeF(1e-3, 1e-3);
+    emit steered(scene_->placeInData({std::clamp(at.x(), 0.0, last.width()),
+                                      std::clamp(at.y(), 0.0, last.height())}),
+                 isPressed);
 }
 
 void PictureCanvas::zoomBy(double factor)
@@ -139,12 +151,12 @@ void PictureCanvas::zoomAround(const QPointF& fixed, double factor)
 
 void PictureCanvas::pan(const QPointF& seen, const QPointF& at)
 {
-    if (!picture_)
+    if (!scene_)
         return;
     const QPointF centre = seen + (QRectF(rect()).center() - at) / placement().m11();
     setZoom({zoom_.factor,
-             {std::clamp(centre.x() / sizeOf(*picture_).width(), 0.0, 1.0),
-              std::clamp(centre.y() / sizeOf(*picture_).height(), 0.0, 1.0)}});
+             {std::clamp(centre.x() / scene_->size().width(), 0.0, 1.0),
+              std::clamp(centre.y() / scene_->size().height(), 0.0, 1.0)}});
     emit zoomed(zoom_);
 }
 
@@ -157,24 +169,38 @@ void PictureCanvas::mousePressEvent(QMouseEvent* event)
 {
     pressedAt_ = event->position();
     held_ = placement().inverted().map(pressedAt_);
-    isDragging_ = false;
+    drag_ = isOnWipe(pressedAt_) ? Drag::Wipes : Drag::NotYet;
+    if (drag_ == Drag::NotYet && steers_ && scene_ && event->button() == Qt::LeftButton) {
+        drag_ = Drag::Steers;
+        steer(pressedAt_, true);
+    }
 }
 
 void PictureCanvas::mouseMoveEvent(QMouseEvent* event)
 {
-    if ((event->buttons() & Qt::LeftButton) != 0 &&
-        (isDragging_ || (event->position() - pressedAt_).manhattanLength() > 4)) {
-        isDragging_ = true;
-        pan(held_, event->position());
+    const QPointF at = event->position();
+    if ((event->buttons() & (Qt::LeftButton | Qt::MiddleButton)) == 0) {
+        setCursor(isOnWipe(at) ? Qt::SplitHCursor : (steers_ ? Qt::CrossCursor : Qt::ArrowCursor));
+    } else if (drag_ == Drag::Wipes) {
+        setWipe(at.x() / width());
+    } else if (drag_ == Drag::Steers) {
+        steer(at, true);
+    } else if (drag_ == Drag::Pans || (at - pressedAt_).manhattanLength() > 4) {
+        drag_ = Drag::Pans;
+        pan(held_, at);
     }
-    const std::optional<QPoint> pixel = pixelAt(event->position());
-    emit pointedAt(pixel ? describe(*pixel) : QString());
+    const std::optional<QPoint> pixel = pixelAt(at);
+    const Scene* shown = before_ && at.x() < wipeLine() ? before_.get() : scene_.get();
+    emit pointedAt(pixel ? shown->choiceAt(*pixel).value_or(Choice()).text : QString());
 }
 
 void PictureCanvas::mouseReleaseEvent(QMouseEvent* event)
 {
+    const Drag drag = std::exchange(drag_, Drag::NotYet);
+    if (drag == Drag::Steers)
+        steer(event->position(), false);
     if (const auto pixel = pixelAt(event->position());
-        pixel && !isDragging_ && event->button() == Qt::LeftButton)
+        pixel && drag == Drag::NotYet && event->button() == Qt::LeftButton)
         choose(*pixel, Choice::By::Click);
 }
 
@@ -186,19 +212,21 @@ void PictureCanvas::keyPressEvent(QKeyEvent* event)
                                       {Qt::Key_Down, {0, 1}}};
     const int key = event->key();
     const QPoint from = chosen_.value_or(pixelAt(QRectF(rect()).center()).value_or(QPoint()));
-    if (moves.contains(key) && picture_) {
+    if (moves.contains(key) && scene_) {
         const QPoint to =
             from + moves.at(key) * ((event->modifiers() & Qt::ShiftModifier) != 0 ? 16 : 1);
-        const QSize size = sizeOf(*picture_).toSize();
+        const QSize size = scene_->size().toSize();
         choose({std::clamp(to.x(), 0, size.width() - 1), std::clamp(to.y(), 0, size.height() - 1)},
                Choice::By::Key);
         if (const QPointF middle = QPointF(chosen_.value()) + QPointF(0.5, 0.5);
             !QRectF(rect()).contains(placement().map(middle)))
             pan(middle, QRectF(rect()).center());
-    } else if ((key == Qt::Key_Return || key == Qt::Key_Enter) && picture_) {
+    } else if ((key == Qt::Key_Return || key == Qt::Key_Enter) && scene_) {
         choose(from, Choice::By::Command);
     } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
         zoomBy(key == Qt::Key_Minus ? 0.5 : 2);
+    } else if (key == Qt::Key_BracketLeft || key == Qt::Key_BracketRight) {
+        setWipe(wipeLine() / width() + (key == Qt::Key_BracketLeft ? -0.05 : 0.05));
     } else if (key == Qt::Key_Home) {
         fit();
     } else {
@@ -209,45 +237,28 @@ void PictureCanvas::keyPressEvent(QKeyEvent* event)
 std::optional<QPoint> PictureCanvas::pixelAt(const QPointF& point) const
 {
     const QPointF at = placement().inverted().map(point);
-    if (!picture_ ||
-        !QRectF({}, sizeOf(*picture_).boundedTo({INT_MAX, INT_MAX}) - QSizeF(1e-6, 1e-6))
-             .contains(at))
+    if (!scene_ ||
+        !QRectF({}, scene_->size().boundedTo({INT_MAX, INT_MAX}) - QSizeF(1e-6, 1e-6)).contains(at))
         return std::nullopt;
     return QPoint(static_cast<int>(at.x()), static_cast<int>(at.y()));
 }
 
 void PictureCanvas::choose(const QPoint& pixel, Choice::By by)
 {
-    const Picture& picture = picture_.value();
-    const std::uint64_t leaves = picture.series.leaves().size();
-    const std::uint64_t number = static_cast<std::uint64_t>(pixel.y()) * picture.layout.width +
-                                 static_cast<std::uint64_t>(pixel.x());
     chosen_ = pixel;
     update();
-    emit chosen({number * picture.numbersPerPixel / leaves,
-                 std::max<std::uint64_t>(picture.numbersPerPixel / leaves, 1), describe(pixel),
-                 by});
-}
-
-QString PictureCanvas::describe(const QPoint& pixel) const
-{
-    const auto x = static_cast<std::uint64_t>(pixel.x());
-    const auto y = static_cast<std::uint64_t>(pixel.y());
-    const Series& series = picture_->series;
-    const std::size_t leaves = series.leaves().size();
-    QStringList values;
-    for (unsigned channel = 0; channel < picture_->layout.channels; ++channel) {
-        const std::uint64_t number = (y * picture_->layout.width + x) * picture_->numbersPerPixel +
-                                     picture_->layout.stored.at(channel);
-        if (number / leaves < series.array().count())
-            values << toQt(toText(series.number(number / leaves, number % leaves)));
+    if (std::optional<Choice> choice = scene_->choiceAt(pixel)) {
+        choice->by = by;
+        emit chosen(*choice);
     }
-    return tr("x %1, y %2: %3").arg(x).arg(y).arg(values.join(", "));
 }
 
-void PictureCanvas::mouseDoubleClickEvent(QMouseEvent* /*event*/)
+void PictureCanvas::mouseDoubleClickEvent(QMouseEvent* event)
 {
-    fit();
+    if (steers_)
+        mousePressEvent(event);
+    else
+        fit();
 }
 
 void PictureCanvas::contextMenuEvent(QContextMenuEvent* event)

@@ -58,6 +58,20 @@ void PlotView::showLines(const Series& series, std::optional<std::size_t> leaf)
     plotRange(horizontal_->min(), horizontal_->max());
 }
 
+void PlotView::showCurve(const std::vector<PlotPoint>& points)
+{
+    plotted_.reset();
+    Line line;
+    for (const PlotPoint& point : points)
+        line.points.emplace_back(point.index, point.value);
+    // As a job, so that it replaces any that is still reading a buffer.
+    job_.start(
+        0, [&] { return std::vector{line}; },
+        [this](const std::vector<Line>& lines) { draw(lines, false); });
+    horizontal_->setLabelFormat("%.0f");
+    setHorizontalRange(0, std::max(points.empty() ? 0 : points.back().index, 4.0));
+}
+
 void PlotView::setHorizontalRange(double low, double high)
 {
     horizontal_->setRange(low, high);
@@ -147,6 +161,10 @@ void PlotView::draw(const std::vector<Line>& lines, bool isFilled)
         low = high = 0;
     const double margin = low == high ? std::max(std::abs(low) / 10, 1.0) : 0;
     vertical_->setRange(low - margin, high + margin);
+    // A slow drift shows only in the later digits.
+    const double digits = 2 + std::log10(std::max(-low, high) / (high - low + 2 * margin));
+    vertical_->setLabelFormat(
+        QString("%.%1g").arg(digits > 4 ? std::min(std::ceil(digits), 15.0) : 4));
 }
 
 } // namespace clyde::ui

@@ -22,6 +22,11 @@ public:
     void showHistogram(const Series& series, std::optional<std::size_t> leaf,
                        const Summary& summary);
 
+    /// One line that is given whole, such as a total over the frames.
+    void showCurve(const std::vector<PlotPoint>& points);
+    /// It is still reading the last buffer that it was given.
+    bool isBusy() const { return job_.isBusy(); }
+
     /// Of the lines, if they are shown.
     void zoomTo(double first, double last);
 

@@ -16,21 +16,26 @@ public:
     LatestJob& operator=(const LatestJob&) = delete;
     ~LatestJob() { ++*newest_; }
 
+    bool isBusy() const { return isBusy_; }
+
     /// `elements` tells whether the work is so little that waiting for it is quicker.
     template <typename Work, typename Deliver>
     void start(std::uint64_t elements, Work work, Deliver deliver)
     {
         const unsigned number = ++*newest_;
-        if (elements < 100'000)
+        isBusy_ = elements >= 100'000;
+        if (!isBusy_)
             return deliver(work());
-        pool().start([=, newest = newest_] {
+        pool().start([=, this, newest = newest_] {
             if (*newest != number)
                 return;
             QMetaObject::invokeMethod(
                 QCoreApplication::instance(),
-                [=, result = work()] {
-                    if (*newest == number)
-                        deliver(result);
+                [=, this, result = work()] {
+                    if (*newest != number)
+                        return;
+                    isBusy_ = false;
+                    deliver(result);
                 },
                 Qt::QueuedConnection);
         });
@@ -45,6 +50,7 @@ private:
     }
 
     std::shared_ptr<std::atomic<unsigned>> newest_ = std::make_shared<std::atomic<unsigned>>();
+    bool isBusy_ = false;
 };
 
 } // namespace clyde::ui

@@ -26,6 +26,10 @@ public:
     /// Ends the work in progress first.
     void start(Work work);
     void stopWork();
+    /// For a part of a simulation, which goes before other work. The job may use `session`.
+    void play(JobThread::Job job) { jobs_.submit(Playing, std::move(job)); }
+    void stopPlaying() { jobs_.cancel(Playing); }
+    Session& session() { return session_; }
 
 signals:
     void devicesListed(const clyde::DeviceList& list, const std::string& host);
@@ -38,7 +42,7 @@ signals:
     void tunedSoFar(const std::shared_ptr<const clyde::Tuning>& tuning);
 
 private:
-    enum Kind { Listing, Working, Planning, ListingInFull, Diagnosing };
+    enum Kind { Listing, Playing, Working, Planning, ListingInFull, Diagnosing };
 
     DeviceList listAll(DeviceList (Session::*list)(const std::string&));
 

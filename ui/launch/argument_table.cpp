@@ -3,6 +3,7 @@
 #include "model/text.h"
 #include "ui/launch/argument_forms.h"
 #include "ui/launch/argument_model.h"
+#include "ui/launch/controls_form.h"
 #include "ui/launch/launch_document.h"
 #include "ui/style/widgets.h"
 
@@ -166,6 +167,8 @@ void ArgumentTable::offerForms(int row)
             offer(tr("Use %1").arg(toQt(buffer.name)), toQt(buffer.name));
         menu->addAction(tr("Share with other steps"), this, [this, row] { model_->share(row); });
     }
+    if (const Parameter* parameter = model_->parameterIn(row))
+        offerControls(*menu, document_, parameter->name, tr("Give %1 a %2"));
     offer(tr("Go back to the guess"), {});
     menu->popup(viewport()->mapToGlobal(visualRect(value).bottomLeft()));
 }

@@ -1,15 +1,31 @@
 #include "ui/launch/launch_document.h"
 
 #include "data/arguments/buffer_spec.h"
+#include "plan/controls.h"
 #include "plan/launch_edits.h"
+#include "ui/style/settings.h"
 
 #include <algorithm>
 #include <filesystem>
 
 namespace clyde::ui {
 
+namespace {
+
+constexpr auto pythonKey = "python/allowed";
+
+} // namespace
+
+bool isPythonAllowedFor(const std::string& file)
+{
+    return openSettings().value(pythonKey).toStringList().contains(QString::fromStdString(file));
+}
+
 LaunchDocument::LaunchDocument()
 {
+    controlRests_.setSingleShot(true);
+    controlRests_.setInterval(300);
+    connect(&controlRests_, &QTimer::timeout, this, [this] { editQuietly([](Launch&) {}); });
     setContents({});
 }
 
@@ -20,6 +36,7 @@ void LaunchDocument::setContents(Contents contents)
         known = {.device = plan_->device, .program = {.kernels = plan_->program.kernels}};
     plan_ = std::make_shared<const Report>(std::move(known));
     stepIndex_ = 0;
+    controlRests_.stop();
     takeText(std::move(contents));
 }
 
@@ -97,6 +114,37 @@ const Signature* LaunchDocument::kernel() const
 
 void LaunchDocument::edit(const std::function<void(Launch&)>& change)
 {
+    const bool isHeld = contents_.problem.has_value();
+    editQuietly(change);
+    if (!isHeld)
+        emit edited();
+}
+
+void LaunchDocument::moveControl(const Binding& value)
+{
+    for (Launch* launch : {&contents_.launch, &fitted_})
+        setControlValue(*launch, plan_->program.kernels, value);
+    controlRests_.start();
+    emit controlMoved(value);
+}
+
+bool LaunchDocument::allowsPython() const
+{
+    return isPythonAllowedFor(home());
+}
+
+void LaunchDocument::allowPython(bool allows)
+{
+    QStringList files = openSettings().value(pythonKey).toStringList();
+    files.removeAll(QString::fromStdString(home()));
+    if (allows)
+        files << QString::fromStdString(home());
+    openSettings().setValue(pythonKey, files);
+    emit changed();
+}
+
+void LaunchDocument::editQuietly(const std::function<void(Launch&)>& change)
+{
     // It would be written over the text that the user is mending.
     if (contents_.problem)
         return refit();
@@ -105,7 +153,6 @@ void LaunchDocument::edit(const std::function<void(Launch&)>& change)
     contents_.launch = fitted_;
     refit();
     emit editedInPanel();
-    emit edited();
 }
 
 std::string LaunchDocument::withFileFound(const std::string& spec) const
@@ -130,8 +177,7 @@ std::string LaunchDocument::withShortPath(const std::string& spec) const
 
 std::filesystem::path LaunchDocument::folder() const
 {
-    return std::filesystem::path(contents_.file.empty() ? fitted_.source : contents_.file)
-        .parent_path();
+    return std::filesystem::path(home()).parent_path();
 }
 
 void LaunchDocument::editStep(const std::function<void(Step&)>& change)

@@ -4,6 +4,7 @@
 #include "ui/jobs/session_thread.h"
 
 #include <QObject>
+#include <QTimer>
 #include <filesystem>
 
 namespace clyde::ui {
@@ -47,6 +48,16 @@ public:
     std::filesystem::path folder() const;
 
     void edit(const std::function<void(Launch&)>& change);
+    /// Changes the value at once. The panels and the file's text follow when the control rests, and
+    /// no new plan is needed.
+    void moveControl(const Binding& value);
+    /// For what changes no result: a control's range, or the view.
+    void editQuietly(const std::function<void(Launch&)>& change);
+
+    /// Whether the user lets this launch run Python. That is kept in the settings, not in its file.
+    bool allowsPython() const;
+    void allowPython(bool allows);
+
     /// A typed SPEC, with its path completed if the file lies beside the launch file or the source.
     std::string withFileFound(const std::string& spec) const;
     /// The other way: as it is shown.
@@ -63,18 +74,27 @@ signals:
     void edited();
     /// By a panel, and not as text.
     void editedInPanel();
+    void controlMoved(const clyde::Binding& value);
     void planned();
     /// The launch, its plan or the chosen step.
     void changed();
 
 private:
     void refit();
+    /// Its file, or else its source.
+    const std::string& home() const
+    {
+        return contents_.file.empty() ? fitted_.source : contents_.file;
+    }
     void followRename(const std::vector<Signature>& old);
 
     Contents contents_;
     Launch fitted_;
     SharedReport plan_;
     std::size_t stepIndex_ = 0;
+    QTimer controlRests_;
 };
+
+bool isPythonAllowedFor(const std::string& file);
 
 } // namespace clyde::ui

@@ -4,6 +4,7 @@
 #include "ui/launch/argument_model.h"
 #include "ui/launch/argument_table.h"
 #include "ui/launch/bindings_model.h"
+#include "ui/launch/controls_form.h"
 #include "ui/launch/launch_book.h"
 #include "ui/launch/options_form.h"
 #include "ui/launch/reference_form.h"
@@ -19,14 +20,29 @@ namespace clyde::ui {
 
 LaunchPanel::LaunchPanel(LaunchBook& book, LaunchDocument& document)
     : Panel("LaunchDock", tr("Launch")), book_(book), document_(document),
-      references_(new ReferenceForm(document))
+      references_(new ReferenceForm(document)), controls_(new ControlsForm(document))
 {
     addCommands();
     addGuardedPage(makeStepPage(), tr("Launch"));
+    addGuardedPage(controls_, tr("Controls"));
     addGuardedPage(references_, tr("Reference"));
     addGuardedPage(makeSharedPage(), tr("Shared"));
     addGuardedPage(new OptionsForm(document), tr("Options"));
     setCornerWidget(makeChooserRow());
+    followControls();
+}
+
+/// Turns to the controls when there is a new one, and away from them when there is none.
+void LaunchPanel::followControls()
+{
+    connect(&document_, &LaunchDocument::changed, this, [this, known = std::size_t{0}]() mutable {
+        const std::size_t count = document_.launch().controls.size();
+        if (count > known)
+            turnTo(controls_->parentWidget());
+        else if (count == 0 && known > 0 && currentPage() == controls_->parentWidget())
+            turnTo(findChild<QWidget*>("stepPage")->parentWidget());
+        known = count;
+    });
 }
 
 void LaunchPanel::addCommands()

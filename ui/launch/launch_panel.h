@@ -6,6 +6,7 @@ class QComboBox;
 
 namespace clyde::ui {
 
+class ControlsForm;
 class LaunchBook;
 class LaunchDocument;
 class ReferenceForm;
@@ -17,6 +18,7 @@ public:
     LaunchPanel(LaunchBook& book, LaunchDocument& document);
 
     ReferenceForm& references() const { return *references_; }
+    ControlsForm& controls() const { return *controls_; }
     /// What can be done with the launch as a whole.
     QList<QAction*> commands() const { return commands_; }
 
@@ -30,12 +32,14 @@ private:
     QWidget* makeStepBar();
     QWidget* makeStepPage();
     QWidget* makeSharedPage();
+    void followControls();
     /// While the launch cannot be edited, a line that says why stands in the page's place.
     void addGuardedPage(QWidget* page, const QString& title);
 
     LaunchBook& book_;
     LaunchDocument& document_;
     ReferenceForm* references_;
+    ControlsForm* controls_;
     QList<QAction*> commands_;
 };
 

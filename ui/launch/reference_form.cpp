@@ -7,13 +7,18 @@
 #include "ui/launch/launch_field.h"
 #include "ui/style/widgets.h"
 
+#include <QCheckBox>
 #include <QComboBox>
+#include <QCompleter>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QStringListModel>
 #include <fmt/core.h>
 
 namespace clyde::ui {
 namespace {
+
+using Source = ExpectedBuffer::Source;
 
 /// Floats that were summed in another order differ by about this much.
 constexpr Tolerance floatTolerance{.absolute = 1e-5, .relative = 1e-5};
@@ -28,22 +33,54 @@ const std::string& bufferNameOf(const ExpectedBuffer& expected)
 ReferenceForm::ReferenceForm(LaunchDocument& document)
     : document_(document),
       buffers_(makeChooser("referenceBuffer", tr("The buffer to compare"), 10)),
+      source_(makeChooser("referenceSource", tr("Where the expected values come from"), 6)),
+      values_(makeField("referenceValues", tr("Its expected values"))),
+      file_(makeButton("referenceFile", tr("File…"), [this] { askForFile(); })),
+      python_(new QCheckBox(tr("Allow this launch to run Python"))),
       verdict_(makeParagraph("verdict", Tone::Dim))
 {
+    setChoices(*source_, {tr("Values"), tr("Kernel"), tr("Device"), tr("NumPy")}, 0);
+    source_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    values_->setCompleter(new QCompleter(QStringList(), values_));
+    python_->setObjectName("allowPython");
+    python_->setToolTip(
+        tr("Python code can do all that you can. Allow it only in a launch that you trust"));
+    connect(python_, &QCheckBox::clicked, &document, &LaunchDocument::allowPython);
+    connect(source_, &QComboBox::activated, this, [this] {
+        if (const ExpectedBuffer* old = referenceIn(document_.launch());
+            old != nullptr && static_cast<int>(old->source) != source_->currentIndex())
+            document_.edit([&](Launch& launch) { setValues(launch, ""); });
+        showSource();
+        values_->setFocus();
+    });
     // Before the fields, which show the buffer that this chooses.
     connect(&document, &LaunchDocument::changed, this, &ReferenceForm::listBuffers);
     connect(buffers_, &QComboBox::activated, this, [this](int index) {
         chooseBuffer(std::string(names_.at(static_cast<std::size_t>(index))));
     });
-    QLineEdit* values =
-        makeField("referenceValues", tr("Its expected values"), tr("e.g. @expected.npy"));
     bindField(
-        *values, document,
+        *values_, document,
         [this](const Launch& launch) {
             const ExpectedBuffer* reference = referenceIn(launch);
             return reference != nullptr ? document_.withShortPath(reference->values.text) : "";
         },
         [this](Launch& launch, const std::string& text) { setValues(launch, text); });
+    connect(values_->completer(), qOverload<const QString&>(&QCompleter::activated), values_,
+            &QLineEdit::textEdited);
+    auto* form = new QFormLayout(this);
+    form->setContentsMargins(panelMargin, panelMargin, panelMargin, panelMargin);
+    form->setVerticalSpacing(3);
+    form->addRow(tr("Compare"), buffers_);
+    form->addRow(tr("With"), makeRow({source_, values_, file_}, 1));
+    form->addRow(tr("Tolerance"), makeTolerances());
+    form->addRow(python_);
+    form->addRow(verdict_);
+    showSource();
+}
+
+QBoxLayout* ReferenceForm::makeTolerances()
+{
+    LaunchDocument& document = document_;
     QBoxLayout* tolerances = makeRow({});
     for (const auto& [name, title, member] :
          {std::tuple("rtol", tr("relative"), &Tolerance::relative),
@@ -69,14 +106,25 @@ ReferenceForm::ReferenceForm(LaunchDocument& document)
                 [this, field] { field->setEnabled(referenceIn(document_.launch()) != nullptr); });
     }
     tolerances->addStretch();
-    auto* form = new QFormLayout(this);
-    form->setContentsMargins(panelMargin, panelMargin, panelMargin, panelMargin);
-    form->addRow(tr("Compare"), buffers_);
-    form->addRow(
-        tr("With"),
-        makeRow({values, makeButton("referenceFile", tr("File…"), [this] { askForFile(); })}, 0));
-    form->addRow(tr("Tolerance"), tolerances);
-    form->addRow(verdict_);
+    return tolerances;
+}
+
+void ReferenceForm::showSource()
+{
+    if (const ExpectedBuffer* reference = referenceIn(document_.launch()))
+        source_->setCurrentIndex(static_cast<int>(reference->source));
+    const auto source = static_cast<Source>(source_->currentIndex());
+    values_->setPlaceholderText(
+        QStringList{tr("e.g. @expected.npy"), tr("another kernel of this file"),
+                    tr("e.g. cpu, or 0:1"), tr("e.g. a @ b")}[source_->currentIndex()]);
+    QStringList offers = source == Source::Device ? QStringList{"cpu", "gpu"} : QStringList();
+    for (const Signature& kernel : document_.plan().program.kernels)
+        if (source == Source::Kernel)
+            offers << toQt(kernel.name);
+    static_cast<QStringListModel*>(values_->completer()->model())->setStringList(offers);
+    file_->setVisible(source == Source::Values);
+    python_->setVisible(source == Source::NumPy);
+    python_->setChecked(source == Source::NumPy && document_.allowsPython());
 }
 
 const ExpectedBuffer* ReferenceForm::referenceIn(const Launch& launch) const
@@ -98,6 +146,7 @@ void ReferenceForm::setValues(Launch& launch, const std::string& spec) const
             std::ranges::any_of(leavesOf(buffer->before->element), isFloating, &Leaf::scalar);
         reference = all.insert(all.end(), {.tolerance = hasFloats ? floatTolerance : Tolerance()});
     }
+    reference->source = static_cast<Source>(source_->currentIndex());
     reference->values = {chosen_, document_.withFileFound(std::string(trim(spec)))};
     if (trim(spec).empty())
         all.erase(reference);
@@ -112,8 +161,10 @@ void ReferenceForm::chooseBuffer(const std::string& name)
 void ReferenceForm::askForFile()
 {
     const QString file = askForDataFile(*this, document_);
-    if (!file.isEmpty())
-        document_.edit([&](Launch& launch) { setValues(launch, "@" + file.toStdString()); });
+    if (file.isEmpty())
+        return;
+    source_->setCurrentIndex(static_cast<int>(Source::Values));
+    document_.edit([&](Launch& launch) { setValues(launch, "@" + file.toStdString()); });
 }
 
 void ReferenceForm::listBuffers()
@@ -137,6 +188,7 @@ void ReferenceForm::listBuffers()
                                     : "");
     setChoices(*buffers_, titles,
                static_cast<int>(std::ranges::find(names_, chosen_) - names_.begin()));
+    showSource();
     showVerdict();
 }
 
@@ -148,8 +200,8 @@ void ReferenceForm::showVerdict()
         verdict_->setText(text.left(400));
     };
     if (referenceIn(document_.launch()) == nullptr)
-        return say(Tone::Dim,
-                   tr("Choose a file with the right result, such as one that NumPy has saved."));
+        return say(Tone::Dim, tr("The right result can come from a file, a simpler kernel, another "
+                                 "device or a NumPy expression."));
     if (const auto match = std::ranges::find(report.matches, chosen_, &Match::buffer);
         match != report.matches.end())
         return say(Tone::Plain, "✓ " + toQt(match->text()));

@@ -4,7 +4,10 @@
 
 #include <QWidget>
 
+class QBoxLayout;
+class QCheckBox;
 class QComboBox;
+class QLineEdit;
 class QLabel;
 
 namespace clyde::ui {
@@ -23,7 +26,9 @@ public:
     void askForFile();
 
 private:
+    QBoxLayout* makeTolerances();
     void listBuffers();
+    void showSource();
     void showVerdict();
     /// Null if the chosen buffer has none.
     const ExpectedBuffer* referenceIn(const Launch& launch) const;
@@ -33,6 +38,11 @@ private:
     std::vector<std::string> names_;
     std::string chosen_;
     QComboBox* buffers_;
+    /// In the order of `ExpectedBuffer::Source`.
+    QComboBox* source_;
+    QLineEdit* values_;
+    QWidget* file_;
+    QCheckBox* python_;
     QLabel* verdict_;
 };
 

@@ -27,6 +27,13 @@ const BufferReport* bufferOf(const Report& report, const Finding& finding)
     return report.buffer(finding.buffer);
 }
 
+/// Of a mismatch, the worst.
+std::int64_t elementOf(const Finding& finding)
+{
+    return finding.mismatch ? static_cast<std::int64_t>(finding.mismatch->worstElement)
+                            : finding.element.value_or(0);
+}
+
 bool hasWorkItem(const Finding& finding)
 {
     return !finding.samples.empty() && finding.samples[0].hasIds;
@@ -94,7 +101,7 @@ QLayout* FindingsView::makeOffers()
         "showElement", Symbol::Element, tr("Show element"), tr("Show the element in its buffer"),
         [this](const Finding& finding) { return bufferOf(*report_, finding) != nullptr; },
         [this](const Finding& finding) {
-            emit elementChosen(bufferOf(*report_, finding)->name, *finding.element);
+            emit elementChosen(bufferOf(*report_, finding)->name, elementOf(finding));
         });
     add(
         "showWriters", Symbol::Writer, tr("Who wrote it"), tr("Show who wrote the element"),
@@ -105,7 +112,7 @@ QLayout* FindingsView::makeOffers()
         },
         [this](const Finding& finding) {
             emit writersRequested(bufferOf(*report_, finding)->name,
-                                  static_cast<std::uint64_t>(*finding.element), 1);
+                                  static_cast<std::uint64_t>(elementOf(finding)), 1);
         });
     add(
         "showFailing", Symbol::Items, tr("Who failed"), tr("Show every work-item that failed"),

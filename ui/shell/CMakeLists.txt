@@ -1,1 +1,1 @@
-clyde_library(USES ui/buffers ui/capture ui/devices ui/gallery ui/help ui/output ui/project ui/timeline ui/trace)
+clyde_library(USES ui/buffers ui/capture ui/devices ui/gallery ui/help ui/live ui/output ui/project ui/timeline ui/trace)

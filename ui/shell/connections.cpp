@@ -224,6 +224,7 @@ void connectPanels(Shell& shell)
     connectFindings(shell);
     connectDebugger(shell);
     connectProfiler(shell);
+    connectLive(shell);
 }
 
 } // namespace clyde::ui

@@ -217,7 +217,9 @@ void FileCommands::keepAsExpected(const std::string& name, const SharedArray& ar
         auto& all = launch.expectedBuffers;
         const auto old = std::ranges::find_if(
             all, [&](const ExpectedBuffer& expected) { return expected.values.name == name; });
-        (old != all.end() ? *old : all.emplace_back()).values = {name, "@" + file};
+        ExpectedBuffer& expected = old != all.end() ? *old : all.emplace_back();
+        expected.values = {name, "@" + file};
+        expected.source = ExpectedBuffer::Source::Values;
     });
     saveLaunch(false);
 }

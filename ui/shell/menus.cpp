@@ -8,7 +8,9 @@
 #include "ui/gallery/welcome_page.h"
 #include "ui/help/commands.h"
 #include "ui/help/manual.h"
+#include "ui/launch/controls_form.h"
 #include "ui/launch/launch_panel.h"
+#include "ui/live/play_bar.h"
 #include "ui/output/findings_view.h"
 #include "ui/output/report_panel.h"
 #include "ui/profile/profile_panel.h"
@@ -64,6 +66,7 @@ void addWaysToPanels(QMenu& menu, Shell& shell)
              {"&Devices", "Alt+1", panels.devices},
              {"E&xamples", "Alt+X", panels.examples},
              {"&Launch", "Alt+2", panels.launch->findChild<QWidget*>("stepPage")},
+             {"&Controls", "Alt+C", &panels.launch->controls()},
              {"&Findings", "Alt+3", panels.report->findings},
              {"&Output", "Alt+4", panels.report->printed},
              {"Build lo&g", "Alt+5", panels.report->buildLog},
@@ -104,6 +107,8 @@ QList<QAction*> addViewCommands(QMenu& view, Shell& shell)
 void addRunCommands(QMenu& run, Shell& shell)
 {
     const Panels& panels = shell.panels;
+    run.addSeparator();
+    run.addActions(panels.play->commands());
     run.addSeparator();
     addCommand(run, "Run &all tests of the folder", "Ctrl+Shift+R", [&] {
         bringIntoView(panels.tests);
@@ -224,6 +229,7 @@ void addMenus(Shell& shell)
     addDebugCommands(*menus.addMenu(QMenu::tr("&Debug")), shell);
     QMenu& help = *menus.addMenu(QMenu::tr("&Help"));
     toolBar->addDebugAction(panels.trace->commands().front());
+    toolBar->addPlayAction(panels.play->commands().front());
     toolBar->addLayoutsAndPalette(shell.layouts.actions(), addHelpCommands(help, shell));
     shell.window.addToolBar(toolBar);
     addWelcome(help, shell, file->starts());

@@ -7,6 +7,7 @@
 #include "ui/explorer/range_explorer.h"
 #include "ui/gallery/examples_panel.h"
 #include "ui/launch/launch_panel.h"
+#include "ui/live/play_bar.h"
 #include "ui/output/report_panel.h"
 #include "ui/profile/profile_panel.h"
 #include "ui/profile/tune_panel.h"
@@ -27,7 +28,9 @@ Panels::Panels(EditorTabs& tabs, Workbench& workbench, const Project& project)
       search(new SearchPanel(project, tabs)),
       outline(new OutlinePanel(workbench.language(), tabs, workbench.document())),
       tests(new TestsPanel(project)), devices(new DevicePanel), examples(new ExamplesPanel),
-      result(new Panel("ResultViewDock", Panel::tr("Result"))), buffers(new BuffersPanel),
+      result(new Panel("ResultViewDock", Panel::tr("Result"))),
+      play(new PlayBar(workbench.player())),
+      buffers(new BuffersPanel(workbench.player().totals(), play)),
       explorer(new RangeExplorer(workbench.document())), profile(new ProfilePanel),
       tune(new TunePanel(workbench.document())),
       launch(new LaunchPanel(workbench.book(), workbench.document())), report(new ReportPanel),

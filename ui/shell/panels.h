@@ -11,6 +11,7 @@ class FilesPanel;
 class LaunchPanel;
 class OutlinePanel;
 class Panel;
+class PlayBar;
 class ProbePanel;
 class ProfilePanel;
 class Project;
@@ -42,6 +43,7 @@ struct Panels {
     ExamplesPanel* examples;
 
     Panel* result;
+    PlayBar* play;
     BuffersPanel* buffers;
     RangeExplorer* explorer;
     ProfilePanel* profile;

@@ -39,6 +39,15 @@ RunToolBar::RunToolBar(Workbench& workbench, QMenu& runMenu)
     layout()->setSpacing(4);
 }
 
+void RunToolBar::addPlayAction(QAction* play)
+{
+    insertAction(actions().at(1), play);
+    // It keeps its width when it turns into Pause.
+    QWidget* button = widgetForAction(play);
+    button->setMinimumWidth(button->sizeHint().width() +
+                            button->fontMetrics().horizontalAdvance("se"));
+}
+
 void RunToolBar::addDebugAction(QAction* start)
 {
     QToolButton* button =
@@ -70,7 +79,12 @@ void RunToolBar::addRunActions(QMenu& runMenu)
     stop->setShortcut(Qt::SHIFT | Qt::Key_F5);
     stop->setToolTip(tr("Stop (Shift+F5)"));
     stop->setEnabled(false);
-    connect(&workbench_, &Workbench::runningChanged, stop, &QAction::setEnabled);
+    const auto enable = [this, stop] {
+        const Player& player = workbench_.player();
+        stop->setEnabled(workbench_.isRunning() || player.hasBegun() || player.isWaiting());
+    };
+    connect(&workbench_, &Workbench::runningChanged, stop, enable);
+    connect(&workbench_.player(), &Player::stateChanged, stop, enable);
     runMenu.addActions({run, stop});
 }
 

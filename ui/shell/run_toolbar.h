@@ -16,6 +16,7 @@ public:
     RunToolBar(Workbench& workbench, QMenu& runMenu);
 
     /// Beside Run and Stop.
+    void addPlayAction(QAction* play);
     void addDebugAction(QAction* start);
     /// At the right end.
     void addLayoutsAndPalette(const QList<QAction*>& layouts, QAction* palette);

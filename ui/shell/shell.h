@@ -36,6 +36,8 @@ struct Shell {
 
 /// Connects each panel's signals to what they ask for.
 void connectPanels(Shell& shell);
+/// The part of that which is about playing, and the controls.
+void connectLive(Shell& shell);
 /// Also the toolbar.
 void addMenus(Shell& shell);
 

@@ -1,6 +1,7 @@
 #include "ui/shell/workbench.h"
 
 #include "data/launches/launch_file.h"
+#include "plan/controls.h"
 #include "plan/launch_edits.h"
 #include "tasks/expectations.h"
 #include "tasks/profiler.h"
@@ -23,8 +24,10 @@ constexpr int pauseInFieldMs = 40;
 } // namespace
 
 Workbench::Workbench(EditorTabs& tabs)
-    : tabs_(tabs), book_(tabs, document_), planTimer_(new QTimer(this)),
-      inspectTimer_(new QTimer(this))
+    : tabs_(tabs), book_(tabs, document_),
+      player_(session_,
+              [this] { return catchUp() ? std::optional(currentLaunch()) : std::nullopt; }),
+      planTimer_(new QTimer(this)), inspectTimer_(new QTimer(this))
 {
     planTimer_->setSingleShot(true);
     connect(planTimer_, &QTimer::timeout, this, [this] {
@@ -33,11 +36,8 @@ Workbench::Workbench(EditorTabs& tabs)
     });
     connectEditors();
     connect(&document_, &LaunchDocument::edited, this, [this] { noteChange(pauseInFieldMs); });
-    connect(&session_, &SessionThread::planned, this, [this](const SharedReport& plan) {
-        takeMacros(*plan);
-        if (!planTimer_->isActive())
-            document_.setPlan(plan);
-    });
+    connectPlayer();
+    connect(&session_, &SessionThread::planned, this, &Workbench::takePlan);
     connect(&session_, &SessionThread::finished, this, &Workbench::finish);
     connect(&session_, &SessionThread::progressed, this, &Workbench::progressed);
     connect(&session_, &SessionThread::tunedSoFar, this,
@@ -50,6 +50,37 @@ Workbench::Workbench(EditorTabs& tabs)
     connect(&session_, &SessionThread::devicesListed, this, &Workbench::takeDevices);
     connect(&session_, &SessionThread::devicesListedInFull, this, &Workbench::devicesListedInFull);
     connect(&session_, &SessionThread::driversDiagnosed, this, &Workbench::driversDiagnosed);
+}
+
+void Workbench::takePlan(const SharedReport& plan)
+{
+    takeMacros(*plan);
+    if (planTimer_->isActive())
+        return;
+    document_.setPlan(plan);
+    if (!player_.hasBegun() || !isPlayerBehind_)
+        return;
+    if (plan->status() != Status::Ok)
+        return emit player_.editRefused(plan);
+    isPlayerBehind_ = false;
+    player_.takeEdit();
+}
+
+void Workbench::connectPlayer()
+{
+    connect(&document_, &LaunchDocument::controlMoved, &player_, &Player::move);
+    connect(&player_, &Player::stateChanged, this, [this] {
+        isPlayerBehind_ = isPlayerBehind_ && player_.hasBegun();
+        if (activity_ == Activity::Running && player_.hasBegun())
+            session_.stopWork();
+    });
+    connect(&player_, &Player::settled, this, [this](const SharedReport& report) {
+        changeSinceRun_ = isPlayerBehind_ ? changeSinceRun_ : Change::None;
+        noteEnd(*report);
+        showReport(report);
+        if (isStale())
+            emit resultsWentStale();
+    });
 }
 
 void Workbench::takeDevices(const DeviceList& list, const std::string& host)
@@ -93,13 +124,13 @@ void Workbench::connectEditors()
         &tabs_, &EditorTabs::saved, this,
         [this] {
             ++edits_;
-            if (autoRun_.onSave)
+            if (autoRun_.onSave && !player_.hasBegun())
                 run();
         },
         Qt::QueuedConnection);
     connect(&language_, &LanguageService::diagnosed, this, [this] {
         const std::vector<Finding>& findings = language_.diagnosis().findings;
-        if (autoRun_.asTyped && changeSinceRun_ == Change::Text &&
+        if (autoRun_.asTyped && !player_.hasBegun() && changeSinceRun_ == Change::Text &&
             std::ranges::find(findings, Severity::Error, &Finding::severity) == findings.end())
             run();
     });
@@ -113,6 +144,7 @@ std::string Workbench::launchKey() const
 
 void Workbench::leaveLaunch()
 {
+    player_.end();
     RecentReports::Entry entry{launchKey(), std::exchange(shown_, nullptr),
                                isStale() ? std::nullopt : std::optional(edits_)};
     if (isRunning() && !away_)
@@ -164,6 +196,7 @@ Launch Workbench::currentLaunch() const
     launch.device = device_.value_or("");
     launch.debug = isDebug_;
     launch.unsavedText = tabs_.unsavedText();
+    launch.allowsPython = !launch.expectedBuffers.empty() && document_.allowsPython();
     return launch;
 }
 
@@ -171,6 +204,9 @@ void Workbench::noteChange(int delayMs)
 {
     if (!isStale())
         changeSinceRun_ = Change::Launch;
+    isPlayerBehind_ = player_.hasBegun();
+    if (!isPlayerBehind_)
+        player_.end();
     planTimer_->start(delayMs);
     inspectTimer_->start(std::min(delayMs, pauseInTypingMs));
     emit resultsWentStale();
@@ -221,6 +257,7 @@ void Workbench::runTests(const std::vector<std::string>& files)
                 launch.source = canonicalPath(launch.source);
                 launch.device = current.device;
                 launch.unsavedText = current.unsavedText;
+                launch.allowsPython = isPythonAllowedFor(file);
                 report = runAsTest(session, launch);
             } catch (const Refusal& refusal) {
                 report.findings = {refusal.finding};
@@ -232,7 +269,22 @@ void Workbench::runTests(const std::vector<std::string>& files)
         }
         return Report();
     };
-    start(work, Activity::Testing);
+    start(work, Activity::Batch);
+}
+
+void Workbench::sweep(const Control& control, const std::string& buffer)
+{
+    constexpr unsigned count = 6;
+    const auto work = [=, this](Session& session, const Launch& launch, const RunOptions& options) {
+        const std::vector<std::string> values = sweepValues(control, count);
+        const auto reports = std::make_shared<const std::vector<Report>>(
+            clyde::sweep(session, launch, options, control.name, values, buffer));
+        if (!reports->back().wasStopped)
+            emit swept(control.name, values, reports);
+        return Report();
+    };
+    if (catchUp())
+        start(work, Activity::Batch);
 }
 
 void Workbench::profile()
@@ -248,13 +300,18 @@ void Workbench::profile()
 void Workbench::look(Questions questions)
 {
     questions.runsFirst = false;
-    questions.hangingStep = isStale() ? std::nullopt : hangingStep_;
-    questions.frame = isStale() ? std::nullopt : endFrame_;
-    start(
-        [questions](Session& session, const Launch& launch, const RunOptions& options) {
-            return lookInto(session, launch, options, questions);
-        },
-        Activity::Looking);
+    // A simulation's frame cannot be had from the launch alone.
+    player_.whenSettled([this, questions]() mutable {
+        const std::shared_ptr<Simulation> simulation = player_.simulation();
+        questions.hangingStep = isStale() ? std::nullopt : hangingStep_;
+        questions.frame = isStale() ? std::nullopt : endFrame_;
+        start(
+            [=](Session& session, const Launch& launch, const RunOptions& options) {
+                return simulation ? simulation->look(questions)
+                                  : lookInto(session, launch, options, questions);
+            },
+            Activity::Looking);
+    });
 }
 
 void Workbench::tune(bool startsAfresh)
@@ -262,6 +319,16 @@ void Workbench::tune(bool startsAfresh)
     start([=](Session& session, const Launch& launch, const RunOptions& options) {
         return tuneLaunch(session, launch, options, {.startsAfresh = startsAfresh});
     });
+}
+
+bool Workbench::catchUp()
+{
+    book_.catchUp();
+    begin();
+    const std::optional<Finding>& problem = document_.contents().problem;
+    if (problem)
+        showFindings({*problem});
+    return !problem && !document_.launch().source.empty();
 }
 
 void Workbench::start(const std::function<Report(Session&, const Launch&, const RunOptions&)>& work,
@@ -274,13 +341,10 @@ void Workbench::start(const std::function<Report(Session&, const Launch&, const 
         if (!alive.isNull() && alive->isVisible())
             alive->setFocus();
     }
-    book_.catchUp();
-    if (const auto& problem = document_.contents().problem;
-        problem && activity != Activity::Testing)
-        return showFindings({*problem});
-    if (document_.launch().source.empty() && activity != Activity::Testing)
+    if (!catchUp() && activity != Activity::Batch)
         return;
-    begin();
+    if (activity != Activity::Looking)
+        player_.end();
     away_.reset();
     activity_ = activity;
     if (activity == Activity::Running) {
@@ -295,14 +359,23 @@ void Workbench::start(const std::function<Report(Session&, const Launch&, const 
 
 void Workbench::stop()
 {
+    // A look that is stopped leaves its simulation where it was.
+    if (!isRunning())
+        player_.end();
     session_.stopWork();
+}
+
+void Workbench::noteEnd(const Report& report)
+{
+    hangingStep_ = hangingStepOf(report);
+    endFrame_ = report.frames ? std::optional(report.frames->current) : std::nullopt;
 }
 
 void Workbench::finish(const SharedReport& report)
 {
     const Activity ended = std::exchange(activity_, Activity::Idle);
     emit runningChanged(false);
-    if (auto away = std::exchange(away_, std::nullopt); away || ended == Activity::Testing) {
+    if (auto away = std::exchange(away_, std::nullopt); away || ended == Activity::Batch) {
         if (ended == Activity::Running)
             recent_.keep({away->launch, report, away->edits});
         return;
@@ -315,8 +388,9 @@ void Workbench::finish(const SharedReport& report)
     };
     if (ended == Activity::Looking && std::ranges::none_of(report->findings, isBuildError))
         return emit looked(report);
-    hangingStep_ = hangingStepOf(*report);
-    endFrame_ = report->frames ? std::optional(report->frames->current) : std::nullopt;
+    if (player_.hasBegun())
+        return;
+    noteEnd(*report);
     // A tuning's report is of a launch with its guesses written in.
     if (report->answers.tuning) {
         planTimer_->start(0);

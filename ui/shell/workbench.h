@@ -4,6 +4,7 @@
 #include "ui/editor/language_service.h"
 #include "ui/jobs/session_thread.h"
 #include "ui/launch/launch_book.h"
+#include "ui/live/player.h"
 #include "ui/shell/recent_reports.h"
 
 #include <QObject>
@@ -27,6 +28,7 @@ public:
     LaunchDocument& document() { return document_; }
     LaunchBook& book() { return book_; }
     LanguageService& language() { return language_; }
+    Player& player() { return player_; }
     bool isRunning() const { return hasBegun() && activity_ != Activity::Idle; }
 
     /// Starts the drivers and Clang, which would slow the window's first paint if they came before
@@ -41,6 +43,8 @@ public:
     void runTests(const std::vector<std::string>& files);
     void profile();
     void tune(bool startsAfresh);
+    /// Runs the launch for several values of the control, and keeps `buffer` of each.
+    void sweep(const Control& control, const std::string& buffer);
     /// An extra run, which leaves the last run's results where they are.
     void look(Questions questions);
     void setRunsOnSave(bool isOn) { autoRun_.onSave = isOn; }
@@ -66,13 +70,17 @@ signals:
     void looked(const clyde::ui::SharedReport& report);
     /// Comes from the session's thread.
     void tested(const std::string& file, const clyde::ui::SharedReport& report);
+    /// So does this.
+    void swept(const std::string& control, const std::vector<std::string>& values,
+               const std::shared_ptr<const std::vector<clyde::Report>>& reports);
     /// To another launch. If that has run before, `finished` follows with its report.
     void launchSwitched();
     /// Something has changed since the last run began.
     void resultsWentStale();
 
 private:
-    enum class Activity { NotBegun, Idle, Running, Looking, Testing };
+    /// A batch is of tests or of a sweep, and gives its results by signals of its own.
+    enum class Activity { NotBegun, Idle, Running, Looking, Batch };
     /// `Text` stands also for both.
     enum class Change { None, Launch, Text };
     struct AutoRun {
@@ -87,6 +95,11 @@ private:
     void finish(const SharedReport& report);
     void takeDevices(const DeviceList& list, const std::string& host);
     void connectEditors();
+    void connectPlayer();
+    void takePlan(const SharedReport& plan);
+    /// Takes in what is still being typed. False if the launch cannot run as it is.
+    bool catchUp();
+    void noteEnd(const Report& report);
     std::string launchKey() const;
     void leaveLaunch();
     void enterLaunch();
@@ -100,6 +113,7 @@ private:
     LaunchDocument document_;
     LaunchBook book_;
     SessionThread session_;
+    Player player_;
     LanguageService language_;
     QTimer* planTimer_;
     QTimer* inspectTimer_;
@@ -116,6 +130,8 @@ private:
     std::optional<std::uint64_t> endFrame_;
     Activity activity_ = Activity::NotBegun;
     Change changeSinceRun_ = Change::None;
+    /// The player has yet to be given the last change.
+    bool isPlayerBehind_ = false;
     AutoRun autoRun_;
     /// Nothing until the devices are listed; empty if there is none to choose.
     std::optional<std::string> device_;
