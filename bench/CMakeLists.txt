@@ -1,23 +1,20 @@
 add_executable(bench-kernel-times kernel_times.cpp)
 target_link_libraries(bench-kernel-times PRIVATE clyde_tasks)
 
-set(bare_programs launch program solver)
-if(CLYDE_GUI)
-    list(APPEND bare_programs slider)
-endif()
-foreach(name ${bare_programs})
+add_library(bench-opencl INTERFACE)
+target_compile_definitions(bench-opencl INTERFACE
+    CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120)
+target_link_libraries(bench-opencl INTERFACE OpenCL::OpenCL)
+foreach(name launch program solver)
     add_executable(bench-bare-${name} bare_${name}.cpp)
-    target_compile_definitions(bench-bare-${name} PRIVATE
-        CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120)
-    target_link_libraries(bench-bare-${name} PRIVATE OpenCL::OpenCL)
+    target_link_libraries(bench-bare-${name} PRIVATE bench-opencl)
 endforeach()
 
 clyde_embed(bench-bare-solver solverSource bench/solver.cl)
 
 if(CLYDE_GUI)
     add_executable(bench-window-times window_times.cpp)
-    target_link_libraries(bench-window-times PRIVATE clyde_ui_shell Qt6::Test)
-    target_link_libraries(bench-bare-slider PRIVATE Qt6::Widgets Qt6::Test)
+    target_link_libraries(bench-window-times PRIVATE clyde_ui_shell Qt6::Test bench-opencl)
     add_executable(bench-bare-editor bare_editor.cpp)
     target_link_libraries(bench-bare-editor PRIVATE Qt6::Widgets Qt6::Test ${QSCINTILLA_LIBRARY})
 endif()

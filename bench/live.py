@@ -30,20 +30,16 @@ speed = {speed}
 """
 
 
-def on_screen(program: str, *words: str | Path) -> list[float]:
+def in_window(launch: str, *words: str) -> list[float]:
+    screen = ["xvfb-run", "-a", "-s", "-screen 0 3000x1080x24"]
     with tempfile.TemporaryDirectory() as home:
+        file = Path(home) / "launch.toml"
+        file.write_text(launch)
         output = subprocess.check_output(
-            ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", BUILD / program, *words],
+            [*screen, BUILD / "bench-window-times", file, *words],
             env={**os.environ, "XDG_DATA_HOME": home, "XDG_CONFIG_HOME": home},
-            stderr=subprocess.DEVNULL,
         )
     return [float(word) for word in output.split()]
-
-
-def in_window(launch: str, *words: str) -> list[float]:
-    with tempfile.NamedTemporaryFile("w", suffix=".toml") as file:
-        print(launch, file=file, flush=True)
-        return on_screen("bench-window-times", file.name, *words)
 
 
 def slider_rows() -> Iterator[list[str | float]]:
@@ -51,15 +47,11 @@ def slider_rows() -> Iterator[list[str | float]]:
     source = HERE / "filters.cl"
     for kernel in "brighten", "sharpen":
         launch = FILTER.format(source=source, kernel=kernel)
-        rounds = []
-        for _ in range(3):
-            plain, *size = in_window(launch, "slider", "ndebug")
-            checked = in_window(launch, "slider", "debug")[0]
-            (bare,) = on_screen("bench-bare-slider", source, kernel, *(f"{n:.0f}" for n in size))
-            rounds.append((bare, plain / bare, checked / bare))
-        bares, *ratios = zip(*rounds)
-        summaries = [total(each) for each in ratios for total in (statistics.median, max)]
-        yield [kernel, statistics.median(bares), *summaries]
+        ratios: list[float] = []
+        for mode in "ndebug", "debug":
+            rounds = [in_window(launch, "slider", mode) for _ in range(3)]
+            ratios += (total([a / b for a, b in rounds]) for total in (statistics.median, max))
+        yield [kernel, statistics.median(bare for _, bare in rounds), *ratios]
 
 
 def play_rows() -> Iterator[list[str | float]]:

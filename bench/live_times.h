@@ -1,5 +1,7 @@
 #pragma once
 
+#include "bare_filter.h"
+#include "os/files.h"
 #include "ui/buffers/picture_canvas.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/workbench.h"
@@ -11,32 +13,41 @@
 #include <malloc.h>
 
 /// Prints the median milliseconds from a move of the launch's slider to the painted result, and
-/// the picture's width and height on the screen.
+/// those of a bare program that paints as many pixels. The two take turns.
 inline int printSliderTimes(clyde::ui::MainWindow& window)
 {
+    const clyde::Launch launch = window.workbench().document().launch();
+    BareFilter bare(clyde::os::readBytes(launch.source), launch.steps.at(0).kernel);
+    bare.move(window.width(), 0);
+    bare.show();
     QTest::qWait(1500);
     auto* slider = window.findChild<QSlider*>("slider");
+    const auto* canvas =
+        window.findChild<QWidget*>("rightViewer")->findChild<clyde::ui::PictureCanvas*>();
     QEventLoop loop;
     QObject::connect(&window.workbench().player(), &clyde::ui::Player::moved, &loop,
                      [&](const clyde::ui::SharedReport& report) {
                          loop.exit(static_cast<int>(report->status()));
                      });
-    clyde::Distribution times;
-    for (int turn = 0; turn < 100; ++turn) {
+    std::array<clyde::Distribution, 2> times;
+    QElapsedTimer timer;
+    for (int turn = 0; turn < 200; ++turn) {
         QTest::qWait(turn == 1 ? 1000 : 20);
-        QElapsedTimer timer;
         timer.start();
-        slider->setValue(turn * 10 + 1);
+        slider->setValue(turn * 5 + 1);
         if (loop.exec() != 0)
             return 2;
         QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
         QCoreApplication::sendPostedEvents();
-        times.add(static_cast<double>(timer.nsecsElapsed()) / 1e6);
+        times[0].add(static_cast<double>(timer.nsecsElapsed()) / 1e6);
+
+        bare.resize(canvas->coveredArea().size());
+        QTest::qWait(20);
+        timer.start();
+        bare.follow(static_cast<float>(turn) / 100);
+        times[1].add(static_cast<double>(timer.nsecsElapsed()) / 1e6);
     }
-    const QRect area = window.findChild<QWidget*>("rightViewer")
-                           ->findChild<clyde::ui::PictureCanvas*>()
-                           ->coveredArea();
-    fmt::print("{} {} {}\n", times.median(), area.width(), area.height());
+    fmt::print("{} {}\n", times[0].median(), times[1].median());
     return 0;
 }
 

@@ -14,6 +14,16 @@ Bytes::Bytes(std::size_t size)
         throw std::bad_alloc();
 }
 
+Bytes Bytes::unset(std::size_t size)
+{
+    Bytes bytes;
+    bytes.data_.reset(static_cast<std::byte*>(std::malloc(std::max<std::size_t>(size, 1))));
+    bytes.size_ = size;
+    if (!bytes.data_)
+        throw std::bad_alloc();
+    return bytes;
+}
+
 void Bytes::Free::operator()(std::byte* data) const
 {
     std::free(data);

@@ -16,6 +16,8 @@ class Bytes {
 public:
     Bytes() = default;
     explicit Bytes(std::size_t size);
+    /// For a caller that sets every byte.
+    static Bytes unset(std::size_t size);
 
     std::byte* data() { return data_.get(); }
     const std::byte* data() const { return data_.get(); }

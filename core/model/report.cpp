@@ -94,7 +94,12 @@ std::string outcomeText(const Report& report, const OutcomeWords& words)
     std::string found = errors == 0 ? words.noErrors : counted(errors, "error");
     if (report.status() == Status::Error && !report.timings)
         return fmt::format("Could not run: {}.", found);
-    if (const auto& frames = report.frames; frames && frames->run == frames->asked)
+    if (const auto& frames = report.frames; frames && frames->playedFrom == frames->current)
+        found += " in frame " + groupedDigits(frames->current);
+    else if (frames && frames->playedFrom)
+        found += fmt::format(" in frames {} to {}", groupedDigits(*frames->playedFrom),
+                             groupedDigits(frames->current));
+    else if (frames && frames->run == frames->asked)
         found += " in " + counted(frames->run, "frame");
     else if (frames && frames->run > 0)
         found += fmt::format(", so the run ended after {} of {}", groupedDigits(frames->run),

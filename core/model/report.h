@@ -138,6 +138,8 @@ struct FramesReport {
     std::uint64_t run = 0;
     /// The one that the steps, the answers and a profile are about.
     std::uint64_t current = 0;
+    /// Of a simulation that is played: the first of the frames that the findings are about.
+    std::optional<std::uint64_t> playedFrom;
 };
 
 struct Report {

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 #include <poll.h>
 
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
@@ -128,6 +129,20 @@ std::string ChildProcess::takeErrors()
 {
     errors_.drain();
     return std::exchange(errors_.text, {});
+}
+
+bool ChildProcess::readMemory(std::uint64_t address, std::span<std::byte> bytes) const
+{
+    while (!bytes.empty()) {
+        const iovec ours{bytes.data(), bytes.size()};
+        const iovec its{reinterpret_cast<void*>(address), bytes.size()}; // NOLINT(*-int-to-ptr)
+        const ssize_t size = process_vm_readv(pid_, &ours, 1, &its, 1, 0);
+        if (size <= 0)
+            return false;
+        bytes = bytes.subspan(static_cast<std::size_t>(size));
+        address += static_cast<std::uint64_t>(size);
+    }
+    return true;
 }
 
 bool ChildProcess::isAlive() const

@@ -43,6 +43,9 @@ public:
     std::string takeOutput();
     std::string takeErrors();
 
+    /// False where the system does not let one process read another's memory.
+    bool readMemory(std::uint64_t address, std::span<std::byte> bytes) const;
+
     /// False if it has died while idle.
     bool isAlive() const;
 

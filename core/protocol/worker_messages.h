@@ -108,6 +108,8 @@ struct Transferred {
     double ms = 0;
     /// Of the command that moves the data.
     CommandTimes times;
+    /// Of a download: where its bytes lie in the worker's memory, if that was asked for.
+    std::uint64_t address = 0;
 };
 
 /// Answered with `Done` once there is room; then come the bytes, and then `Transferred`.
@@ -127,6 +129,9 @@ struct ResetBuffers {
 struct Download {
     using Reply = Transferred;
     unsigned buffer = 0;
+    /// To read them straight from the worker, which saves a copy. It then waits for a frame, and
+    /// sends the bytes only if that is not empty.
+    bool wantsAddress = false;
 };
 
 struct KernelArgument {

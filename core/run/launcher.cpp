@@ -213,8 +213,8 @@ protocol::RunKernel Launcher::requestFor(const BuiltProgram& program, std::size_
 Array Launcher::fetch(std::size_t buffer)
 {
     const Array& before = *plan.buffers[buffer].contents.array;
-    Array after{before.element, before.shape, os::allocateForFilling(before.bytes.size()),
-                before.format};
+    Array after{before.element, before.shape, Bytes::unset(before.bytes.size()), before.format};
+    os::adviseHugePages(after.bytes.span());
     const protocol::Transferred done =
         worker_->download(static_cast<unsigned>(buffer), after.bytes.span());
     downloadMs_ += done.ms;

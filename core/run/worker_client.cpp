@@ -11,7 +11,8 @@ WorkerClient::WorkerClient(const os::StopSignal& stop, const os::Environment& en
                            const std::string& host)
     : process_(host.empty() ? std::vector<std::string>{"clyde-worker"}
                             : std::vector<std::string>{"clyde-worker", "--connect", host},
-               stop, environment)
+               stop, environment),
+      isLocal_(host.empty())
 {
 }
 
@@ -89,8 +90,14 @@ protocol::Transferred WorkerClient::upload(unsigned buffer, std::span<const std:
 
 protocol::Transferred WorkerClient::download(unsigned buffer, std::span<std::byte> bytes)
 {
-    const protocol::Transferred done = call(protocol::Download{buffer});
-    exchange(std::nullopt, [&](os::Channel& channel) { channel.receiveBytes(bytes); });
+    const protocol::Transferred done = call(protocol::Download{buffer, isLocal_});
+    exchange(std::nullopt, [&](os::Channel& channel) {
+        const bool hasThem = isLocal_ && process_.readMemory(done.address, bytes);
+        if (isLocal_)
+            channel.sendFrame(hasThem ? "" : "send");
+        if (!hasThem)
+            channel.receiveBytes(bytes);
+    });
     return done;
 }
 

@@ -77,6 +77,7 @@ private:
     void exchange(std::optional<double> timeLimit, const std::function<void(os::Channel&)>& talk);
 
     os::ChildProcess process_;
+    bool isLocal_;
     bool isSpent_ = false;
     bool hasRunUnguarded_ = false;
     bool mayBeDamaged_ = false;

@@ -198,7 +198,9 @@ double BufferStore::reset(const std::set<unsigned>& skipped)
             continue;
         const std::size_t size = slot.layout.size;
         const bool isImage = slot.buffer() == nullptr;
-        if (slot.layout.isZero && size % sizeof(cl_ulong) == 0)
+        if (slot.layout.isZero && size % sizeof(cl_ulong4) == 0)
+            clear(isImage ? slot.input : slot.buffer, size, cl_ulong4());
+        else if (slot.layout.isZero && size % sizeof(cl_ulong) == 0)
             clear(isImage ? slot.input : slot.buffer, size, cl_ulong());
         else if (slot.layout.isZero)
             clear(isImage ? slot.input : slot.buffer, size, cl_uchar());
@@ -215,22 +217,25 @@ double BufferStore::reset(const std::set<unsigned>& skipped)
     return ms;
 }
 
-void BufferStore::download(unsigned index, os::Channel& channel)
+void BufferStore::download(const protocol::Download& request, os::Channel& channel)
 {
-    const Slot& slot = slots_.at(index);
+    const auto handOver = [&](std::span<const std::byte> bytes, const CommandTimes& times) {
+        protocol::sendReply(channel,
+                            protocol::Transferred{millisecondsOf(times), times,
+                                                  reinterpret_cast<std::uintptr_t>(bytes.data())});
+        if (!request.wantsAddress || !channel.receiveFrame().empty())
+            channel.sendBytes(bytes);
+    };
+    const Slot& slot = slots_.at(request.buffer);
     if (slot.buffer() == nullptr) {
         Bytes pixels = os::allocateForFilling(slot.layout.size);
         cl::Event event;
         device_.queue.enqueueReadImage(slot.image, CL_TRUE, imageOrigin, regionOf(slot.layout), 0,
                                        0, pixels.data(), nullptr, &event);
-        protocol::sendReply(channel, protocol::Transferred{millisecondsOf(event), timesOf(event)});
-        channel.sendBytes(pixels.span());
-        return;
+        return handOver(pixels.span(), timesOf(event));
     }
     Mapping mapping(device_.queue, slot.buffer, CL_MAP_READ);
-    protocol::sendReply(channel,
-                        protocol::Transferred{millisecondsOf(mapping.times), mapping.times});
-    channel.sendBytes(mapping.bytes);
+    handOver(mapping.bytes, mapping.times);
     mapping.unmap();
 }
 

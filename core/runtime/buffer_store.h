@@ -16,7 +16,7 @@ public:
     std::vector<unsigned> set(const protocol::SetBuffers& request);
     void upload(unsigned index, os::Channel& channel);
     double reset(const std::set<unsigned>& skipped);
-    void download(unsigned index, os::Channel& channel);
+    void download(const protocol::Download& request, os::Channel& channel);
 
     /// The two must be of one layout. Each keeps its own input.
     void swap(unsigned first, unsigned second);

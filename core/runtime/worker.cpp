@@ -61,7 +61,7 @@ public:
         protocol::sendReply(channel_, protocol::Transferred{buffers_.reset(request.skipped)});
     }
 
-    void handle(const protocol::Download& request) { buffers_.download(request.buffer, channel_); }
+    void handle(const protocol::Download& request) { buffers_.download(request, channel_); }
 
     void handle(const protocol::RunKernel& request) { kernels_.run(request, channel_); }
 

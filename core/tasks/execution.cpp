@@ -53,8 +53,10 @@ void Execution::build()
 
 Execution::Ending Execution::runPart(std::uint64_t first, std::uint64_t end)
 {
-    if (position_ != first)
+    if (std::exchange(reportedEnd_, std::nullopt) != first) {
         failures_.clear();
+        firstReported_ = first;
+    }
     const std::vector<Finding> earlier = failures_;
     const bool hasEnded = runWithRetreats([&] {
         failures_ = earlier;
@@ -69,8 +71,9 @@ Execution::Ending Execution::runPart(std::uint64_t first, std::uint64_t end)
         }
     });
     if (hasEnded) {
-        position_ = plan_.frame + 1;
+        position_ = reportedEnd_ = plan_.frame + 1;
         reportProgress();
+        timings_.buildMs = prepared_.builder.elapsedMs();
         report_.timings = timings_;
     }
     if (crash_)
@@ -103,9 +106,9 @@ void Execution::saveCheckpointAt(std::uint64_t frame)
 
 void Execution::regainBuffers()
 {
-    if (!position_ || launcher_.hasBuffers())
+    if (!reportedEnd_ || (position_ == reportedEnd_ && launcher_.hasBuffers()))
         return;
-    const std::uint64_t last = *position_ - 1;
+    const std::uint64_t last = *reportedEnd_ - 1;
     bringBuffersTo(last + 1);
     prepared_.frames.moveTo(last);
 }

@@ -20,10 +20,14 @@ public:
     /// Runs the frames from `first` to before `end`. An error that an earlier part has had is
     /// counted, and does not end this one. The plan is left in the last frame that ran.
     Ending runPart(std::uint64_t first, std::uint64_t end);
+    /// To the start of that frame.
+    void bringBuffersTo(std::uint64_t frame);
     /// Makes sure of a checkpoint at that frame, if there can be one.
     void saveCheckpointAt(std::uint64_t frame);
     /// Brings the buffers back to the end of the last part, if something else has used them.
     void regainBuffers();
+    /// The first frame of the parts whose findings the report has.
+    std::uint64_t firstReported() const { return firstReported_; }
     Launcher& launcher() { return launcher_; }
     const BuiltProgram& program() const { return attempt_.program; }
 
@@ -31,7 +35,6 @@ private:
     /// False if `work` cannot be brought to its end; the report then says why.
     bool runWithRetreats(const std::function<void()>& work);
     void runAllTurns();
-    void bringBuffersTo(std::uint64_t frame);
     /// Up to `end`, or the first frame with a new error. Each returns the device's milliseconds.
     double runFrames(std::uint64_t end, std::vector<double>& stepMs);
     double finishFrame();
@@ -55,6 +58,9 @@ private:
     std::size_t step_ = 0;
     std::vector<Finding> failures_;
     bool hasNewError_ = false;
+    std::uint64_t firstReported_ = 0;
+    /// Where the last part has ended, if it has.
+    std::optional<std::uint64_t> reportedEnd_;
     /// The frame at whose start the last part has left the buffers.
     std::optional<std::uint64_t> position_;
     Timings timings_;

@@ -72,6 +72,8 @@ struct Simulation::Stage {
     Preparation preparation;
     std::unique_ptr<Execution> execution;
     std::vector<Finding> buildFindings;
+    /// Those of the last part that have been fetched, by their buffers' names.
+    std::map<std::string, SharedArray> results;
 };
 
 namespace {
@@ -217,8 +219,11 @@ Moment Simulation::follow(const Wish& wish)
         std::clamp(wish.count ? from + *wish.count : asked, first + 1, plan.frames);
 
     stage_->clearReport();
+    stage_->results.clear();
     auto ending = Execution::Ending::Broken;
     stage_->attempt([&] { ending = stage_->execution->runPart(first, end); });
+    if (stage_->report.frames && history_->steering.isEndless)
+        stage_->report.frames->playedFrom = stage_->execution->firstReported();
     history_->length =
         std::max(history_->length, plan.frame + (ending == Execution::Ending::Broken ? 0 : 1));
     moment.mustPause =
@@ -232,18 +237,18 @@ void Simulation::fetch(const std::optional<std::vector<std::string>>& shown, Mom
     using Clock = std::chrono::steady_clock;
     Report& report = stage_->report;
     const Plan& plan = stage_->plan();
-    std::map<std::string, SharedArray> results;
     const auto resultOf = [&](const BufferReport& buffer) {
         const std::size_t index = plan.bufferNamed(buffer.name).value();
-        SharedArray& result = results[buffer.name];
-        if (!result)
-            result = plan.buffers[index].mayBeWritten
-                         ? std::make_shared<Array>(stage_->execution->launcher().fetch(index))
-                         : buffer.before;
+        SharedArray& result = stage_->results[buffer.name];
+        if (!result && plan.buffers[index].mayBeWritten) {
+            stage_->execution->regainBuffers();
+            result = std::make_shared<Array>(stage_->execution->launcher().fetch(index));
+        } else if (!result) {
+            result = buffer.before;
+        }
         return result;
     };
     const bool isDone = !report.timings || stage_->attempt([&] {
-        stage_->execution->regainBuffers();
         for (const BufferReport& buffer : report.buffers)
             if (!shown || std::ranges::count(*shown, buffer.name) > 0)
                 resultOf(buffer);
@@ -259,7 +264,7 @@ void Simulation::fetch(const std::optional<std::vector<std::string>>& shown, Mom
     moment.mustPause = moment.mustPause || !isDone;
     moment.report = report;
     for (BufferReport& buffer : moment.report.buffers)
-        buffer.after = results[buffer.name];
+        buffer.after = stage_->results[buffer.name];
 }
 
 Moment Simulation::finish(Moment moment)
@@ -268,6 +273,15 @@ Moment Simulation::finish(Moment moment)
     moment.length = history_->length;
     finishReport(moment.report, stage_->launch);
     return moment;
+}
+
+void Simulation::getReady()
+{
+    const auto isSafe = [this](const PlannedBuffer& buffer) {
+        return !buffer.mayBeWritten || stage_->results[buffer.name];
+    };
+    if (stage_ && !stage_->plan().hasFrames && std::ranges::all_of(stage_->plan().buffers, isSafe))
+        stage_->attempt([this] { stage_->execution->bringBuffersTo(0); });
 }
 
 Moment Simulation::present()

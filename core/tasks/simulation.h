@@ -58,6 +58,8 @@ public:
 
     /// The first wish brings the launch.
     Moment follow(const Wish& wish);
+    /// Puts the buffers back to their start, for a launch that is likely to be run whole again.
+    void getReady();
     /// The last moment again, with all buffers.
     Moment present();
     /// Into the frame that ran last, unless a question names another.

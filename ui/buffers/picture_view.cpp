@@ -301,6 +301,7 @@ void PictureView::takeSlice(Picture& picture)
         slice_->setValue(last - last / 2);
     }
     sliceNumber_->setText(tr("%1 of 0 to %2").arg(slice_->value()).arg(length - 1));
+    picture.volume = {columns, rows};
     picture.first = static_cast<std::uint64_t>(slice_->value()) * step;
     std::tie(picture.layout.height, picture.rowStep) = rest[0];
     std::tie(picture.layout.width, picture.columnStep) = rest[1];

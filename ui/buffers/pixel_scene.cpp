@@ -3,6 +3,7 @@
 #include "ui/style/widgets.h"
 
 #include <QPainter>
+#include <QtEndian>
 #include <cmath>
 
 namespace clyde::ui {
@@ -10,51 +11,102 @@ namespace {
 
 constexpr QRgb notFinite = qRgb(255, 0, 255);
 
+std::uint64_t sampleOf(int index, int count, double first, double length)
+{
+    return static_cast<std::uint64_t>(first + (index + 0.5) * length / count);
+}
+
+/// Turns one row's values into colours. Its loops have no branch, so that they are vectorised.
+template <typename Real>
+void colourRow(const Picture& picture, std::array<std::vector<Real>, 3>& values, unsigned shown,
+               QRgb* row)
+{
+    const std::size_t count = values[0].size();
+    Real* const a = values[0].data();
+    const Real* const b = values[1].data();
+    const Real* const c = values[2].data();
+    // Halves, so that the width of the whole range of numbers does not overflow.
+    const auto base = static_cast<Real>(picture.low / 2);
+    const auto scale = static_cast<Real>(255 / (picture.high / 2 - picture.low / 2));
+    const auto levelOf = [=](Real value) {
+        const Real level = (value / 2 - base) * scale + Real{0.5};
+        const Real above = level > 0 ? level : 0;
+        return static_cast<unsigned>(static_cast<int>(above < 255 ? above : 255));
+    };
+    for (std::size_t x = 0; picture.hasArrows && x < count; ++x)
+        a[x] = std::sqrt(a[x] * a[x] + b[x] * b[x]);
+    if (shown == 1 || picture.hasArrows) {
+        for (std::size_t x = 0; x < count; ++x)
+            row[x] = levelOf(a[x]);
+        const std::array<QRgb, 256>& colours = coloursOf(picture.colours);
+        for (std::size_t x = 0; x < count; ++x)
+            row[x] = colours[row[x]];
+    } else {
+        const unsigned blue = shown > 2 ? 0xffU : 0;
+        for (std::size_t x = 0; x < count; ++x)
+            row[x] =
+                0xff000000U | levelOf(a[x]) << 16U | levelOf(b[x]) << 8U | (levelOf(c[x]) & blue);
+    }
+    for (std::size_t x = 0; x < count; ++x)
+        row[x] = a[x] * 0 + b[x] * 0 + c[x] * 0 == 0 ? row[x] : notFinite;
+}
+
 /// Fills `image` with samples of the pixels in `whole`. `read` gives the buffer's nth number.
 template <typename Read>
 void sampleInto(QImage& image, const Picture& picture, const QRectF& whole, Read read)
 {
     const std::uint64_t numbers = picture.series.array().count() * picture.series.leaves().size();
-    const std::array<QRgb, 256>& colours = coloursOf(picture.colours);
-    // Halves, so that the width of the whole range of doubles does not overflow.
-    const double base = picture.low / 2;
-    const double scale = 255 / (picture.high / 2 - base);
-    const auto levelOf = [=](double value) {
-        const double level = (value / 2 - base) * scale + 0.5;
-        return level > 0 ? static_cast<unsigned>(std::min(level, 255.0)) : 0U;
-    };
-    const auto sampleOf = [](int index, int count, double first, double length) {
-        return static_cast<std::uint64_t>(first + (index + 0.5) * length / count);
-    };
     std::vector<std::uint64_t> columns(static_cast<std::size_t>(image.width()));
     for (int x = 0; std::uint64_t & column : columns)
         column = sampleOf(x++, image.width(), whole.left(), whole.width()) * picture.columnStep *
                  picture.numbersPerPixel;
     // Alpha is left out: in computed data it is as often 0 as meant. It can be chosen by itself.
     const unsigned shown = std::min(picture.layout.channels, picture.hasArrows ? 2U : 3U);
-    const std::array<unsigned, 4> stored = picture.layout.stored;
+    std::array<std::vector<decltype(read(0))>, 3> values;
+    values.fill(std::vector<decltype(read(0))>(columns.size()));
     for (int y = 0; y < image.height(); ++y) {
-        const std::uint64_t row =
-            picture.numberAt(0, sampleOf(y, image.height(), whole.top(), whole.height()), 0) -
-            stored[0];
-        auto* pixel = reinterpret_cast<QRgb*>(image.scanLine(y));
-        for (const std::uint64_t column : columns) {
-            const std::uint64_t at = row + column;
-            if (at + picture.numbersPerPixel > numbers) {
-                *pixel++ = colorOf(Fill::Margin).rgb();
-                continue;
-            }
-            const double a = read(at + stored[0]);
-            const double b = shown > 1 ? read(at + stored[1]) : 0;
-            const double c = shown > 2 ? read(at + stored[2]) : 0;
-            if (!std::isfinite(a / 4 + b / 4 + c / 4))
-                *pixel++ = notFinite;
-            else if (shown == 1 || picture.hasArrows)
-                *pixel++ = colours[levelOf(shown == 1 ? a : std::sqrt(a * a + b * b))];
-            else
-                *pixel++ = 0xff000000U | levelOf(a) << 16U | levelOf(b) << 8U |
-                           (shown > 2 ? levelOf(c) : 0U);
+        const std::uint64_t line = sampleOf(y, image.height(), whole.top(), whole.height());
+        const std::uint64_t first = picture.numberAt(0, line, 0) - picture.layout.stored[0];
+        // The last row of a buffer with no shape may be short.
+        const auto count = static_cast<std::size_t>(
+            std::ranges::lower_bound(columns, numbers - std::min(first, numbers)) -
+            columns.begin());
+        for (unsigned channel = 0; channel < shown; ++channel) {
+            const std::uint64_t start = first + picture.layout.stored.at(channel);
+            auto* const into = values.at(channel).data();
+            for (std::size_t x = 0; x < count; ++x)
+                into[x] = read(start + columns[x]);
         }
+        auto* row = reinterpret_cast<QRgb*>(image.scanLine(y));
+        colourRow(picture, values, shown, row);
+        if (count < columns.size())
+            std::fill(row + count, row + columns.size(), colorOf(Fill::Margin).rgb());
+    }
+}
+
+/// The usual photograph, whose bytes are its colours already.
+bool isPlainColour(const Picture& picture)
+{
+    const Array& array = picture.series.array();
+    return array.element.isNumeric() && array.element.scalar == Scalar::UChar &&
+           array.element.count != 3 && picture.layout.channels == 4 &&
+           picture.layout.stored == PictureLayout().stored && picture.low == 0 &&
+           picture.high == 255 && !picture.hasArrows && !picture.series.isDifference() &&
+           picture.layout.width * picture.layout.height * 4 == array.bytes.size();
+}
+
+void copyColours(QImage& image, const Picture& picture, const QRectF& whole)
+{
+    std::vector<std::uint64_t> columns(static_cast<std::size_t>(image.width()));
+    for (int x = 0; std::uint64_t & column : columns)
+        column = sampleOf(x++, image.width(), whole.left(), whole.width()) * 4;
+    for (int y = 0; y < image.height(); ++y) {
+        const std::byte* line =
+            picture.series.array().bytes.data() +
+            picture.numberAt(0, sampleOf(y, image.height(), whole.top(), whole.height()), 0);
+        auto* row = reinterpret_cast<QRgb*>(image.scanLine(y));
+        for (const std::uint64_t column : columns)
+            *row++ = 0xff000000U | qFromBigEndian<quint32>(line + column) >> 8U;
     }
 }
 
@@ -70,13 +122,17 @@ double numberOf(const Series& series, std::uint64_t number)
 void sampleInto(QImage& image, const Picture& picture, const QRectF& whole)
 {
     const Array& array = picture.series.array();
+    if (isPlainColour(picture))
+        return copyColours(image, picture, whole);
     // The usual case, in which the numbers lie side by side, is several times faster.
     if (!array.element.isNumeric() || array.element.count == 3 || picture.series.isDifference())
         return sampleInto(image, picture, whole,
                           [&](std::uint64_t number) { return numberOf(picture.series, number); });
     visitScalar(array.element.scalar, [&]<typename T>(T) {
         sampleInto(image, picture, whole, [bytes = array.bytes.data()](std::uint64_t number) {
-            return static_cast<double>(arithmetic(loadAs<T>(bytes + number * sizeof(T))));
+            using Real =
+                std::conditional_t<sizeof(T) < 4 || std::is_same_v<T, float>, float, double>;
+            return static_cast<Real>(arithmetic(loadAs<T>(bytes + number * sizeof(T))));
         });
     });
 }
@@ -206,10 +262,18 @@ std::optional<Choice> PixelScene::choiceAt(const QPoint& pixel) const
     const auto x = static_cast<std::uint64_t>(pixel.x());
     const auto y = static_cast<std::uint64_t>(pixel.y());
     const std::uint64_t leaves = picture_.series.leaves().size();
-    return Choice{
-        (picture_.numberAt(x, y, 0) - picture_.layout.stored[0]) / leaves,
-        std::max<std::uint64_t>(picture_.numbersPerPixel / leaves, 1),
-        QObject::tr("x %1, y %2: %3").arg(x).arg(y).arg(valuesAt(x, y, false).join(", "))};
+    QString place = QString("x %1, y %2").arg(x).arg(y);
+    if (picture_.volume) {
+        const auto [columns, rows] = *picture_.volume;
+        const std::uint64_t index = picture_.numberAt(x, y, 0) / picture_.numbersPerPixel;
+        place = QString("x %1, y %2, z %3")
+                    .arg(index % columns)
+                    .arg(index / columns % rows)
+                    .arg(index / columns / rows);
+    }
+    return Choice{(picture_.numberAt(x, y, 0) - picture_.layout.stored[0]) / leaves,
+                  std::max<std::uint64_t>(picture_.numbersPerPixel / leaves, 1),
+                  place + ": " + valuesAt(x, y, false).join(", ")};
 }
 
 } // namespace clyde::ui

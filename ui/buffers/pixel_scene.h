@@ -16,6 +16,8 @@ struct Picture {
     std::uint64_t first = 0;
     std::uint64_t columnStep = 1;
     std::uint64_t rowStep = 0;
+    /// Of a slice of a volume: the width and the height of the volume's own slices.
+    std::optional<std::array<std::uint64_t, 2>> volume;
     double low = 0;
     double high = 1;
     /// For one channel, and for the lengths of arrows.

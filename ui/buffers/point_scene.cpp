@@ -93,7 +93,7 @@ void PointScene::paint(QPainter& painter, const QTransform& toWidget, const QRec
     QImage image(painter.window().size(), QImage::Format_RGB32);
     image.fill(qRgb(12, 14, 30));
     const QTransform toImage = fromData() * toWidget;
-    const double radius = std::clamp(90 / std::sqrt(static_cast<double>(points_.size())), 1.0, 3.5);
+    const double radius = std::clamp(60 / std::sqrt(static_cast<double>(points_.size())), 1.0, 3.5);
     const double brightness = std::clamp(30'000.0 / static_cast<double>(points_.size()), 0.25, 1.0);
     const QRectF inside = QRectF(image.rect()).adjusted(radius, radius, -radius - 1, -radius - 1);
     for (const QPointF& point : points_) {

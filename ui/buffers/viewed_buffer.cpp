@@ -14,7 +14,8 @@ namespace {
 /// A whole number in full, and any other as short as a float needs.
 std::string extremeText(double value)
 {
-    return value == std::floor(value) ? toText(value) : fmt::format("{:.5g}", value);
+    return value == std::floor(value) && std::abs(value) < 2e19 ? toText(value)
+                                                                : fmt::format("{:.5g}", value);
 }
 
 /// Width by height, as pictures are spoken of.

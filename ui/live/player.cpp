@@ -228,13 +228,18 @@ void Player::take(const std::optional<Wish>& wish, Moment moment, double seconds
     // The device works on the next part while this one is painted.
     if (!isAtRest)
         goOn();
+    if (wish && !isBusy_ && !isEndless_)
+        session_.play([simulation = simulation_] {
+            simulation->getReady();
+            return [] {};
+        });
     if (wish)
         emit moved(report);
     if (isAtRest) {
         emit settled(report);
     } else if (isPlaying_ && wish && !moment.refusedEdit &&
                (std::exchange(findings_, report->findings.size()) != report->findings.size() ||
-                wish->launch || (hasPrinted && sinceReport_.hasExpired(250)))) {
+                wish->launch || sinceReport_.hasExpired(hasPrinted ? 250 : 1000))) {
         sinceReport_.start();
         emit reported(report);
     }

@@ -53,8 +53,7 @@ void connectPlayer(Shell& shell)
         panels.marks->showReport(report);
         panels.report->showReport(report);
         panels.cursor->forget();
-        shell.status->say(PlayBar::tr("Playing. ") +
-                          toQt(outcomeText(*report, {"No errors so far"})));
+        shell.status->say(PlayBar::tr("Playing, until a check finds a new error."));
     });
     QObject::connect(player, &Player::editRefused, panels.report, [&](const SharedReport& report) {
         const auto error = std::ranges::find(report->findings, Severity::Error, &Finding::severity);

@@ -70,7 +70,8 @@ void StatusBar::addProgress(Workbench& workbench)
         std::string text = outcomeText(*report);
         for (const Match& match : report->matches)
             text += " " + match.text() + ".";
-        say(toQt(report->timings && !report->answers.tuning
+        say(toQt(report->timings && !report->answers.tuning &&
+                         !(report->frames && report->frames->playedFrom)
                      ? text + "   " + timingsText(*report->timings)
                      : text));
     });

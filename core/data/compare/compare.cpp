@@ -134,9 +134,11 @@ std::optional<Finding> compareArrays(const std::string& name, const Array& actua
                            toText(expected.number(at.index, *at.leaf)));
     };
     finding.element = static_cast<std::int64_t>(first.index);
-    finding.message = fmt::format("{} differs in {} of {}; first: {}; worst: {} (off by {})", name,
+    const bool isOne = first.index == worst.index && first.leaf == worst.leaf;
+    finding.message = fmt::format("{} differs in {} of {}; first{} worst: {} (off by {})", name,
                                   finding.count, counted(actual.count(), "element"),
-                                  describe(first), describe(worst), distanceText(worst));
+                                  isOne ? " and" : ": " + describe(first) + ";", describe(worst),
+                                  distanceText(worst));
     if (finding.count > 1 && finding.count < actual.count())
         finding.advice = fmt::format("They all lie in {}{}.", name, boxText(mismatch));
     mismatch.worstElement = worst.index;

@@ -113,12 +113,12 @@ Summary summarise(const Series& series, std::optional<std::size_t> leaf)
 
 Summary summariseSample(const Series& series, std::optional<std::size_t> leaf)
 {
-    constexpr std::uint64_t runLength = 16;
+    constexpr std::uint64_t runLength = 8;
     const std::uint64_t count = series.array().count();
     if (count <= sampleLength)
         return summarise(series, leaf);
     // Odd, so that it does not fall in step with the rows.
-    const std::uint64_t step = (count / 512) | 1U;
+    const std::uint64_t step = (count / 256) | 1U;
     return summaryOf([&](auto take) {
         for (std::uint64_t first = 0; first + runLength <= count; first += step)
             forEachValue(series, leaf, first, first + runLength, take);

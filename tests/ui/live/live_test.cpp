@@ -203,7 +203,7 @@ private slots:
         QTest::mousePress(canvas(), Qt::LeftButton, {}, canvas()->rect().center());
         QTest::mouseMove(canvas(), {canvas()->width() - 1, 10});
         QTest::mouseRelease(canvas(), Qt::LeftButton, {}, {canvas()->width() - 1, 10});
-        QVERIFY(colourAt(0.75, 0.3).blue() > after.blue() + 10);
+        QVERIFY(colourAt(0.75, 0.3).red() < after.red() - 10);
 
         pickFrom("more_saturation", "Sweep");
         QTRY_VERIFY_WITH_TIMEOUT(ui_->window().findChild<QDialog*>("sweep") != nullptr, patience);
@@ -235,6 +235,7 @@ private slots:
         ui_->choose("sliceAxis", "x", viewer());
         ui_->find<QSlider>("slice", viewer())->setValue(3);
         QCOMPARE(middle(), "100803");
+        QVERIFY(ui_->text("bufferNote").startsWith("v x 3, y 8, z 10"));
         QCOMPARE(ui_->find<QWidget>("legend", viewer())->accessibleDescription(), "0 to 2.016e+05");
         const auto shades = [this] {
             const QImage image =
