@@ -12,19 +12,20 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import frames
 import live
+import other_kernels
 import whole_programs
+from other_kernels import DEFAULT_CHECKS
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent / "build"
 GIB = 1 << 30
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
-DEFAULT_CHECKS = "assert,bounds,division,barriers"
 
 # The size S of each launch file, in a simulator, on a CPU and on a GPU.
 USUAL = {"simulator": 256, "cpu": 2048, "gpu": 8192}
@@ -79,37 +80,9 @@ def measure_races(device: str) -> None:
         print_row("**Geometric mean**", *map(statistics.geometric_mean, zip(*rows)))
 
 
-def library_launches(device: str, folder: Path) -> Iterator[tuple[str, Path]]:
-    """The first launch of each of the libraries' kernels."""
-    choice = {"BOOST_COMPUTE_DEFAULT_DEVICE_TYPE": device.upper()}
-    for library in ("clblast", "clfft", "boost", "viennacl"):
-        program: Command = [BUILD / "bench-libraries", library, "4" if device == "gpu" else "1"]
-        capture: Command = [BUILD / "clyde", "capture", "--launches", "1", "-o", folder / library]
-        subprocess.run(
-            [*capture, "--", *program], env={**os.environ, **choice}, check=True, stdout=sys.stderr
-        )
-        for launch in sorted((folder / library).glob("*.toml")):
-            yield f"{library} {launch.stem.split('-', 1)[1]}", launch
-
-
-def measure_values(device: str) -> None:
-    modes = ["ndebug", DEFAULT_CHECKS, "barriers", "uninit", "overflow"]
-    shortest_ms = 0.012
-
-    def print_group(launches: Iterable[tuple[str, Path, int]]) -> None:
-        rows = []
-        for name, launch, size in launches:
-            command: Command = [BUILD / "bench-kernel-times", launch, device, str(size), "7"]
-            plain, *checked = numbers_from([*command, *modes])
-            if plain >= shortest_ms:
-                rows.append([each / plain for each in checked])
-                print_row(name, f"{plain:.3f}", *rows[-1])
-        print_row("**Geometric mean**", "", *map(statistics.geometric_mean, zip(*rows)))
-
-    print_row("Kernel", "`--ndebug`, ms", "Default checks", "`barriers`", "`uninit`", "`overflow`")
-    print_group((name, HERE / f"{name}.toml", sizes[device]) for name, sizes in PROVABLE.items())
-    with tempfile.TemporaryDirectory() as folder:
-        print_group((name, launch, 0) for name, launch in library_launches(device, Path(folder)))
+def measure_libraries(device: str) -> None:
+    for row in other_kernels.library_rows(device):
+        print_row(*row)
 
 
 def measure_failures(device: str) -> None:
@@ -431,7 +404,7 @@ def measure_growth(device: str) -> None:
 PARTS: dict[str, Callable[[str], None]] = {
     "checks": measure_checks,
     "races": measure_races,
-    "values": measure_values,
+    "libraries": measure_libraries,
     "shadow": measure_shadow,
     "failures": measure_failures,
     "oclgrind": measure_oclgrind,

@@ -2,11 +2,13 @@
 //
 // Prints, for each mode, the median device time of the launch's last step in milliseconds. A mode
 // is `ndebug`, or a list of checks that `unproved:` may precede. The modes take turns, so that a
-// change in the machine's speed falls on all of them alike. A launch with no variable S is another
-// project's: what the checks find in it goes to stderr, and does not stop the measurement.
+// change in the machine's speed falls on all of them alike. With `build:` before it, a mode gives
+// the time of one build after an edit instead. A launch with no variable S is another project's:
+// what the checks find in it goes to stderr, and does not stop the measurement.
 
 #include "data/launches/launch_file.h"
 #include "model/text.h"
+#include "os/files.h"
 #include "tasks/session.h"
 
 #include <algorithm>
@@ -15,8 +17,8 @@
 namespace clyde {
 namespace {
 
-double timeOnce(Session& session, Launch launch, std::string_view mode, unsigned repeat,
-                std::set<std::string>& told)
+Report runOnce(Session& session, Launch launch, std::string_view mode, unsigned repeat,
+               std::set<std::string>& told)
 {
     constexpr std::string_view unproved = "unproved:";
     const RunOptions options{
@@ -25,7 +27,7 @@ double timeOnce(Session& session, Launch launch, std::string_view mode, unsigned
     launch.debug = mode != "ndebug";
     launch.checks = launch.debug ? checksNamed(split(mode, ',')) : Checks();
 
-    const Report report = session.run(launch, options);
+    Report report = session.run(launch, options);
     const auto isUnexpected = [&](const Finding& finding) {
         return std::ranges::find(launch.expectedFindings, finding.kind, &ExpectedFinding::kind) ==
                launch.expectedFindings.end();
@@ -35,11 +37,12 @@ double timeOnce(Session& session, Launch launch, std::string_view mode, unsigned
         if (isOurs ? isUnexpected(finding) : report.status() == Status::Error)
             throw Refusal(finding);
         if (!isOurs && finding.kind != FindingKind::Build)
-            told.insert(fmt::format("line {}: {}", finding.where.line, finding.message));
+            told.insert(fmt::format("{} in line {}: {}", nameOf(finding.kind), finding.where.line,
+                                    finding.message));
     }
     if (report.checking.checks != launch.checks || !report.checking.unchecked.empty())
         throw Refusal("not everything was checked");
-    return report.steps.back().kernelMs;
+    return report;
 }
 
 void printTimes(const std::vector<std::string>& words)
@@ -56,9 +59,21 @@ void printTimes(const std::vector<std::string>& words)
     Session session;
     std::set<std::string> told;
     std::vector<std::vector<double>> times(modes.size());
+    constexpr std::string_view build = "build:";
     for (unsigned long round = 0; round < rounds; ++round)
         for (std::size_t i = 0; i < modes.size(); ++i)
-            times[i].push_back(timeOnce(session, launch, modes[i], rounds > 1 ? 3 : 0, told));
+            if (!modes[i].starts_with(build))
+                times[i].push_back(runOnce(session, launch, modes[i], rounds > 1 ? 3 : 0, told)
+                                       .steps.back()
+                                       .kernelMs);
+    for (std::size_t i = 0; i < modes.size(); ++i) {
+        if (!modes[i].starts_with(build))
+            continue;
+        launch.unsavedText[launch.source] =
+            fmt::format("{}\ntypedef int edit{};\n", os::readBytes(launch.source), i);
+        const Report report = runOnce(session, launch, modes[i].substr(build.size()), 0, told);
+        times[i] = {report.timings.value_or(Timings()).buildMs};
+    }
     for (const std::string& text : told)
         fmt::print(stderr, "{}\n", text);
     for (std::vector<double>& ofMode : times) {

@@ -1,5 +1,6 @@
 add_subdirectory(syntax)
 add_subdirectory(clang)
 add_subdirectory(analysis)
+add_subdirectory(rehearsal)
 add_subdirectory(instrument)
 add_subdirectory(service)

@@ -33,8 +33,9 @@ std::string withLayouts(std::string_view code)
 ///     pool      further records of all sites, in the order of their arrival
 namespace failure_log {
 
-/// Then comes a counter for each site.
-CLYDE_LAYOUT(Counter, PoolWordsTaken, StopFlag, LocalX, LocalY, LocalZ);
+/// Then comes a counter for each site. The first two are written as one word: one more than a site
+/// that a screen has seen fail, and the number of its work-item.
+CLYDE_LAYOUT(Counter, ScreenedSite, ScreenedItem, PoolWordsTaken, StopFlag, LocalX, LocalY, LocalZ);
 /// Then come the site's values. The local size has `localSizeBits` for each dimension.
 CLYDE_LAYOUT(Record, Site, Path, GlobalX, GlobalY, GlobalZ, LocalSize);
 

@@ -5,7 +5,14 @@
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
 #define __CLYDE_INLINE __attribute__((always_inline))
+// A screen only notes a failure, which is best done with no branch.
+#if __CLYDE_SCREENS
+#define __CLYDE_UNLIKELY(condition) (!!(condition))
+#define __CLYDE_EITHER(screening, recording) screening
+#else
 #define __CLYDE_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define __CLYDE_EITHER(screening, recording) recording
+#endif
 #define __CLYDE_COUNTER(index) ((volatile __global uint*)__clyde_log + (index))
 #if __OPENCL_C_VERSION__ >= 120
 #define __CLYDE_ANNOUNCE(text) printf(text)
@@ -24,13 +31,6 @@
 #define __CLYDE_TO(space, pointer) to_##space(pointer)
 #define __CLYDE_TO_GENERIC(pointer) (const volatile void*)(pointer)
 #endif
-
-// Opens a block that the compiler makes two copies of. The top bit of the call path tells them apart.
-#define __CLYDE_EITHER_BODY                                                                        \
-    _Pragma("unroll") for (uint __clyde_copy = 0; __clyde_copy < 2; __clyde_copy++)                \
-        if (__clyde_body >> __clyde_copy & 1) {                                                    \
-            const ulong __clyde_path = (ulong)__clyde_copy << 63;
-
 
 // The barrier check may take a work-item through statements that are not its own, and a whole group
 // past a barrier that none of it reaches. It then defines these anew.
@@ -130,14 +130,16 @@ __clyde_claim_for(__global ulong* __clyde_log, ulong path, uint site, uint first
 __CLYDE_INLINE __global ulong* __clyde_claim(__global ulong* __clyde_log, ulong path, uint site,
                                              uint first_word, uint words)
 {
-#if __CLYDE_SCREENED_KERNELS
-    if (path >> 63) {
-        ((__global uint*)__clyde_log)[__CLYDE_FIRST_SITE_COUNTER + site] = 1;
-        return 0;
-    }
-#endif
     return __clyde_claim_for(__clyde_log, path, site, first_word, words, get_global_id(0),
                              get_global_id(1), get_global_id(2), __clyde_packed_local_size());
+}
+
+// With x fastest, and from 0 whatever the offset.
+__CLYDE_INLINE ulong __clyde_item_number(void)
+{
+    return ((ulong)(get_global_id(2) - get_global_offset(2)) * get_global_size(1) +
+            (get_global_id(1) - get_global_offset(1))) * get_global_size(0) +
+           (get_global_id(0) - get_global_offset(0));
 }
 
 // The whole first group stores the same, so that the branch does not part its work-items.

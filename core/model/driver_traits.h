@@ -16,8 +16,6 @@ struct DriverTraits {
     bool runsGroupsSerially = false;
     /// Its compiler copes badly with a barrier under a condition.
     bool dislikesConditionalBarriers = false;
-    /// It vectorises its loop over work-items, but not once that holds an atomic.
-    bool vectorisesWithoutAtomics = false;
     /// Its vectoriser takes many minutes over a kernel with many checks.
     bool vectorisesChecksSlowly = false;
     /// Its optimiser can turn a correct kernel into one that crashes.

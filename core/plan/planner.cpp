@@ -137,9 +137,11 @@ void Planner::findFactsOfAllFrames()
         if (step.followsFrame.empty() && !step.sizesFollowFrame)
             continue;
         protocol::StepFacts& all = step.factsOfAllFrames.emplace(step.facts);
-        for (const unsigned argument : step.followsFrame)
+        for (const unsigned argument : step.followsFrame) {
             if (step.arguments[argument].kind == protocol::KernelArgument::Kind::Value)
                 all.arguments[argument].reset();
+            all.composites.erase(argument);
+        }
         if (!step.sizesFollowFrame)
             continue;
         all.least = {{UINT64_MAX, UINT64_MAX, UINT64_MAX}, all.range.offset, all.arguments};

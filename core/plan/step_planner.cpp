@@ -460,6 +460,9 @@ void StepPlanner::planArgument(const Parameter& parameter, PlannedStep& planned)
         if (frameUses_ != frameUses && (!step_.runsOnce || inputs_.steering != nullptr) &&
             !parameter.takesBuffer())
             planned.followsFrame.push_back(static_cast<unsigned>(planned.arguments.size() - 1));
+        if (parameter.kind == ParameterKind::Value && parameter.type.kind != Type::Kind::Scalar)
+            planned.facts.composites.emplace(planned.arguments.size() - 1,
+                                             planned.arguments.back().value);
         if (const auto index = planned.arguments.back().number;
             planned.arguments.back().kind == ArgumentKind::Buffer) {
             argument.buffer = plan_.buffers[index].name;

@@ -101,6 +101,8 @@ struct StepFacts {
     std::map<unsigned, BufferFacts> buffers;
     /// If set, the global size, the offset and the arguments above are the most that they can be.
     std::optional<LeastFacts> least;
+    /// The bytes of the vectors and structs among the arguments, where they are known.
+    std::map<unsigned, std::vector<std::uint8_t>> composites;
 
     const Size3& leastGlobal() const { return least ? least->global : range.global; }
     const Size3& leastOffset() const { return least ? least->offset : range.offset; }
@@ -135,8 +137,6 @@ struct HiddenArgument {
         Results,
         /// Zeroed before each launch, and never read.
         Scratch,
-        /// Which body of a screened kernel runs: 1 records failures, and 2 only flags them.
-        Body,
         /// Anything else that one pass needs. The pass's own runs supply it.
         Own,
     };
@@ -154,8 +154,8 @@ struct Rewritten {
     /// The places in the launched kernels and their helpers that go through a pointer or an index.
     std::uint64_t accesses = 0;
     std::map<std::string, std::vector<HiddenArgument>> hiddenArguments;
-    /// Those that may be launched twice, as checks/screen/screen_pass.cpp describes.
-    std::set<std::string> screenedKernels;
+    /// It only notes that something has failed; see checks/screen/screen_pass.cpp.
+    bool isScreen = false;
     /// Those with no room for more parameters. Their hidden numbers come last, in one buffer.
     std::set<std::string> packedKernels;
     /// The first word of the results says how many of them are worth reading.
@@ -222,6 +222,8 @@ struct Rewrite {
     Target target;
     Purpose purpose;
     bool usesProofs = true;
+    /// The run can start again, with this turned off, if anything fails.
+    bool mayScreen = false;
     /// For one that cannot end.
     bool watchesLoops = false;
     /// It is to run inside a user's program, in place of that program's kernel.

@@ -174,6 +174,8 @@ struct Ran {
     std::optional<Size3> localSize;
     /// From the first launch to the end of the last.
     CommandTimes times;
+    /// Of a driver that compiles at a kernel's first launch.
+    double compileMs = 0;
 };
 
 struct RanFrames {

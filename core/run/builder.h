@@ -52,6 +52,8 @@ public:
     bool turnOptimiserOff();
 
     double elapsedMs() const { return elapsedMs_; }
+    /// For what a driver leaves until a kernel's first launch.
+    void addElapsed(double ms) { elapsedMs_ += ms; }
 
 private:
     /// Has the front end read this source again, if it has read another since.

@@ -15,7 +15,7 @@ void FrameCursor::moveTo(std::uint64_t frame)
 }
 
 protocol::RunFrames FrameCursor::takeFrames(const Launcher& launcher, const BuiltProgram& program,
-                                            std::uint64_t count, bool onlyScreens)
+                                            std::uint64_t count)
 {
     const Plan& plan = planner_.plan();
     protocol::RunFrames request{.frames = count, .swaps = plan.swaps};
@@ -27,7 +27,7 @@ protocol::RunFrames FrameCursor::takeFrames(const Launcher& launcher, const Buil
             request.changing.push_back({static_cast<unsigned>(request.steps.size()), argument});
             changing.push_back(&plan.steps[step].arguments[argument]);
         }
-        request.steps.push_back(launcher.requestFor(program, step, onlyScreens, {}));
+        request.steps.push_back(launcher.requestFor(program, step, {}));
     }
     const std::uint64_t end = plan.frame + count;
     for (; !changing.empty() && plan.frame < end; moveTo(plan.frame + 1))
@@ -115,7 +115,7 @@ void FrameCursor::replay(PreparedLaunch& prepared, Launcher& launcher, std::uint
     while (plan.frame < end) {
         if (runsFrames && plan.frame > 0) {
             const std::uint64_t count = std::min(end - plan.frame, mostAtOnce);
-            launcher.runFrames(takeFrames(launcher, *program, count, false),
+            launcher.runFrames(takeFrames(launcher, *program, count),
                                launcher.timeLimit * static_cast<double>(count * plan.steps.size()));
         } else {
             for (std::size_t step = 0; step < plan.steps.size(); ++step)

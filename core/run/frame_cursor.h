@@ -24,7 +24,7 @@ public:
     /// For the next `count` frames, none of them the first; moves the plan on to the one after
     /// them. Needs `Launcher::canRunFrames`.
     protocol::RunFrames takeFrames(const Launcher& launcher, const BuiltProgram& program,
-                                   std::uint64_t count, bool onlyScreens);
+                                   std::uint64_t count);
 
     /// The buffers must be at the start of the present frame. Does nothing if they are too large.
     void saveCheckpoint(Launcher& launcher);

@@ -6,7 +6,7 @@ namespace clyde {
 namespace {
 
 protocol::KernelArgument hiddenArgument(const protocol::HiddenArgument& hidden,
-                                        const protocol::StepFacts& facts, bool onlyScreens,
+                                        const protocol::StepFacts& facts,
                                         const Launcher::Supply& supply)
 {
     using Kind = protocol::HiddenArgument::Kind;
@@ -35,16 +35,9 @@ protocol::KernelArgument hiddenArgument(const protocol::HiddenArgument& hidden,
         return valueArgument(std::uint32_t{hidden.object});
     case Kind::Zero:
         return valueArgument(std::uint64_t{0});
-    case Kind::Body:
-        return valueArgument(std::uint32_t{onlyScreens ? 2U : 1U});
     default:
         return supply(hidden);
     }
-}
-
-bool isScreened(const BuiltProgram& program, const PlannedStep& step)
-{
-    return program.rewritten && program.rewritten->screenedKernels.contains(step.kernel->name);
 }
 
 /// Moves the numbers among the hidden arguments into one buffer, a word for each.
@@ -137,16 +130,11 @@ WorkerClient::KernelResult Launcher::run(const BuiltProgram& program, std::size_
 {
     if (!plan.runs(step))
         return {};
-    const auto launch = [&](bool onlyScreens) {
-        return worker_->runKernel(requestFor(program, step, onlyScreens, supply),
-                                  withTimeToCompile(timeLimit));
-    };
-    WorkerClient::KernelResult first = launch(true);
-    if (first.log.empty() || !isScreened(program, plan.steps[step]))
-        return first;
-    WorkerClient::KernelResult recorded = launch(false);
-    recorded.ms += first.ms;
-    return recorded;
+    WorkerClient::KernelResult result =
+        worker_->runKernel(requestFor(program, step, supply), withTimeToCompile(timeLimit));
+    if (prepared_ != nullptr)
+        prepared_->builder.addElapsed(result.compileMs);
+    return result;
 }
 
 void Launcher::swap()
@@ -164,7 +152,7 @@ bool Launcher::canRunFrames(const BuiltProgram& program) const
     };
     for (std::size_t index = 0; index < plan.steps.size(); ++index) {
         const PlannedStep& step = plan.steps[index];
-        requestFor(program, index, false, notice);
+        requestFor(program, index, notice);
         if (step.sizesFollowFrame || step.kernel->usesProgramVariables ||
             step.kernel->usesAssertParameters ||
             (program.rewritten && program.rewritten->packedKernels.contains(step.kernel->name)))
@@ -187,10 +175,9 @@ double Launcher::withTimeToCompile(double seconds) const
 }
 
 protocol::RunKernel Launcher::requestFor(const BuiltProgram& program, std::size_t step,
-                                         bool onlyScreens, const Supply& supply) const
+                                         const Supply& supply) const
 {
     const PlannedStep& planned = plan.steps[step];
-    onlyScreens = onlyScreens && isScreened(program, planned);
     protocol::RunKernel request{program.built.program, planned.kernel->name, planned.facts.range,
                                 planned.arguments, planned.repeat};
     request.isGuarded = program.isGuarded;
@@ -199,7 +186,7 @@ protocol::RunKernel Launcher::requestFor(const BuiltProgram& program, std::size_
         std::vector<protocol::KernelArgument> added;
         for (const protocol::HiddenArgument& hidden :
              program.rewritten->hiddenArguments.at(request.kernel))
-            added.push_back(hiddenArgument(hidden, planned.facts, onlyScreens, supply));
+            added.push_back(hiddenArgument(hidden, planned.facts, supply));
         if (program.rewritten->packedKernels.contains(request.kernel))
             packNumbers(added);
         request.arguments.insert(request.arguments.end(), added.begin(), added.end());

@@ -46,8 +46,7 @@ public:
 
     /// Whether the worker can launch frame after frame of it with no word from here.
     bool canRunFrames(const BuiltProgram& program) const;
-    /// `onlyScreens` is for a kernel that has a screening body; any other ignores it.
-    protocol::RunKernel requestFor(const BuiltProgram& program, std::size_t step, bool onlyScreens,
+    protocol::RunKernel requestFor(const BuiltProgram& program, std::size_t step,
                                    const Supply& supply) const;
     protocol::RanFrames runFrames(protocol::RunFrames request, double seconds,
                                   const std::function<void()>& meanwhile = {});

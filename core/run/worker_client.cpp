@@ -73,6 +73,7 @@ WorkerClient::KernelResult WorkerClient::runKernel(protocol::RunKernel request, 
         channel.receiveBytes(std::as_writable_bytes(std::span(result.results)));
         result.localSize = ran.localSize;
         result.times = ran.times;
+        result.compileMs = ran.compileMs;
     });
     return result;
 }

@@ -52,6 +52,7 @@ public:
         std::vector<std::uint64_t> results;
         std::optional<Size3> localSize;
         CommandTimes times;
+        double compileMs = 0;
     };
 
     /// The time limit starts when the kernel does.

@@ -13,7 +13,8 @@ namespace {
 
 bool countsFailure(const std::vector<std::uint32_t>& counters)
 {
-    return std::any_of(counters.begin() + failure_log::Counter::Size, counters.end(),
+    return counters[failure_log::Counter::ScreenedSite] != 0 ||
+           std::any_of(counters.begin() + failure_log::Counter::Size, counters.end(),
                        [](std::uint32_t count) { return count != 0; });
 }
 

@@ -19,7 +19,6 @@ DriverTraits knownTraitsOf(std::string_view platform, bool isCpu)
         return {.nickname = "pocl",
                 .runsGroupsSerially = isCpu,
                 .dislikesConditionalBarriers = isCpu,
-                .vectorisesWithoutAtomics = isCpu,
                 .optimiserMayCrash = isCpu,
                 .compilesAtFirstLaunch = true,
                 .writesHostMemory = isCpu,
@@ -47,7 +46,6 @@ void applySetting(const std::string& setting, DriverTraits& traits)
     static const std::map<std::string, bool DriverTraits::*> switches{
         {"runsGroupsSerially", &DriverTraits::runsGroupsSerially},
         {"dislikesConditionalBarriers", &DriverTraits::dislikesConditionalBarriers},
-        {"vectorisesWithoutAtomics", &DriverTraits::vectorisesWithoutAtomics},
         {"vectorisesChecksSlowly", &DriverTraits::vectorisesChecksSlowly},
         {"optimiserMayCrash", &DriverTraits::optimiserMayCrash},
         {"compilesAtFirstLaunch", &DriverTraits::compilesAtFirstLaunch},

@@ -24,6 +24,14 @@ void waitUntilRunning(cl::Event& event)
         static_cast<void>(started.try_acquire_for(std::chrono::milliseconds(5)));
 }
 
+/// How long the last of these commands waited, though it was its turn.
+double waitOfLast(std::span<const cl::Event> events)
+{
+    const CommandTimes last = timesOf(events.back());
+    const std::uint64_t before = events.size() > 1 ? timesOf(events.last(2)[0]).ended : 0;
+    return millisecondsOf({.started = std::max(last.queued, before), .ended = last.started});
+}
+
 /// While it lives, the driver compiles rewritten kernels soundly. The user's own text gets the
 /// driver as it is.
 std::optional<os::TemporaryVariable> driverSettingFor(const protocol::RunKernel& request,
@@ -105,17 +113,21 @@ void KernelRunner::run(const protocol::RunKernel& request, os::Channel& channel)
     const auto setting = driverSettingFor(request, device_.driver);
     protocol::Ran ran;
     std::vector<cl::Event> events;
+    std::size_t launched = 0;
     for (std::uint64_t turn = 0; turn < request.repeat; ++turn) {
         checkMemory_.clearBeforeLaunch(events);
         enqueue(kernel, request.range, &events.emplace_back());
         if (turn == 0 && device_.driver.compilesAtFirstLaunch) {
             device_.queue.flush();
             waitUntilRunning(events.back());
+            launched = events.size();
         }
         if (turn == 0)
             protocol::sendReply(channel, protocol::Done());
         if (events.size() >= 256 || turn + 1 == request.repeat) {
             device_.queue.finish();
+            if (launched > 0)
+                ran.compileMs = waitOfLast(std::span(events).first(std::exchange(launched, 0)));
             if (ran.times.ended == 0)
                 ran.times = timesOf(events.front());
             ran.times.ended = timesOf(events.back()).ended;

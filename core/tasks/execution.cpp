@@ -2,6 +2,7 @@
 
 #include "checks/assert/assert_parameters.h"
 #include "checks/hang/hang_search.h"
+#include "checks/screen/screened_failure.h"
 #include "decode/failure_findings.h"
 #include "decode/silence.h"
 #include "run/crash_retreat.h"
@@ -13,6 +14,12 @@
 
 namespace clyde {
 
+namespace {
+
+struct ScreenHasFailed {};
+
+} // namespace
+
 Execution::Execution(PreparedLaunch& prepared)
     : prepared_(prepared), plan_(prepared.plan), report_(prepared.report),
       launcher_(prepared, prepared.options.staysWarm || prepared.options.repeat > 0,
@@ -21,6 +28,7 @@ Execution::Execution(PreparedLaunch& prepared)
                                  prepared.launch.checks.value_or(defaultChecks()))}
 {
     attempt_.request.usesProofs = prepared.options.usesProofs;
+    attempt_.request.mayScreen = true;
 }
 
 void Execution::run()
@@ -132,7 +140,17 @@ bool Execution::runWithRetreats(const std::function<void()>& work)
                     throw Refusal(std::move(*problem));
             step_ = 0;
             work();
+            timings_.kernelMs += std::exchange(screenMs_, 0);
+            if (const auto seen = std::exchange(screened_, std::nullopt);
+                seen && std::ranges::none_of(failures_, [&](const Finding& finding) {
+                    return finding.severity == Severity::Error || finding.kind == seen->kind;
+                }))
+                failures_.push_back(*seen);
             return true;
+        } catch (const ScreenHasFailed&) {
+            attempt_.request.mayScreen = false;
+            build();
+            continue;
         } catch (const Refusal& refusal) {
             // The planner's refusal of a later frame has nothing to do with the checks.
             if (refusal.finding.frame || refusal.finding.kind == FindingKind::Input) {
@@ -171,6 +189,20 @@ void Execution::reportProgress()
     report_.findings.insert(report_.findings.end(), failures_.begin(), failures_.end());
 }
 
+void Execution::heedScreen(const WorkerClient::KernelResult& result)
+{
+    const std::optional<protocol::Rewritten>& rewritten = attempt_.program.rewritten;
+    if (!rewritten || !rewritten->isScreen || !screenHasFailed(result.log))
+        return;
+    screenMs_ = result.ms;
+    screened_ = screenedFinding(rewritten->table, result.log, plan_.steps[step_].facts.range);
+    if (screened_) {
+        screened_->step = static_cast<unsigned>(step_);
+        screened_->frame = plan_.frameOfFindings();
+    }
+    throw ScreenHasFailed();
+}
+
 void Execution::runAllTurns()
 {
     std::vector<Distribution> times(plan_.steps.size() + 1);
@@ -204,6 +236,7 @@ double Execution::runFrames(std::uint64_t end, std::vector<double>& stepMs)
         races_.emplace(launcher_, attempt_.program, report_);
         for (step_ = 0; step_ < plan_.steps.size(); ++step_) {
             const WorkerClient::KernelResult result = races_->runStep(step_);
+            heedScreen(result);
             if (plan_.runs(step_))
                 report_.steps[step_].chosenLocal = result.localSize;
             report_.printed += launcher_.takePrinted();

@@ -34,6 +34,8 @@ public:
 private:
     /// False if `work` cannot be brought to its end; the report then says why.
     bool runWithRetreats(const std::function<void()>& work);
+    /// Throws `ScreenHasFailed` if it has.
+    void heedScreen(const WorkerClient::KernelResult& result);
     void runAllTurns();
     /// Up to `end`, or the first frame with a new error. Each returns the device's milliseconds.
     double runFrames(std::uint64_t end, std::vector<double>& stepMs);
@@ -57,6 +59,9 @@ private:
     /// The step that is running, or that failed.
     std::size_t step_ = 0;
     std::vector<Finding> failures_;
+    /// What a screen has seen, until a run with records has ended; and the device's time for it.
+    std::optional<Finding> screened_;
+    double screenMs_ = 0;
     bool hasNewError_ = false;
     std::uint64_t firstReported_ = 0;
     /// Where the last part has ended, if it has.

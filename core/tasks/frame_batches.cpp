@@ -72,7 +72,7 @@ double FrameBatches::runBatch(std::uint64_t count)
         prepared_.frames.saveCheckpointIfDue(launcher_);
     std::optional<protocol::RunFrames> request = std::exchange(next_, std::nullopt);
     if (!request || request->frames > 2 * count)
-        request = prepared_.frames.takeFrames(launcher_, attempt_.program, count, true);
+        request = prepared_.frames.takeFrames(launcher_, attempt_.program, count);
     batch.end = batch.first + request->frames;
     prepared_.frames.moveTo(batch.end);
     try {
@@ -105,7 +105,7 @@ void FrameBatches::prepareNext(std::uint64_t count)
     const std::uint64_t first = plan_.frame;
     try {
         next_ = prepared_.frames.takeFrames(launcher_, attempt_.program,
-                                            std::min(count, end_ - 1 - first), true);
+                                            std::min(count, end_ - 1 - first));
     } catch (const Refusal&) {
         // It is refused again when its turn comes.
         next_.reset();

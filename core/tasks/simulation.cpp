@@ -57,9 +57,7 @@ struct Simulation::Stage {
         };
         for (std::size_t step = 0; step < plan().steps.size(); ++step)
             for (const protocol::KernelArgument& argument :
-                 execution->launcher()
-                     .requestFor(execution->program(), step, false, none)
-                     .arguments)
+                 execution->launcher().requestFor(execution->program(), step, none).arguments)
                 if (argument.kind == protocol::KernelArgument::Kind::Kept && argument.key >= 0)
                     all.emplace(plan().buffers.at(static_cast<std::size_t>(argument.key)).name,
                                 argument.key, argument.number);

@@ -18,8 +18,8 @@ PlayBar::PlayBar(Player& player)
     QAction* play = addCommand("play", tr("Pla&y"), "Ctrl+Return",
                                [this] { player_.isPlaying() ? player_.pause() : player_.play(); });
     QAction* next =
-        addCommand("nextFrame", tr("Next fra&me"), "Ctrl+Alt+.", [this] { player_.step(true); });
-    QAction* previous = addCommand("previousFrame", tr("Previ&ous frame"), "Ctrl+Alt+,",
+        addCommand("nextFrame", tr("Next fra&me"), "Alt+.", [this] { player_.step(true); });
+    QAction* previous = addCommand("previousFrame", tr("Previ&ous frame"), "Alt+,",
                                    [this] { player_.step(false); });
     QAction* over = addCommand("startOver", tr("Start ov&er"), "Ctrl+Shift+Return",
                                [this] { player_.startOver(); });

@@ -12,6 +12,8 @@ typedef struct {
     ulong steps;
     ulong earlier;
     ulong last_step;
+    // Events that end by this word are surely in the recorded part.
+    uint safe_end;
     // In global and in local memory: where the watched element starts and ends, and the barriers
     // so far.
     ulong watched[2];
@@ -25,13 +27,6 @@ typedef struct {
     uint shared_size[8];
     uint shared_point[8];
 } __clyde_looks;
-
-__CLYDE_INLINE ulong __clyde_item_number(void)
-{
-    return ((ulong)(get_global_id(2) - get_global_offset(2)) * get_global_size(1) +
-            (get_global_id(1) - get_global_offset(1))) * get_global_size(0) +
-           (get_global_id(0) - get_global_offset(0));
-}
 
 __CLYDE_INLINE void __clyde_offer(__private __clyde_looks* look, int is_local, ulong name, ulong address)
 {

@@ -112,10 +112,13 @@ WorkerClient::KernelResult Looker::runUpTo(const BuiltProgram& program, std::siz
     return run(program, last, asked, words);
 }
 
-Asked watching(const Asked& asked, const std::string& object, const Touch& touch)
+Asked watching(Asked asked, const std::string& object, const Touch& touch)
 {
-    return {asked[Ask::Which], asked[Ask::When], hashOf(object),
-            touch.first,       touch.size,       touch.interval ? *touch.interval + 1 : 0};
+    asked[Ask::Name] = hashOf(object);
+    asked[Ask::Start] = touch.first;
+    asked[Ask::Bytes] = touch.size;
+    asked[Ask::Interval] = touch.interval ? *touch.interval + 1 : 0;
+    return asked;
 }
 
 } // namespace clyde

@@ -44,6 +44,6 @@ private:
 };
 
 /// `asked`, with this element of a parameter or a `__local` variable watched.
-Asked watching(const Asked& asked, const std::string& object, const Touch& touch);
+Asked watching(Asked asked, const std::string& object, const Touch& touch);
 
 } // namespace clyde

@@ -55,6 +55,16 @@ bool isFusedIntoSum(const Node& node)
     return std::ranges::find(operands, &node.child(0)) != operands.end();
 }
 
+/// Whether its result goes straight into an operation whose own is then not finite either. A screen
+/// need test only the last of them.
+bool isPassedOn(const Node& node)
+{
+    const Node& user = *parentBeyondParens(node);
+    const bool isDivisor = user.op.starts_with('/') && isInside(node, user.child(1));
+    return (user.kind == Kind::Binary || user.kind == Kind::Assign) && mayMakeNonFinite(user) &&
+           !isDivisor;
+}
+
 /// The buffer or array that the statement stores its result in.
 std::string destinationOf(const Node& node)
 {
@@ -98,9 +108,12 @@ void checkOperation(Rewriting& rewriting, const Node& node, const Function& func
         const Site site{.kind = FindingKind::Nan,
                         .text = rewriting.spelling(node),
                         .variable = destinationOf(node)};
-        return fmt::format("__CLYDE_UNLIKELY({}{}) ? {} : 0",
-                           anyOf("(" + nonFiniteMask(result, type) + laneTests + ")", type),
-                           wholeTests, rewriting.report(site, node.focus, node, function, values));
+        const std::string isNonFinite = nonFiniteMask(result, type);
+        return fmt::format(
+            "__CLYDE_EITHER(({}), (__CLYDE_UNLIKELY({}{}) ? {} : 0))",
+            isPassedOn(node) ? "0" : "__clyde_screen->has_doubt |= " + anyOf(isNonFinite, type),
+            anyOf("(" + isNonFinite + laneTests + ")", type), wholeTests,
+            rewriting.report(site, node.focus, node, function, values));
     });
 }
 

@@ -19,7 +19,8 @@ __CLYDE_INLINE __clyde_stored __clyde_store_of(__private const uchar* bytes, uin
 
 __CLYDE_INLINE uint __clyde_touch_far(volatile __global ulong* word, ulong stamp, uint mode)
 {
-    ulong old = mode & __CLYDE_ALONE ? __clyde_glance_at(word) : __clyde_add_access(word, stamp, mode);
+    bool only_looks = (mode & __CLYDE_ALONE) && !(mode & __CLYDE_SETS);
+    ulong old = only_looks ? __clyde_glance_at(word) : __clyde_add_access(word, stamp, mode);
     bool races = !(mode & __CLYDE_ALONE) && __clyde_is_race(old, stamp, mode);
     return (races ? __CLYDE_RACED : 0) | (old & __CLYDE_IS_SET ? __CLYDE_WAS_SET : __CLYDE_UNSET);
 }

@@ -94,8 +94,13 @@ __CLYDE_INLINE ulong __clyde_with_access(ulong word, ulong stamp, uint mode)
 
 __CLYDE_INLINE uint __clyde_touch_near(__local uint* word, uint stamp, uint mode)
 {
-    if (mode & __CLYDE_ALONE)
-        return *word & __CLYDE_NEAR_IS_SET ? __CLYDE_WAS_SET : __CLYDE_UNSET;
+    if (mode & __CLYDE_ALONE) {
+        uint old = *word;
+        // Only where nothing in the object can race does a write come here.
+        if (mode & __CLYDE_SETS)
+            *word = __CLYDE_NEAR_IS_SET;
+        return old & __CLYDE_NEAR_IS_SET ? __CLYDE_WAS_SET : __CLYDE_UNSET;
+    }
     uint kind = __clyde_kind_in_group(mode);
     for (uint old = *(volatile __local uint*)word;;) {
         bool is_now = (old & __CLYDE_KINDS) && (old ^ stamp) < __CLYDE_NEAR_INTERVAL;

@@ -76,7 +76,7 @@ public:
                 touches_.watch(shared);
         for (const Function* kernel : rewriting_.launched())
             if (sparesLaterGroups(*kernel))
-                splitBody(*kernel);
+                encloseBody(edits_, *kernel, "__CLYDE_FOR_EITHER_GROUP ");
         rewriting_.result().table.ofPasses[Pass::Races] = packed(plan_.table);
     }
 
@@ -148,24 +148,7 @@ private:
             return plan_.table.objects[object].isAlikeInAllGroups;
         };
         return !rewriting_.request.target.driver.dislikesConditionalBarriers &&
-               std::ranges::any_of(objectsOf(kernel), isAlike) &&
-               !anyNode(*kernel.body, [](const Node& node) { return node.kind == Kind::Goto; });
-    }
-
-    /// From after the last declaration that may not stand in a block.
-    void splitBody(const Function& kernel)
-    {
-        const Node* first = nullptr;
-        for (const Node* statement : kernel.body->children) {
-            if (anyNode(*statement, needsKernelScope))
-                first = nullptr;
-            else if (first == nullptr)
-                first = statement;
-        }
-        if (first == nullptr)
-            return;
-        edits_.beforeStatement(*first, "__CLYDE_FOR_EITHER_GROUP ");
-        edits_.insert(kernel.body->end - 1, "}");
+               std::ranges::any_of(objectsOf(kernel), isAlike);
     }
 
     std::string placeOf(unsigned object) const

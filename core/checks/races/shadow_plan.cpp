@@ -193,9 +193,9 @@ public:
             if (families_[object] == object)
                 planFamily(object);
         for (SharedAccess& shared : plan_.accesses)
-            std::erase_if(shared.targets, [this](const SharedAccess::Target& target) {
+            std::erase_if(shared.targets, [&](const SharedAccess::Target& target) {
                 return plan_.table.objects[target.object].words == 0 ||
-                       (target.isAlone && pinpoints());
+                       (target.isAlone && !target.needsSet && (pinpoints() || !shared.writes()));
             });
         std::erase_if(plan_.accesses,
                       [](const SharedAccess& shared) { return shared.targets.empty(); });
@@ -430,6 +430,36 @@ private:
                });
     }
 
+    bool isFreeOfRaces(unsigned family, const std::vector<Use>& uses)
+    {
+        const auto writes = [](const Use& use) { return use.shared->writes(); };
+        const auto isWideAtomic = [](const Use& use) {
+            return use.shared->isAtomic && use.shared->scope == nullptr;
+        };
+        const auto isRehearsed = [this](const Use& use) {
+            return rewriting_.rehearsal.isFreeOfRaces(*plan_.variables[use.target->object]) &&
+                   rewriting_.rehearsal.hasFollowed(use.shared->access);
+        };
+        if (std::ranges::all_of(uses, isRehearsed) ||
+            (request_.usesProofs && std::ranges::all_of(uses, isWideAtomic)))
+            return true;
+        return !plan_.table.objects[family].isLocal &&
+               (std::ranges::none_of(uses, writes) || isPrivateToEachItem(family, uses));
+    }
+
+    /// Whether it reads local memory in an interval in which nothing writes that.
+    bool readsInPeace(const Use& use, const std::vector<Use>& uses) const
+    {
+        // A copy outlasts the interval that it starts in.
+        const auto disturbs = [&](const Use& other) {
+            return other.shared->access.count != nullptr ||
+                   (other.shared->writes() &&
+                    intervals_.mayShareInterval(*use.shared->access.node,
+                                                *other.shared->access.node));
+        };
+        return request_.usesProofs && !use.shared->writes() && std::ranges::none_of(uses, disturbs);
+    }
+
     void planFamily(unsigned family)
     {
         std::vector<Use> uses;
@@ -438,27 +468,22 @@ private:
                 if (families_[target.object] == family)
                     uses.push_back({&shared, &target});
         const bool isLocal = plan_.table.objects[family].isLocal;
-        const auto writes = [](const Use& use) { return use.shared->writes(); };
-        if (uses.empty() || !isWanted(family, uses) ||
-            (!isLocal && (std::ranges::none_of(uses, writes) || isPrivateToEachItem(family, uses))))
+        if (uses.empty() || !isWanted(family, uses))
             return;
-
-        // A copy outlasts the interval that it starts in.
-        const bool isCopied = std::ranges::any_of(
-            uses, [](const Use& use) { return use.shared->access.count != nullptr; });
+        const bool isFree = isFreeOfRaces(family, uses);
+        const bool followsSetting = isLocal && !pinpoints() && plan_.seesAllWrites &&
+                                    !request_.checks.contains(Check::Uninit);
         std::uint64_t finest = 0;
         for (const Use& use : uses) {
             finest = std::gcd(finest, granuleOf(*use.shared));
-            use.target->isAlone =
-                isLocal && request_.usesProofs && !isCopied &&
-                std::ranges::none_of(uses,
-                                     [&](const Use& other) {
-                                         return writes(other) && intervals_.mayShareInterval(
-                                                                     *use.shared->access.node,
-                                                                     *other.shared->access.node);
-                                     }) &&
-                !writes(use);
+            use.target->isAlone = isFree || (isLocal && readsInPeace(use, uses));
+            use.target->needsSet = followsSetting && !use.shared->overwrites() &&
+                                   !rewriting_.rehearsal.readsWritten(use.shared->access);
         }
+        if (isFree &&
+            std::ranges::none_of(uses, [](const Use& use) { return use.target->needsSet; }))
+            return;
+
         // The first run only has to suspect a race, so one word for each element will do. Local
         // memory is small, and needs each part's own word to tell what has been set. A twin may get
         // no second run.

@@ -31,8 +31,9 @@ struct SharedAccess {
 
     struct Target {
         unsigned object = 0;
-        /// A read of local memory in an interval in which nothing writes it.
+        /// It cannot race, and is watched only for whether local memory has been set.
         bool isAlone = false;
+        bool needsSet = false;
         bool coversWholeGranules = false;
         /// In the second run.
         unsigned slot = 0;
@@ -42,6 +43,11 @@ struct SharedAccess {
     bool isInRange = false;
 
     bool writes() const { return access.writes(); }
+    /// Whether it gives all of its bytes a value that does not come from their old one.
+    bool overwrites() const
+    {
+        return !access.reads() || access.node->calls(Role::Atomic, Operation::Exchange);
+    }
     /// Then `access` has only its call, the image as its target, and its kind.
     bool isImage() const { return access.node->calls(Role::Image); }
     bool mayNotWrite() const

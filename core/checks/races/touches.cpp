@@ -16,12 +16,6 @@ constexpr std::array modeNames{"READ",           "WRITE",           "ATOMIC_READ
                                "WHOLE_GRANULES", "IN_RANGE",        "COPIES",        "COMES_LAST",
                                "FIRST_GROUP",    "RACED",           "UNSET",         "WAS_SET"};
 
-/// Whether the access gives all of its bytes a value that does not come from their old one.
-bool overwrites(const SharedAccess& shared)
-{
-    return !shared.access.reads() || shared.access.node->calls(Role::Atomic, Operation::Exchange);
-}
-
 /// What a plain store stores; null for any other access.
 const Node* storedValueOf(const SharedAccess& shared)
 {
@@ -48,13 +42,6 @@ void Touches::defineModes()
         rewriting_.defineOnDevice(modeNames.at(bit), 1U << bit);
 }
 
-bool Touches::needsSet(const SharedAccess& shared, const SharedAccess::Target& target) const
-{
-    return plan_.table.objects[target.object].isLocal && !overwrites(shared) &&
-           plan_.table.slots.empty() && plan_.seesAllWrites &&
-           !rewriting_.request.checks.contains(Check::Uninit);
-}
-
 std::string Touches::argumentsOf(const SharedAccess& shared, const SharedAccess::Target& target,
                                  const std::string& moreMode) const
 {
@@ -68,8 +55,8 @@ std::string Touches::argumentsOf(const SharedAccess& shared, const SharedAccess:
     const std::initializer_list<std::pair<bool, const char*>> flags{
         {object.isLocal, "LOCAL"},
         {object.isImage, "IMAGE"},
-        {object.isLocal && (overwrites(shared) || (shared.writes() && !shared.isAtomic)), "SETS"},
-        {needsSet(shared, target), "NEEDS_SET"},
+        {object.isLocal && (shared.overwrites() || (shared.writes() && !shared.isAtomic)), "SETS"},
+        {target.needsSet, "NEEDS_SET"},
         {mayHaveGaps, "NEEDS_ANY_SET"},
         {target.isAlone, "ALONE"},
         {target.coversWholeGranules, "WHOLE_GRANULES"},
@@ -150,7 +137,7 @@ std::string Touches::withReports(const SharedAccess& shared, const SharedAccess:
     };
     if (!target.isAlone && plan_.table.slots.empty())
         reportIf("RACED", FindingKind::DataRace);
-    if (needsSet(shared, target))
+    if (target.needsSet)
         reportIf("UNSET", FindingKind::Uninitialized);
     return text;
 }

@@ -25,7 +25,6 @@ public:
                             const std::string& touch, const Node& user, const Function& function);
 
 private:
-    bool needsSet(const SharedAccess& shared, const SharedAccess::Target& target) const;
     std::string scopeOf(const SharedAccess& shared);
     std::string storedBy(const SharedAccess& shared, const SharedAccess::Piece& piece);
     std::string addressIn(const SharedAccess& shared, const ShadowedObject& object);

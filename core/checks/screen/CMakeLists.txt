@@ -1,1 +1,2 @@
 clyde_pass(screen_pass.cpp)
+clyde_findings(screened_failure.cpp)

@@ -1,10 +1,34 @@
 // Writes a trace. trace_table.h has its layout, and trace_pass.cpp defines the __CLYDE_ constants
 // above this text.
 
+// Opens a block that the compiler makes two copies of. The second records nothing, and so is optimised
+// as the user's own code is.
+#define __CLYDE_TRACED_OR_NOT(takes_first, is_traced_there)                                        \
+    const int __clyde_was_traced = __clyde_look->is_traced, __clyde_takes_first = takes_first;     \
+    _Pragma("unroll") for (int __clyde_copy = 0; __clyde_copy < 2; __clyde_copy++)                 \
+        if (__clyde_copy != __clyde_takes_first) {                                                 \
+            __clyde_look->is_traced = __clyde_copy == 0 && is_traced_there;
+
+// Too large in all groups but its own.
+__CLYDE_INLINE ulong __clyde_traced_local_id(__private __clyde_looks* look, uint axis)
+{
+    return look->asked[Ask_X + axis] - get_group_id(axis) * __CLYDE_FULL_SIZE(axis);
+}
+
+__CLYDE_INLINE int __clyde_is_traced_group(__private __clyde_looks* look)
+{
+    int is_it = look->asked[Ask_Which] != ULONG_MAX;
+    for (uint axis = 0; axis < 3; axis++)
+        is_it &= __clyde_traced_local_id(look, axis) < __CLYDE_FULL_SIZE(axis);
+    return is_it;
+}
+
 // A step that repeats goes on where its last launch ended.
 __CLYDE_INLINE void __clyde_begin_trace(__private __clyde_looks* look)
 {
-    look->is_traced = __clyde_item_number() == look->asked[Ask_Which];
+    look->is_traced = __clyde_is_traced_group(look);
+    for (uint axis = 0; axis < 3; axis++)
+        look->is_traced &= __clyde_traced_local_id(look, axis) == get_local_id(axis);
     if (look->is_traced) {
         look->used = max((uint)look->results[Head_Length], __CLYDE_EVENTS_START);
         look->steps = look->results[Head_Steps];
@@ -23,11 +47,7 @@ __CLYDE_INLINE void __clyde_end_trace(__private __clyde_looks* look)
 
 __CLYDE_INLINE void __clyde_begin_watched_trace(__private __clyde_looks* look)
 {
-    ulong rest = look->asked[Ask_Which];
-    look->ignores_stop = 1;
-    for (uint axis = 0; axis < 3; rest /= get_global_size(axis++))
-        look->ignores_stop &= rest % get_global_size(axis) / __CLYDE_FULL_SIZE(axis) == get_group_id(axis);
-    look->ignores_stop &= rest == 0;
+    look->ignores_stop = __clyde_is_traced_group(look);
 }
 
 // What comes after an endless loop is no part of the work-item's path.
@@ -42,16 +62,23 @@ __CLYDE_INLINE __global ulong* __clyde_event(__private __clyde_looks* look, uint
                                              uint words, uint is_step)
 {
     look->steps += is_step;
-    __global ulong* own = look->results + slot;
-    if (look->used + 1 + words > __CLYDE_EVENTS_START + __CLYDE_EVENT_WORDS)
-        look->last_step = 0;
-    if (look->steps > look->last_step) {
-        own[Slot_FirstLater] = own[Slot_FirstLater] != 0 ? own[Slot_FirstLater] : look->steps;
-        return look->results + __CLYDE_EVENTS_START + __CLYDE_EVENT_WORDS;
-    }
-    if (look->steps <= look->asked[Ask_When]) {
-        own[Slot_Order] = ++look->earlier;
-        return own + Slot_Size;
+    if (__CLYDE_UNLIKELY(look->used + 1 + words > look->safe_end)) {
+        __global ulong* own = look->results + slot;
+        if (look->used + 1 + words > __CLYDE_EVENTS_START + __CLYDE_EVENT_WORDS)
+            look->last_step = look->safe_end = 0;
+        if (look->steps > look->last_step) {
+            if (own[Slot_FirstLater] == 0)
+                own[Slot_FirstLater] = look->steps;
+            look->safe_end = 0;
+            return look->results + __CLYDE_EVENTS_START + __CLYDE_EVENT_WORDS;
+        }
+        if (look->steps <= look->asked[Ask_When]) {
+            own[Slot_Order] = ++look->earlier;
+            return own + Slot_Size;
+        }
+        // A step takes two words.
+        look->safe_end = min(look->used + 2 * (uint)(look->last_step - look->steps),
+                             __CLYDE_EVENTS_START + __CLYDE_EVENT_WORDS);
     }
     __global ulong* event = look->results + look->used;
     look->used += 1 + words;
@@ -75,7 +102,7 @@ __CLYDE_INLINE void __clyde_copy_shared(__private __clyde_looks* look)
     for (uint index = 0; index < look->shared_count; index++) {
         uint size = look->shared_size[index], words = (size + 7) / 8;
         if (look->used + 1 + words > __CLYDE_EVENTS_START + __CLYDE_EVENT_WORDS)
-            look->last_step = 0;
+            look->last_step = look->safe_end = 0;
         if (look->steps > look->last_step)
             return;
         __global ulong* event = look->results + look->used;

@@ -451,6 +451,20 @@ private:
     std::uint64_t shared_ = 0;
 };
 
+/// Work-items that wait for each other must all run the same copy.
+void spareOtherItems(Rewriting& rewriting, const Function& kernel)
+{
+    const auto hasParty = [](const Node& node) { return node.builtin.party != Party::Item; };
+    const bool waits = !nodesAround(reachableFrom({&kernel}), hasParty).empty();
+    if (rewriting.request.watchesLoops || rewriting.isCalled(kernel) ||
+        (waits && rewriting.request.target.driver.dislikesConditionalBarriers))
+        return;
+    encloseBody(
+        rewriting.edits, kernel,
+        waits ? "__CLYDE_TRACED_OR_NOT(__clyde_is_traced_group(__clyde_look), __clyde_was_traced) "
+              : "__CLYDE_TRACED_OR_NOT(__clyde_was_traced, 1) ");
+}
+
 } // namespace
 
 template <>
@@ -473,6 +487,9 @@ void instrument<Pass::Trace>(Rewriting& rewriting)
                                       offerParameters(kernel),
                            .atEnd = "__clyde_end_trace(__clyde_look)"};
     });
+
+    for (const Function* kernel : rewriting.launched())
+        spareOtherItems(rewriting, *kernel);
 
     rewriting.ignoresStop = "__clyde_look->ignores_stop";
     rewriting.onFailure = [&rewriting, table](const Site& site, const Node& user) {

@@ -65,7 +65,8 @@ std::shared_ptr<const Trace> traceOf(Looker& looker, const BuiltProgram& program
     const auto table = unpacked<TraceTable>(program.rewritten->table.ofPasses.at(Pass::Trace));
     // After the events comes room for one that is not kept.
     const std::uint64_t words = table.firstEvent + trace_log::eventWords + trace_log::largestValue;
-    const Asked asked{numberOf(own, range.global), skipped};
+    Asked asked{numberOf(own, range.global), skipped};
+    std::ranges::copy(own, asked.begin() + Ask::X);
     const WorkerClient::KernelResult result =
         looker.runUpTo(program, looker.askedStep(),
                        watched ? watching(asked, watched->object, watched->touch) : asked, words);

@@ -106,7 +106,7 @@ public:
             now_ = {true};
             for (const Variable* parameter : function_.parameters)
                 if (flow_.unsetParameters_.contains(parameter))
-                    unset(*parameter);
+                    receiveUnset(*parameter);
             walk(*function_.body);
         }
         if (now_.isReached && passesMarks(function_) && canBeUnset(*function_.returnType))
@@ -144,6 +144,12 @@ private:
     {
         if (isFollowed(variable) && now_.isReached)
             now_.bytes[&variable] = bytesOf(*variable.type);
+    }
+
+    void receiveUnset(const Variable& variable)
+    {
+        flow_.receiving_.insert(&variable);
+        unset(variable);
     }
 
     void walk(const Node& node)
@@ -227,11 +233,13 @@ private:
 
     void execute(const Node& node)
     {
-        if (node.kind == Kind::Declarator && !node.children.empty() &&
-            std::ranges::none_of(initialisersOf(node), [this](const auto& item) {
-                return flow_.mayBeUnset(*item.first);
-            }))
-            now_.bytes.erase(node.variable);
+        const auto isUnset = [this](const auto& item) { return flow_.mayBeUnset(*item.first); };
+        if (node.kind == Kind::Declarator && !node.children.empty()) {
+            if (std::ranges::any_of(initialisersOf(node), isUnset))
+                flow_.receiving_.insert(node.variable);
+            else
+                now_.bytes.erase(node.variable);
+        }
         if (node.kind == Kind::Return && !node.children.empty() &&
             flow_.mayBeUnset(node.child(0)) && passesMarks(function_))
             flow_.unsetResults_.insert(&function_);
@@ -274,6 +282,9 @@ private:
 
     bool holdsUnsetAt(const Access& access, const Variable& variable) const
     {
+        if (flow_.rewriting_.rehearsal.readsWritten(access) &&
+            !flow_.receiving_.contains(&variable))
+            return false;
         if (access.pointer != nullptr || variable.type->space != Space::Private)
             return flow_.exposed_.contains(&variable);
         const auto found = now_.bytes.find(&variable);
@@ -300,6 +311,8 @@ private:
     {
         for (const Variable* object : flow_.objectsOf(access)) {
             const bool isDirect = access.pointer == nullptr && homeOf(*object) == Space::Private;
+            if (isUnset)
+                flow_.receiving_.insert(object);
             if (isUnset && isDirect)
                 unset(*object);
             else if (isDirect)
@@ -361,7 +374,7 @@ UnsetFlow::UnsetFlow(const Rewriting& rewriting)
 std::size_t UnsetFlow::countOfFacts() const
 {
     return exposed_.size() + spoilt_.size() + unsetParameters_.size() + unsetValues_.size() +
-           unsetReads_.size() + unsetResults_.size();
+           unsetReads_.size() + unsetResults_.size() + receiving_.size();
 }
 
 void UnsetFlow::survey(const Node& node)

@@ -58,6 +58,8 @@ private:
     std::vector<const Node*> blindSpots_;
 
     std::set<const Variable*> exposed_;
+    /// An unset value may be copied into them.
+    std::set<const Variable*> receiving_;
     /// A pointer may store an unset value into them.
     std::set<const Variable*> spoilt_;
     std::set<const Variable*> unsetParameters_;

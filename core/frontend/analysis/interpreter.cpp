@@ -1,6 +1,7 @@
 #include "frontend/analysis/interpreter.h"
 
 #include "frontend/analysis/abstract_state.h"
+#include "frontend/analysis/argument_parts.h"
 #include "frontend/analysis/known_builtins.h"
 #include "frontend/syntax/access.h"
 
@@ -82,6 +83,7 @@ public:
         Proofs& proofs;
         /// The value that each expression had when it was last met, by `Node::id`.
         std::vector<Value> last;
+        std::map<const Node*, Integer> argumentParts;
         /// Whether an undefined value has gone where it is not followed, such as into memory; and
         /// whether all that comes from such a place is therefore taken to be undefined.
         bool hasLostUndefined = false;
@@ -399,6 +401,9 @@ private:
         case Kind::Load:
             locate(node.child(0));
             noteAccesses(node);
+            if (const auto part = shared_.argumentParts.find(&node);
+                part != shared_.argumentParts.end())
+                return Known{Interval::only(part->second)};
             return read(node.child(0));
         case Kind::AddressOf:
             return locate(node.child(0));
@@ -650,7 +655,8 @@ std::vector<Value> launchArguments(const Function& kernel, const protocol::StepF
 bool interpret(const Program& program, const protocol::StepFacts& step, Proofs& proofs)
 {
     const Function& kernel = *program.kernelNamed(step.kernel);
-    Activation::Shared shared{program, step, proofs, std::vector<Value>(program.nodes.size())};
+    Activation::Shared shared{program, step, proofs, std::vector<Value>(program.nodes.size()),
+                              argumentPartsOf(kernel, step)};
     try {
         Activation(shared, kernel, launchArguments(kernel, step)).run();
         // A claim stands only if it holds in both turns.

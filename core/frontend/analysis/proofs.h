@@ -38,6 +38,8 @@ public:
 
     void noteRange(const Node& node, const Interval& range);
     void note(Claim claim, const Node& node, bool holds);
+    /// For what has been proved in another way.
+    void grant(Claim claim, const Node& node) { holds_[{claim, &node}] = true; }
     void noteExtent(unsigned parameter, std::uint64_t end);
 
 private:

@@ -98,6 +98,22 @@ void passItemState(Rewriting& rewriting, const std::string& type, const std::str
     }
 }
 
+void encloseBody(Edits& edits, const Function& kernel, const std::string& opening)
+{
+    const Node* first = nullptr;
+    for (const Node* statement : kernel.body->children) {
+        if (anyNode(*statement, needsKernelScope))
+            first = nullptr;
+        else if (first == nullptr)
+            first = statement;
+    }
+    if (first == nullptr ||
+        anyNode(*kernel.body, [](const Node& node) { return node.kind == Kind::Goto; }))
+        return;
+    edits.beforeStatement(*first, opening);
+    edits.insert(kernel.body->end - 1, "}");
+}
+
 std::string fenceFlagsOf(Edits& edits, const Node& barrier)
 {
     const Node& flags = barrier.child(0);

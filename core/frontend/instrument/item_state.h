@@ -52,6 +52,10 @@ void atStatement(Edits& edits, const Node& statement, const std::string& express
 /// Evaluates `expression` wherever the kernel ends.
 void atEnd(Edits& edits, const Function& kernel, const std::string& expression);
 
+/// Puts the kernel's statements into the block that `opening` begins, from after the last
+/// declaration that may not stand in one. A kernel with a `goto` stays as it is.
+void encloseBody(Edits& edits, const Function& kernel, const std::string& opening);
+
 /// An expression for the flags of a barrier, which can be used after it.
 std::string fenceFlagsOf(Edits& edits, const Node& barrier);
 

@@ -46,6 +46,15 @@ const Node* productIn(const Node& operand)
     return node.is(Node::Kind::Binary, "*") && node.type->isReal() ? &node : nullptr;
 }
 
+/// The watch on loops ends them early. A rehearsal holds for one size only, so a twin has one only
+/// where it may spare a shadow or marks.
+bool isWorthRehearsing(const protocol::Rewrite& request)
+{
+    return request.usesProofs && !request.watchesLoops &&
+           (!request.isTwin || request.checks.contains(Check::Races) ||
+            request.checks.contains(Check::Uninit));
+}
+
 } // namespace
 
 std::vector<std::string> wordsOf(const std::vector<Recorded>& values)
@@ -75,7 +84,9 @@ Recorded Recorded::word(std::string expression, bool isSigned)
 
 Rewriting::Rewriting(const Program& program, const SourceMap& map, const protocol::Rewrite& request)
     : program(program), map(map), request(request),
-      proofs(request.usesProofs ? Proofs(program, request.steps) : Proofs()), edits(program)
+      proofs(request.usesProofs ? Proofs(program, request.steps) : Proofs()),
+      rehearsal(isWorthRehearsing(request) ? Rehearsal(program, request, proofs) : Rehearsal()),
+      edits(program)
 {
     for (const Function& function : program.functions) {
         const auto runsIt = [&](const protocol::StepFacts& step) {
@@ -126,6 +137,21 @@ void Rewriting::passContext()
         else
             edits.beforeStatement(*function.body, "const ulong __clyde_path = 0; ");
     }
+}
+
+std::uint64_t Rewriting::copiesOf(unsigned function) const
+{
+    constexpr std::uint64_t most = 1U << 20U;
+    // As in `numberPaths`, the entry made here ends a recursion.
+    const auto [entry, isNew] = copies_.try_emplace(function, 1);
+    if (!isNew)
+        return entry->second;
+    const Function* callee = &program.functions.at(function);
+    auto count = static_cast<std::uint64_t>(std::ranges::count(launched_, callee));
+    if (const auto calls = called_.find(callee); calls != called_.end())
+        for (const auto& [call, caller] : calls->second)
+            count += copiesOf(caller->index);
+    return entry->second = std::min(count, most);
 }
 
 void Rewriting::forEachCheckedNode(
@@ -203,7 +229,17 @@ std::string Rewriting::report(Site site, Offset focus, const Node& user, const F
         text += fmt::format("{}[{}] = {}, ", record, i, words[i]);
     const std::string hook = onFailure ? onFailure(site, user) : "0";
     result_.table.sites.push_back(std::move(site));
-    return fmt::format("({}, {}0) : 0))", hook, text);
+    text = fmt::format("({}, {}0) : 0))", hook, text);
+    return isScreened(result_.table.sites.back())
+               ? fmt::format("__CLYDE_EITHER((int)(__clyde_screen->site = {}), {})",
+                             result_.table.sites.size(), text)
+               : text;
+}
+
+bool Rewriting::isScreened(const Site& site) const
+{
+    // A race has a second run of its own.
+    return request.mayScreen && site.pass != Pass::Races;
 }
 
 void Rewriting::leaveUnchecked(const Node& node, const std::string& reason)
@@ -263,8 +299,8 @@ std::pair<protocol::Rewritten, EditedSource> Rewriting::finish()
         if (function.kernel && !isCalled(function) &&
             parameterBytesOf(function) > request.target.parameterBytes)
             packParameters(function);
-        // A program may have a hundred kernels, and each gets a twin of its own.
-        if (request.isTwin && std::ranges::find(checked_, &function) == checked_.end())
+        // A program may have a hundred kernels, of which a launch needs one.
+        if (!request.steps.empty() && std::ranges::find(checked_, &function) == checked_.end())
             edits.dropBody(function);
         for (const ParameterList& list : function.declarations) {
             const std::string_view written =
@@ -284,10 +320,10 @@ std::pair<protocol::Rewritten, EditedSource> Rewriting::finish()
     table.poolStart = table.headerWords + ownWords_;
 
     const std::string lateConstants = fmt::format(
-        "#define __CLYDE_SCREENED_KERNELS {}\n#define __CLYDE_UNEVEN_GROUPS {:d}\n#define "
+        "#define __CLYDE_SCREENS {:d}\n#define __CLYDE_UNEVEN_GROUPS {:d}\n#define "
         "__CLYDE_RECORDS_OUT_OF_LINE {:d}\n",
-        result_.screenedKernels.size(),
-        std::ranges::any_of(request.steps, &protocol::StepFacts::mayBeUneven), recordsOutOfLine);
+        result_.isScreen, std::ranges::any_of(request.steps, &protocol::StepFacts::mayBeUneven),
+        recordsOutOfLine);
     EditedSource source = edits.render(
         logLayout(table, request.isTwin) + lateConstants +
         withLayouts<failure_log::Counter, failure_log::Record>(fmt::format(

@@ -2,6 +2,7 @@
 
 #include "frontend/analysis/proofs.h"
 #include "frontend/instrument/edits.h"
+#include "frontend/rehearsal/rehearsal.h"
 #include "frontend/syntax/access.h"
 #include "protocol/frontend_messages.h"
 
@@ -33,6 +34,9 @@ public:
     void forEachCheckedNode(const std::function<void(const Node&, const Function&)>& visit) const;
     const std::vector<const Function*>& launched() const { return launched_; }
     bool isCalled(const Function& function) const { return called_.contains(&function); }
+    /// How often the launched kernels hold the function with this index, once all calls are
+    /// inlined.
+    std::uint64_t copiesOf(unsigned function) const;
     /// What the steps give to those of `objects` that are kernels' parameters.
     std::vector<protocol::BufferFacts> buffersOf(const std::set<const Variable*>& objects) const;
     /// Whether an access that passes the bounds check lies within its argument's size.
@@ -47,6 +51,8 @@ public:
     /// 1, a twin keeps only one record of each rank, that of its latest launch.
     std::string report(Site site, Offset focus, const Node& user, const Function& function,
                        const std::vector<Recorded>& values, std::string_view rank = {});
+    /// Whether a screen would only note its failures.
+    bool isScreened(const Site& site) const;
     void leaveUnchecked(const Node& node, const std::string& reason);
 
     /// A hidden parameter; a kernel also needs to know what the host passes for it.
@@ -68,7 +74,8 @@ public:
     const Program& program;
     const SourceMap& map;
     const protocol::Rewrite& request;
-    const Proofs proofs;
+    Proofs proofs;
+    const Rehearsal rehearsal;
     Edits edits;
     /// If set, it gives an expression to evaluate at each failure of a new site.
     std::function<std::string(const Site&, const Node& user)> onFailure;
@@ -91,6 +98,7 @@ private:
     /// For each function that is called, its calls and their callers.
     std::map<const Function*, std::vector<std::pair<const Node*, const Function*>>> called_;
     std::map<const Function*, std::vector<std::string>> parameters_;
+    mutable std::map<unsigned, std::uint64_t> copies_;
     Pass pass_ = Pass::Assert;
     std::string deviceCode_;
     std::uint32_t ownWords_ = 0;

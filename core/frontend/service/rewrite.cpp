@@ -1,5 +1,6 @@
 #include "frontend/service/rewrite.h"
 
+#include "frontend/instrument/item_state.h"
 #include "frontend/instrument/pass.h"
 
 #include <algorithm>
@@ -63,9 +64,14 @@ void noteLocalSizes(Rewriting& rewriting)
         const auto leavesItOpen = [&](const protocol::StepFacts& step) {
             return step.kernel == kernel->name && !step.range.local;
         };
-        if (std::ranges::any_of(rewriting.request.steps, leavesItOpen))
-            rewriting.edits.beforeStatement(*kernel->body,
-                                            "__clyde_note_local_size(__clyde_log); ");
+        if (std::ranges::none_of(rewriting.request.steps, leavesItOpen))
+            continue;
+        // On a GPU, a branch at the start delays all loads of a short kernel.
+        const std::string note = "__clyde_note_local_size(__clyde_log)";
+        if (rewriting.request.target.driver.runsGroupsSerially)
+            rewriting.edits.beforeStatement(*kernel->body, note + "; ");
+        else
+            atEnd(rewriting.edits, *kernel, note);
     }
 }
 

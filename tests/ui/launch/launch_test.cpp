@@ -149,7 +149,7 @@ private slots:
     void aDefineIsTypedWithTabAndEnter()
     {
         ui_->start(ui_->write("k.toml", launch_));
-        ui_->find<QTabBar>({}, ui_->find<QWidget>("LaunchDock"))->setCurrentIndex(3);
+        ui_->find<QTabBar>({}, ui_->find<QWidget>("LaunchDock"))->setCurrentIndex(4);
         auto* table = ui_->find<QTableView>("defines");
         QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
                           table->visualRect(table->model()->index(0, 0)).center());

@@ -73,7 +73,7 @@ private slots:
         ui_->editor().replaceText("kernel void k(global int* out)\n{\n    out[7 - "
                                   "get_global_id(0)] = get_global_id(0) == 2;\n}\n");
         ui_->run();
-        ui_->find<QTabBar>({}, ui_->find<QWidget>("LaunchDock"))->setCurrentIndex(1);
+        ui_->find<QTabBar>({}, ui_->find<QWidget>("LaunchDock"))->setCurrentIndex(2);
         ui_->typeInto("referenceValues", "zeros[8]");
         QCOMPARE(ui_->run().findings.at(0).kind, FindingKind::Mismatch);
         ui_->photograph("mismatch");
