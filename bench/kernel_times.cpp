@@ -45,6 +45,14 @@ Report runOnce(Session& session, Launch launch, std::string_view mode, unsigned 
     return report;
 }
 
+/// With the further runs that a failure brings, and without the steps that only set the last one
+/// up.
+double deviceTimeOf(const Report& report)
+{
+    return report.steps.size() > 1 ? report.steps.back().kernelMs
+                                   : report.timings.value_or(Timings()).kernelMs;
+}
+
 void printTimes(const std::vector<std::string>& words)
 {
     Launch launch = readLaunchFile(words.at(0)).launch;
@@ -63,9 +71,8 @@ void printTimes(const std::vector<std::string>& words)
     for (unsigned long round = 0; round < rounds; ++round)
         for (std::size_t i = 0; i < modes.size(); ++i)
             if (!modes[i].starts_with(build))
-                times[i].push_back(runOnce(session, launch, modes[i], rounds > 1 ? 3 : 0, told)
-                                       .steps.back()
-                                       .kernelMs);
+                times[i].push_back(
+                    deviceTimeOf(runOnce(session, launch, modes[i], rounds > 1 ? 3 : 0, told)));
     for (std::size_t i = 0; i < modes.size(); ++i) {
         if (!modes[i].starts_with(build))
             continue;

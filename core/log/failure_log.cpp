@@ -21,9 +21,8 @@ FailureRecord decodeRecord(const Site& site, Words words, const NDRange& range)
     FailureRecord record{.path = words[Record::Path]};
     Sample& sample = record.sample;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        constexpr unsigned bits = failure_log::localSizeBits;
         const std::uint64_t localSize =
-            std::max<std::uint64_t>((words[Record::LocalSize] >> (axis * bits)) % (1U << bits), 1);
+            std::max<std::uint64_t>(failure_log::localSizeIn(words[Record::LocalSize]).at(axis), 1);
         sample.globalId.at(axis) = words[Record::GlobalX + axis];
         sample.localId.at(axis) =
             (words[Record::GlobalX + axis] - range.offset.at(axis)) % localSize;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -34,8 +35,10 @@ std::string withLayouts(std::string_view code)
 namespace failure_log {
 
 /// Then comes a counter for each site. The first two are written as one word: one more than a site
-/// that a screen has seen fail, and the number of its work-item.
-CLYDE_LAYOUT(Counter, ScreenedSite, ScreenedItem, PoolWordsTaken, StopFlag, LocalX, LocalY, LocalZ);
+/// that a screen has seen fail, and the number of its work-item. So are the next two, as in a
+/// record.
+CLYDE_LAYOUT(Counter, ScreenedSite, ScreenedItem, LocalSize, LocalSizeHigh, PoolWordsTaken,
+             StopFlag);
 /// Then come the site's values. The local size has `localSizeBits` for each dimension.
 CLYDE_LAYOUT(Record, Site, Path, GlobalX, GlobalY, GlobalZ, LocalSize);
 
@@ -44,6 +47,12 @@ constexpr std::uint32_t ownRecords = 16;
 constexpr std::uint32_t countLimit = 20000;
 constexpr std::uint32_t poolWords = 1U << 20U;
 constexpr unsigned localSizeBits = 21;
+
+constexpr std::array<std::uint64_t, 3> localSizeIn(std::uint64_t word)
+{
+    constexpr std::uint64_t end = 1U << localSizeBits;
+    return {word % end, word / end % end, word / end / end % end};
+}
 
 /// A program may have many twins, and each has a log.
 constexpr std::uint32_t twinPoolWords = 1U << 15U;

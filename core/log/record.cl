@@ -95,15 +95,19 @@ __CLYDE_INLINE __global ulong* __clyde_begin_record(__global ulong* record, ulon
     return record + Record_Size;
 }
 
-// It asks for no id itself, or PoCL would inline it even where it is told not to.
+#define __CLYDE_ASKED_IDS get_global_id(0), get_global_id(1), get_global_id(2), __clyde_packed_local_size()
+#define __CLYDE_IDS __CLYDE_ASKED_IDS
+
+// Counts one failure. Returns where its values go, or null if there is no room for a record. It asks
+// for no id itself, or PoCL would inline it even where it is told not to.
 #if __CLYDE_RECORDS_OUT_OF_LINE
 __attribute__((noinline))
 #else
 __CLYDE_INLINE
 #endif
 __global ulong*
-__clyde_claim_for(__global ulong* __clyde_log, ulong path, uint site, uint first_word, uint words,
-                  ulong x, ulong y, ulong z, ulong local_size)
+__clyde_claim(__global ulong* __clyde_log, ulong path, uint site, uint first_word, uint words,
+              ulong x, ulong y, ulong z, ulong local_size)
 {
     volatile __global uint* counter = __CLYDE_COUNTER(__CLYDE_FIRST_SITE_COUNTER + site);
     // Reading first spares the atomic when every work-item fails.
@@ -126,14 +130,6 @@ __clyde_claim_for(__global ulong* __clyde_log, ulong path, uint site, uint first
     return __clyde_begin_record(__clyde_log + at, path, site, x, y, z, local_size);
 }
 
-// Counts one failure. Returns where its values go, or null if there is no room for a record.
-__CLYDE_INLINE __global ulong* __clyde_claim(__global ulong* __clyde_log, ulong path, uint site,
-                                             uint first_word, uint words)
-{
-    return __clyde_claim_for(__clyde_log, path, site, first_word, words, get_global_id(0),
-                             get_global_id(1), get_global_id(2), __clyde_packed_local_size());
-}
-
 // With x fastest, and from 0 whatever the offset.
 __CLYDE_INLINE ulong __clyde_item_number(void)
 {
@@ -142,12 +138,12 @@ __CLYDE_INLINE ulong __clyde_item_number(void)
            (get_global_id(0) - get_global_offset(0));
 }
 
-// The whole first group stores the same, so that the branch does not part its work-items.
+// The whole first group stores the same, so that the branch does not part its work-items. With more
+// than one store, PoCL would make two copies of the kernel.
 __CLYDE_INLINE void __clyde_note_local_size(__global ulong* __clyde_log)
 {
     if (__clyde_is_first_group())
-        for (uint axis = 0; axis < 3; axis++)
-            ((__global uint*)__clyde_log)[__CLYDE_LOCAL_SIZE_COUNTER + axis] = __CLYDE_FULL_SIZE(axis);
+        __clyde_log[Counter_LocalSize / 2] = __clyde_packed_local_size();
 }
 
 // The number of a pixel; too large if it lies outside.

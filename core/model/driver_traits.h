@@ -16,6 +16,8 @@ struct DriverTraits {
     bool runsGroupsSerially = false;
     /// Its compiler copes badly with a barrier under a condition.
     bool dislikesConditionalBarriers = false;
+    /// Its build time grows much faster than the number of branches in a kernel.
+    bool compilesBranchesSlowly = false;
     /// Its vectoriser takes many minutes over a kernel with many checks.
     bool vectorisesChecksSlowly = false;
     /// Its optimiser can turn a correct kernel into one that crashes.

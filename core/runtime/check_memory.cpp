@@ -135,8 +135,9 @@ void CheckMemory::reply(const protocol::RunKernel& request, protocol::Ran ran,
 {
     using namespace failure_log;
     const std::vector<std::uint32_t> counters = countersOf(request);
-    if (counters[Counter::LocalX] != 0)
-        std::copy_n(counters.begin() + Counter::LocalX, 3, ran.localSize.emplace().begin());
+    if (counters[Counter::LocalSize] != 0)
+        ran.localSize = localSizeIn(counters[Counter::LocalSize] |
+                                    std::uint64_t{counters[Counter::LocalSizeHigh]} << 32U);
     if (countsFailure(counters))
         ran.logWords = std::size_t{request.logPoolStart} +
                        std::min(counters[Counter::PoolWordsTaken], poolWords);

@@ -19,6 +19,7 @@ DriverTraits knownTraitsOf(std::string_view platform, bool isCpu)
         return {.nickname = "pocl",
                 .runsGroupsSerially = isCpu,
                 .dislikesConditionalBarriers = isCpu,
+                .compilesBranchesSlowly = isCpu,
                 .optimiserMayCrash = isCpu,
                 .compilesAtFirstLaunch = true,
                 .writesHostMemory = isCpu,
@@ -46,6 +47,7 @@ void applySetting(const std::string& setting, DriverTraits& traits)
     static const std::map<std::string, bool DriverTraits::*> switches{
         {"runsGroupsSerially", &DriverTraits::runsGroupsSerially},
         {"dislikesConditionalBarriers", &DriverTraits::dislikesConditionalBarriers},
+        {"compilesBranchesSlowly", &DriverTraits::compilesBranchesSlowly},
         {"vectorisesChecksSlowly", &DriverTraits::vectorisesChecksSlowly},
         {"optimiserMayCrash", &DriverTraits::optimiserMayCrash},
         {"compilesAtFirstLaunch", &DriverTraits::compilesAtFirstLaunch},

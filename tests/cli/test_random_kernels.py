@@ -5,6 +5,7 @@ import os
 from math import prod
 
 import random_indices
+import random_layouts
 from random_kernels import GROUP, ITEMS, OUT_SIZE, generate
 from support import FolderTest
 
@@ -78,3 +79,29 @@ class WithAndWithoutProofs(FolderTest):
                 *checked, all_sites = self.outcome(kernels, "--no-proofs")
                 self.assertEqual(proved, checked)
                 self.assertLess(fewer, all_sites)
+
+    def places(self, *flags):
+        document = self.report("run", "k.toml", "--options", "-w", *flags)
+        self.assertEqual((document["status"], document["unchecked"]), ("findings", []), document)
+        places = set()
+        racing = {f["step"] for f in document["findings"] if f["kind"] == "data-race"}
+        for finding in document["findings"]:
+            # Whether a racing read finds its element set depends on the order.
+            if finding["kind"] == "uninitialized" and finding["step"] in racing:
+                continue
+            is_exact = finding["kind"] not in ("data-race", "uninitialized")
+            lines = {finding["line"]}
+            lines |= {note["line"] for note in finding["related"] if not is_exact}
+            count = finding["count"] if is_exact else 0
+            places |= {(finding["kind"], finding["step"], line, count) for line in lines}
+        return places
+
+    def test_a_rehearsal_hides_nothing(self):
+        for seed in SEEDS:
+            kernels = [random_layouts.Kernel(f"{seed}.{i}", f"k{i}") for i in range(4)]
+            self.write("k.cl", "\n".join(line for kernel in kernels for line in kernel.lines))
+            self.write("k.toml", 'source = "k.cl"\n' + "".join(k.step() for k in kernels))
+            checks = ["all", "assert,bounds,division,barriers,races"][seed % 2]
+            with self.subTest(seed=seed):
+                proved = self.places("--check", checks)
+                self.assertEqual(proved, self.places("--check", checks, "--no-proofs"))

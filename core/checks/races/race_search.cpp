@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <utility>
 
 namespace clyde {
 
@@ -12,6 +13,9 @@ using ArgumentKind = protocol::KernelArgument::Kind;
 
 /// A shadow with entries is several times larger, and so is taken in windows of about this size.
 constexpr std::uint64_t windowOfEntries = 32U << 20U;
+
+/// Where all groups have the same races, the second run looks at so many first.
+constexpr std::uint64_t sampledGroups = mostSamples;
 
 /// Makes the failures of the first group those of all the groups that are like it.
 void spreadOverGroups(SiteFailures& failures, const NDRange& range)
@@ -100,7 +104,8 @@ WorkerClient::KernelResult RaceSearch::runWindow(const Shadowed& program, std::s
     const ShadowTable& shadow = program.shadow;
     const ShadowLayout layout = layoutOf(shadow, step);
     const std::uint64_t words =
-        sweep.isDone ? 0 : std::min(layout.farWords - sweep.covered, mostWords_);
+        sweep.isDone ? 0
+                     : std::min(std::min(layout.farWords, sweep.end) - sweep.covered, mostWords_);
     const std::uint64_t waitingWords =
         shadow.marksItems && !shadow.slots.empty() ? race_marks::waitingWords : 0;
     const auto supply = [&](const protocol::HiddenArgument& hidden) -> protocol::KernelArgument {
@@ -118,7 +123,8 @@ WorkerClient::KernelResult RaceSearch::runWindow(const Shadowed& program, std::s
     WorkerClient::KernelResult result = launcher_.run(program.built, step, supply);
     localSizes_[step] = result.localSize;
     sweep.covered += words;
-    sweep.isDone = sweep.isDone || sweep.covered >= layoutOf(shadow, step).farWords;
+    sweep.isDone =
+        sweep.isDone || sweep.covered >= std::min(layoutOf(shadow, step).farWords, sweep.end);
     return result;
 }
 
@@ -170,6 +176,27 @@ void RaceSearch::sweepAll(const Shadowed& program, std::vector<Sweep>& sweeps,
     }
 }
 
+bool RaceSearch::hasOnlyAlikeSuspects(std::size_t step) const
+{
+    return std::ranges::all_of(suspicions_[step], [this](const auto& entry) {
+        return entry.first->kind != FindingKind::DataRace ||
+               first_.shadow.objects[objectOf(entry.second)].isAlikeInAllGroups;
+    });
+}
+
+/// The other groups can add no pair. Only where a pair has stored equal values can they show more.
+void RaceSearch::settleFromSample(std::size_t step, Sweep& sweep)
+{
+    if (std::exchange(sweep.end, UINT64_MAX) == UINT64_MAX)
+        return;
+    sweep.isDone = !pairs_[step].empty() && std::ranges::all_of(pairs_[step], &RacePair::differs);
+    for (RacePair& pair : pairs_[step])
+        if (sweep.isDone)
+            pair.count =
+                std::min<std::uint64_t>(pair.count * volume(rangeOf(step).groups()) / sampledGroups,
+                                        failure_log::countLimit);
+}
+
 /// Returns why it failed, if it did.
 std::string RaceSearch::pinpoint(Builder& builder, const protocol::Rewrite& request,
                                  const RunOptions& options)
@@ -185,12 +212,22 @@ std::string RaceSearch::pinpoint(Builder& builder, const protocol::Rewrite& requ
         sweeps[step].isDone = std::ranges::none_of(suspicions_[step], [](const auto& entry) {
             return entry.first->kind == FindingKind::DataRace;
         });
+        if (sweeps[step].isDone || !hasOnlyAlikeSuspects(step))
+            continue;
+        const ShadowLayout layout = layoutOf(second_->shadow, step);
+        const std::uint64_t groups = volume(rangeOf(step).groups());
+        if (groups > 4 * sampledGroups)
+            sweeps[step].end = layout.farWords - (groups - sampledGroups) * layout.groupWords;
     }
     mostWords_ = std::min(mostWords_, windowWords);
     launcher_.timeLimit *= 10;
-    sweepAll(*second_, sweeps, options, [this](std::size_t step, const auto& result) {
+    const auto take = [this](std::size_t step, const auto& result) {
         readRacePairs(second_->shadow, result.results, rangeOf(step), pairs_[step]);
-    });
+    };
+    sweepAll(*second_, sweeps, options, take);
+    for (std::size_t step = 0; step < sweeps.size(); ++step)
+        settleFromSample(step, sweeps[step]);
+    sweepAll(*second_, sweeps, options, take);
     return "";
 }
 

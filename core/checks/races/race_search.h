@@ -38,6 +38,8 @@ private:
     struct Sweep {
         std::uint64_t covered = 0;
         bool isDone = false;
+        /// It leaves out the words from here on.
+        std::uint64_t end = UINT64_MAX;
     };
     using Take = std::function<void(std::size_t step, const WorkerClient::KernelResult&)>;
 
@@ -48,6 +50,8 @@ private:
     void sweepAll(const Shadowed& program, std::vector<Sweep>& sweeps, const RunOptions& options,
                   const Take& take);
     void takeSuspicions(std::size_t step, const WorkerClient::KernelResult& result);
+    bool hasOnlyAlikeSuspects(std::size_t step) const;
+    void settleFromSample(std::size_t step, Sweep& sweep);
     std::string pinpoint(Builder& builder, const protocol::Rewrite& request,
                          const RunOptions& options);
     void addFindings(std::size_t step, const std::string& failure);

@@ -374,6 +374,7 @@ private:
     Value evaluate(const Node& node)
     {
         spend(1);
+        shared_.proofs.noteVisit(node, state_.isReached);
         Value value;
         if (node.integer)
             value = Known{Interval::only(*node.integer)};

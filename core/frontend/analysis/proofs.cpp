@@ -7,20 +7,32 @@
 namespace clyde::frontend {
 
 Proofs::Proofs(const Program& program, const std::vector<protocol::StepFacts>& steps)
-    : ranges_(program.nodes.size())
+    : visits_(program.nodes.size()), ranges_(program.nodes.size())
 {
     if (std::ranges::all_of(steps, [&](const protocol::StepFacts& step) {
             return interpret(program, step, *this);
         }))
         return;
     holds_.clear();
+    visits_.clear();
     ranges_.clear();
 }
 
 bool Proofs::isProved(Claim claim, const Node& node) const
 {
-    const auto found = holds_.find({claim, &node});
-    return found != holds_.end() && found->second;
+    if (const auto found = holds_.find({claim, &node}); found != holds_.end())
+        return found->second;
+    // What this launch never comes to cannot fail.
+    for (const Node* outer = &node; outer != nullptr && !visits_.empty(); outer = outer->parent)
+        if (visits_[outer->id] != Visit::None)
+            return visits_[outer->id] == Visit::NeverReached;
+    return false;
+}
+
+void Proofs::noteVisit(const Node& expression, bool isReached)
+{
+    Visit& visit = visits_[expression.id];
+    visit = std::max(visit, isReached ? Visit::Reached : Visit::NeverReached);
 }
 
 Interval Proofs::rangeOf(const Node& node) const

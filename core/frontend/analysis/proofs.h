@@ -36,6 +36,7 @@ public:
     /// Every value that an integer has had; all of its type if it may have wrapped.
     Interval rangeOf(const Node& node) const;
 
+    void noteVisit(const Node& expression, bool isReached);
     void noteRange(const Node& node, const Interval& range);
     void note(Claim claim, const Node& node, bool holds);
     /// For what has been proved in another way.
@@ -45,7 +46,9 @@ public:
 private:
     std::map<std::pair<Claim, const Node*>, bool> holds_;
     std::map<unsigned, std::uint64_t> extents_;
+    enum class Visit : std::uint8_t { None, NeverReached, Reached };
     /// By `Node::id`.
+    std::vector<Visit> visits_;
     std::vector<std::optional<Interval>> ranges_;
 };
 

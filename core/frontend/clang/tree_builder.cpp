@@ -97,6 +97,7 @@ private:
                 written && sources_.isInMainFile(written.getLParenLoc()))
                 function.declarations.push_back(
                     {beginOf(written.getLParenLoc()) + 1, beginOf(written.getRParenLoc())});
+        function.isAlwaysInlined = definition.hasAttr<clang::AlwaysInlineAttr>();
         if (!definition.hasAttr<clang::OpenCLKernelAttr>())
             return function;
 

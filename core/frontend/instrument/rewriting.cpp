@@ -23,15 +23,10 @@ std::string logLayout(const SiteTable& table, bool isTwin)
 {
     using namespace failure_log;
     const std::initializer_list<std::pair<const char*, std::uint32_t>> constants{
-        {"LOCAL_SIZE_COUNTER", Counter::LocalX},
-        {"FIRST_SITE_COUNTER", Counter::Size},
-        {"OWN_RECORDS", ownRecords},
-        {"COUNT_LIMIT", countLimit},
-        {"POOL_WORDS", isTwin ? twinPoolWords : poolWords},
-        {"STAMP_SHIFT", stampShift},
-        {"LOCAL_SIZE_BITS", localSizeBits},
-        {"OWN_START", table.headerWords},
-        {"POOL_START", table.poolStart}};
+        {"FIRST_SITE_COUNTER", Counter::Size}, {"OWN_RECORDS", ownRecords},
+        {"COUNT_LIMIT", countLimit},           {"POOL_WORDS", isTwin ? twinPoolWords : poolWords},
+        {"STAMP_SHIFT", stampShift},           {"LOCAL_SIZE_BITS", localSizeBits},
+        {"OWN_START", table.headerWords},      {"POOL_START", table.poolStart}};
     std::string text;
     for (const auto& [name, value] : constants)
         text += fmt::format("#define __CLYDE_{} {}u\n", name, value);
@@ -44,15 +39,6 @@ const Node* productIn(const Node& operand)
     if (node.is(Node::Kind::Unary, "-") || node.is(Node::Kind::Unary, "+"))
         return productIn(node.child(0));
     return node.is(Node::Kind::Binary, "*") && node.type->isReal() ? &node : nullptr;
-}
-
-/// The watch on loops ends them early. A rehearsal holds for one size only, so a twin has one only
-/// where it may spare a shadow or marks.
-bool isWorthRehearsing(const protocol::Rewrite& request)
-{
-    return request.usesProofs && !request.watchesLoops &&
-           (!request.isTwin || request.checks.contains(Check::Races) ||
-            request.checks.contains(Check::Uninit));
 }
 
 } // namespace
@@ -82,11 +68,10 @@ Recorded Recorded::word(std::string expression, bool isSigned)
     return {{.scalar = isSigned ? Scalar::Long : Scalar::ULong}, std::move(expression)};
 }
 
-Rewriting::Rewriting(const Program& program, const SourceMap& map, const protocol::Rewrite& request)
-    : program(program), map(map), request(request),
-      proofs(request.usesProofs ? Proofs(program, request.steps) : Proofs()),
-      rehearsal(isWorthRehearsing(request) ? Rehearsal(program, request, proofs) : Rehearsal()),
-      edits(program)
+Rewriting::Rewriting(const Program& program, const SourceMap& map, const protocol::Rewrite& request,
+                     const LaunchProofs& proved)
+    : program(program), map(map), request(request), proofs(proved.proofs),
+      rehearsal(proved.rehearsal), edits(program)
 {
     for (const Function& function : program.functions) {
         const auto runsIt = [&](const protocol::StepFacts& step) {
@@ -223,8 +208,8 @@ std::string Rewriting::report(Site site, Offset focus, const Node& user, const F
                               : rank.empty()  ? "__clyde_claim_and_ring(__clyde_bell, "
                                               : fmt::format("__clyde_claim_latest({}, ", rank);
     std::string text =
-        fmt::format("(({} = {}__clyde_log, __clyde_path, {}, {}, {})) ? (", record, claim,
-                    result_.table.sites.size(), site.firstWord, site.recordWords);
+        fmt::format("(({} = {}__clyde_log, __clyde_path, {}, {}, {}, __CLYDE_IDS)) ? (", record,
+                    claim, result_.table.sites.size(), site.firstWord, site.recordWords);
     for (std::size_t i = 0; i < words.size(); ++i)
         text += fmt::format("{}[{}] = {}, ", record, i, words[i]);
     const std::string hook = onFailure ? onFailure(site, user) : "0";

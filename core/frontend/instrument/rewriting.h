@@ -2,7 +2,7 @@
 
 #include "frontend/analysis/proofs.h"
 #include "frontend/instrument/edits.h"
-#include "frontend/rehearsal/rehearsal.h"
+#include "frontend/rehearsal/launch_proofs.h"
 #include "frontend/syntax/access.h"
 #include "protocol/frontend_messages.h"
 
@@ -28,7 +28,8 @@ std::vector<std::string> wordsOf(const std::vector<Recorded>& values);
 /// One rewriting of a program: all that a check reads, and all that it adds to.
 class Rewriting {
 public:
-    Rewriting(const Program& program, const SourceMap& map, const protocol::Rewrite& request);
+    Rewriting(const Program& program, const SourceMap& map, const protocol::Rewrite& request,
+              const LaunchProofs& proved);
 
     /// Every node that the launch can reach, parents first.
     void forEachCheckedNode(const std::function<void(const Node&, const Function&)>& visit) const;
@@ -74,8 +75,8 @@ public:
     const Program& program;
     const SourceMap& map;
     const protocol::Rewrite& request;
-    Proofs proofs;
-    const Rehearsal rehearsal;
+    const Proofs& proofs;
+    const Rehearsal& rehearsal;
     Edits edits;
     /// If set, it gives an expression to evaluate at each failure of a new site.
     std::function<std::string(const Site&, const Node& user)> onFailure;

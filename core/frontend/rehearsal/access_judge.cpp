@@ -117,7 +117,15 @@ void AccessJudge::touchShared(const Access& access, const Variable& object, Touc
     const bool isLocal = spaceOf(object) == Space::Local;
     touch.interval = isLocal ? localInterval_ : globalInterval_;
     touch.fills = touch.fills && lanesChosenBy(*access.target).empty();
-    SharedUse& use = uses_.try_emplace(&object, sizeOf(object), effort_).first->second;
+    if (doubts_.racing.contains(&object) || (!isLocal && !touch.address.isKnown())) {
+        doubts_.racing.insert(&object);
+        doubts_.readingUnwritten.insert(access.target);
+        return;
+    }
+    SharedUse& use = uses_
+                         .try_emplace({&object, isLocal ? nullptr : touch.address.ofGroup},
+                                      sizeOf(object), effort_)
+                         .first->second;
     const bool wasFilled = access.size > 0 && use.add(touch, crowd);
     // A copy outlasts the interval that it starts in.
     if (use.mayRace() || access.count != nullptr || (isLocal && !knowsGroups_))

@@ -36,7 +36,10 @@ public:
     void judgeResult(const Node& operation, const Spread& result, const Crowd& crowd);
     void passBarrier(const Node& barrier, const Crowd& crowd);
 
-    const std::map<const Variable*, SharedUse>& uses() const { return uses_; }
+    /// In a buffer, accesses that move in different ways from group to group are kept apart, as if
+    /// other groups made them.
+    using Uses = std::map<std::pair<const Variable*, const Terms*>, SharedUse>;
+    const Uses& uses() const { return uses_; }
     /// Nothing for a kernel's pointer itself, since that stands for its buffer.
     static Held addressOf(const Variable* variable);
 
@@ -50,7 +53,7 @@ private:
     GroupNumbers& numbers_;
     Effort& effort_;
     Doubts& doubts_;
-    std::map<const Variable*, SharedUse> uses_;
+    Uses uses_;
     bool knowsGroups_;
     /// Not after one that some work-items may have skipped.
     bool barriersOrder_;

@@ -11,9 +11,9 @@ namespace {
 
 using Kind = Node::Kind;
 
-/// About 0.15 s. After that, one turn of each loop stands for all.
-constexpr std::uint64_t stepsForLoops = 6'000'000;
-constexpr std::uint64_t stepsInAll = 8'000'000;
+/// About 0.2 s. After that, one turn of each loop stands for all.
+constexpr std::uint64_t stepsForLoops = 4'000'000;
+constexpr std::uint64_t stepsInAll = 6'000'000;
 /// The same after so many turns of a loop that touches nothing in question, or whose end depends on
 /// data.
 constexpr unsigned fewTurns = 70;
@@ -81,7 +81,7 @@ private:
     {
         const Node& node = withoutParens(lvalue);
         const Variable* variable = node.kind == Kind::Variable ? node.variable : nullptr;
-        return variable != nullptr && variable->isRegister && Script::holdsNumber(*variable->type)
+        return variable != nullptr && Script::isFollowed(*variable)
                    ? &now_.variables[script_.slotOf(*variable)]
                    : nullptr;
     }

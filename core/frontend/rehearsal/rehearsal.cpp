@@ -40,14 +40,9 @@ std::optional<Doubts> rehearse(const Script& script, Effort& effort)
             GroupNumbers numbers(grouping, groups, effort);
             AccessJudge judge(script, grouping, numbers, effort, doubts);
             walkKernel(script, numbers, judge, effort);
-            for (const auto& [object, use] : judge.uses()) {
-                if (spaceOf(*object) == Space::Local || doubts.racing.contains(object))
-                    continue;
-                if (std::optional<GroupUses> uses = use.usesOf(groups.size()))
-                    buffers[object].push_back(std::move(*uses));
-                else
-                    doubts.racing.insert(object);
-            }
+            for (const auto& [key, use] : judge.uses())
+                if (spaceOf(*key.first) != Space::Local && !doubts.racing.contains(key.first))
+                    buffers[key.first].push_back(use.usesOf(groups.size()));
         } catch (const Parting& parting) {
             const std::size_t first = classes.size();
             classes.resize(first + std::ranges::max(parting.classOf) + 1);
@@ -57,8 +52,8 @@ std::optional<Doubts> rehearse(const Script& script, Effort& effort)
             return std::nullopt;
         }
     }
-    for (const auto& [object, uses] : buffers)
-        if (!doubts.racing.contains(object) && !areApart(uses, effort))
+    for (auto& [object, uses] : buffers)
+        if (!doubts.racing.contains(object) && !areApart(std::move(uses), effort))
             doubts.racing.insert(object);
     for (const auto& [read, object] : doubts.readingLocal)
         if (doubts.racing.contains(object))

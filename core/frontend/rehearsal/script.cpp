@@ -96,7 +96,8 @@ std::optional<Proofs::Claim> Script::claimFor(const Node& operation, const Check
 bool Script::startsUnset(const Variable& variable)
 {
     return variable.type->space == Space::Private && !variable.isRegister &&
-           variable.declarator != nullptr && variable.declarator->children.empty();
+           !isFollowed(variable) && variable.declarator != nullptr &&
+           variable.declarator->children.empty();
 }
 
 void Script::survey(const Node& node)
@@ -106,8 +107,7 @@ void Script::survey(const Node& node)
     const Variable* changed = node.kind == Kind::Declarator
                                   ? node.variable
                                   : (node.isWrite() ? variableOf(node.child(0)) : nullptr);
-    const bool changes = changed != nullptr && (changed->isRegister ? holdsNumber(*changed->type)
-                                                                    : startsUnset(*changed));
+    const bool changes = changed != nullptr && (isFollowed(*changed) || startsUnset(*changed));
     const bool jumps = node.kind == Kind::Break || node.kind == Kind::Continue ||
                        node.kind == Kind::Return || node.kind == Kind::Case;
     const Node* reach = changes ? scopeOf(*changed) : (jumps ? targetOf(node) : &node);

@@ -45,6 +45,13 @@ public:
     {
         return type.isScalarInteger() || type.isPointer();
     }
+    /// Such a variable that only its name can change. `volatile` is no obstacle in private memory.
+    static bool isFollowed(const Variable& variable)
+    {
+        return variable.type->isPointer()
+                   ? variable.isRegister
+                   : variable.isNamedOnly && variable.type->isScalarInteger();
+    }
     /// Private memory that starts with no value.
     static bool startsUnset(const Variable& variable);
 

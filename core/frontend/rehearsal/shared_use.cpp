@@ -36,6 +36,28 @@ private:
     std::vector<std::uint64_t> words_;
 };
 
+/// Those of accesses that only read, and only outside all that is written.
+void dropIdleReads(std::vector<GroupUses>& classes)
+{
+    const auto writes = [](const GroupUses& uses) {
+        return std::ranges::any_of(uses.runs, &GroupUses::Run::isWritten);
+    };
+    const auto spanOf = [](const GroupUses& uses) {
+        const auto [least, most] = std::ranges::minmax(uses.shifts);
+        return Bounds{uses.runs.front().begin + least, uses.runs.back().end + most};
+    };
+    std::erase_if(classes, [](const GroupUses& uses) { return uses.runs.empty(); });
+    Bounds written{largestTerm, 0};
+    for (const GroupUses& uses : classes)
+        if (writes(uses))
+            written = {std::min(written.low, spanOf(uses).low),
+                       std::max(written.high, spanOf(uses).high)};
+    std::erase_if(classes, [&](const GroupUses& uses) {
+        return !writes(uses) &&
+               (spanOf(uses).high <= written.low || spanOf(uses).low >= written.high);
+    });
+}
+
 /// For groups whose bytes interleave, as tiles do.
 bool areApartInDetail(const std::vector<GroupUses>& classes, Term end, Effort& effort)
 {
@@ -72,8 +94,9 @@ bool areApartInDetail(const std::vector<GroupUses>& classes, Term end, Effort& e
 
 } // namespace
 
-bool areApart(const std::vector<GroupUses>& classes, Effort& effort)
+bool areApart(std::vector<GroupUses> classes, Effort& effort)
 {
+    dropIdleReads(classes);
     std::vector<std::pair<Term, Term>> spans;
     Term end = 0;
     for (const GroupUses& uses : classes) {
@@ -159,14 +182,11 @@ bool SharedUse::add(const Touch& touch, const Crowd& crowd)
     if (!isLoose)
         return addCells(touch, crowd);
     looseKindsNow_ |= touch.kind;
-    hasLoose_ = true;
     return filledBytes_ == size_;
 }
 
-std::optional<GroupUses> SharedUse::usesOf(std::size_t groups) const
+GroupUses SharedUse::usesOf(std::size_t groups) const
 {
-    if (hasLoose_ || pages_.empty())
-        return std::nullopt;
     const Terms* shifts = ofGroup_.value_or(nullptr);
     GroupUses uses{.shifts = shifts != nullptr ? shifts->values : std::vector<Term>(groups)};
     std::map<Term, const Page*> inOrder;

@@ -36,7 +36,7 @@ struct GroupUses {
 };
 
 /// Whether no group touches what another writes.
-bool areApart(const std::vector<GroupUses>& classes, Effort& effort);
+bool areApart(std::vector<GroupUses> classes, Effort& effort);
 
 /// Within each group of one class.
 class SharedUse {
@@ -46,8 +46,8 @@ public:
     /// Returns whether all of its bytes had been filled.
     bool add(const Touch& touch, const Crowd& crowd);
     bool mayRace() const { return mayRace_; }
-    /// Nothing if some access may lie anywhere.
-    std::optional<GroupUses> usesOf(std::size_t groups) const;
+    /// Without the accesses that may lie anywhere.
+    GroupUses usesOf(std::size_t groups) const;
 
 private:
     struct Cell {
@@ -75,7 +75,6 @@ private:
     std::unordered_map<Term, Page> pages_;
     std::pair<Term, Page*> lastPage_{-1, nullptr};
     std::uint64_t filledBytes_ = 0;
-    bool hasLoose_ = false;
     /// Of all accesses in the latest interval, and of those that may lie anywhere.
     std::uint32_t interval_ = 0;
     unsigned kindsNow_ = 0;

@@ -49,13 +49,15 @@ bool endsWithAssertParameters(const Signature& kernel)
            isBufferOf(1, Scalar::Float);
 }
 
-/// Keeps the last parse: preprocessing is quick, and often gives the same text again.
+/// Keeps the last parse and its last proofs: preprocessing is quick, and often gives the same text
+/// again.
 class ParseCache {
 public:
     const Program& programFor(const std::string& text, const protocol::Analyse& request)
     {
         if (!program_ || program_->text != text || options_ != request.options ||
             macros_ != request.deviceMacros) {
+            proofs_.reset();
             program_ = parse(text, request);
             options_ = request.options;
             macros_ = request.deviceMacros;
@@ -63,8 +65,20 @@ public:
         return *program_;
     }
 
+    /// Of the last program.
+    const LaunchProofs& proofsFor(const protocol::Rewrite& request)
+    {
+        std::string key = LaunchProofs::keyOf(request);
+        if (!proofs_ || key != proofsKey_)
+            proofs_.emplace(*program_, request);
+        proofsKey_ = std::move(key);
+        return *proofs_;
+    }
+
 private:
     std::unique_ptr<Program> program_;
+    std::optional<LaunchProofs> proofs_;
+    std::string proofsKey_;
     std::vector<std::string> options_;
     DeviceMacros macros_;
 };
@@ -125,8 +139,11 @@ public:
         const ProbedProgram probed = probe != nullptr
                                          ? withProbe(program(), preprocessed_, request_, *probe)
                                          : ProbedProgram();
-        auto [rewritten, edited] = probed.program ? rewrite(*probed.program, *probed.map, request)
-                                                  : rewrite(program(), *preprocessed_.map, request);
+        const Program& own = program();
+        auto [rewritten, edited] =
+            probed.program
+                ? rewrite(*probed.program, *probed.map, request, {*probed.program, request})
+                : rewrite(own, *preprocessed_.map, request, cache_.proofsFor(request));
         edited_ = std::move(edited);
         return std::move(rewritten);
     }

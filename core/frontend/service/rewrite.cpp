@@ -78,9 +78,10 @@ void noteLocalSizes(Rewriting& rewriting)
 } // namespace
 
 std::pair<protocol::Rewritten, EditedSource> rewrite(const Program& program, const SourceMap& map,
-                                                     const protocol::Rewrite& request)
+                                                     const protocol::Rewrite& request,
+                                                     const LaunchProofs& proved)
 {
-    Rewriting rewriting(program, map, request);
+    Rewriting rewriting(program, map, request, proved);
     for (const PassRow& row : passesInTurn())
         if (!row.check || request.checks.contains(*row.check))
             rewriting.run(row.pass, row.run);

@@ -17,8 +17,7 @@ public:
         : program_(program), map_(map), request_(std::move(request)),
           kernel_(*program.kernelNamed(facts().kernel)->kernel),
           open_(protocol::openFacts(facts(), kernel_, request_.target.isShortOfRoom)),
-          extents_(Proofs(program, request_.steps).extents()),
-          text_(rewrite(program, map, request_).first.source)
+          extents_(Proofs(program, request_.steps).extents()), text_(rewrittenText())
     {
         facts().least = {facts().range.global, facts().range.offset, facts().arguments};
     }
@@ -50,6 +49,11 @@ private:
 
     StepFacts& facts() { return request_.steps.at(0); }
 
+    std::string rewrittenText() const
+    {
+        return rewrite(program_, map_, request_, {program_, request_}).first.source;
+    }
+
     /// Makes the change if the text stays the same. A large program gets a narrower condition
     /// rather than a long wait.
     bool keep(const std::function<void(StepFacts&)>& change)
@@ -58,7 +62,7 @@ private:
             return false;
         const StepFacts before = facts();
         change(facts());
-        if (rewrite(program_, map_, request_).first.source == text_)
+        if (rewrittenText() == text_)
             return true;
         facts() = before;
         return false;

@@ -199,6 +199,7 @@ struct Function {
     std::optional<Signature> kernel;
     /// By an attribute, with which a hint of ours would conflict.
     bool choosesVectorWidth = false;
+    bool isAlwaysInlined = false;
     std::vector<Offset> parameterOffsets;
     std::vector<const Node*> calls;
     /// Set for a block. It gets no hidden parameters, since it captures those of this function.

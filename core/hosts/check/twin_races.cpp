@@ -28,11 +28,11 @@ std::set<Location> TwinRaces::addPairs(const protocol::Failed& notice)
         if (object.isImage && object.parameter && launch.imageShapes.contains(*object.parameter))
             object.shape = launch.imageShapes.at(*object.parameter);
     NDRange range = launch.range;
-    if (!range.local)
-        for (std::size_t axis = 0; axis < 3; ++axis)
-            range.local.emplace(range.local.value_or(Size3())).at(axis) =
-                std::max(1U, loadAs<std::uint32_t>(std::as_bytes(std::span(notice.words)).data() +
-                                                   4 * (failure_log::Counter::LocalX + axis)));
+    if (!range.local) {
+        range.local =
+            failure_log::localSizeIn(notice.words.at(failure_log::Counter::LocalSize / 2));
+        std::ranges::replace(*range.local, 0U, 1U);
+    }
     std::vector<RacePair> pairs;
     readRacePairs(shadow, notice.results, range, pairs);
     const ShadowedKernel& kernel =

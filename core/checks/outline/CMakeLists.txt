@@ -1,0 +1,1 @@
+clyde_pass(outline_pass.cpp)
