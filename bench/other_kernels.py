@@ -48,10 +48,9 @@ def captured(project: str, device: str, folder: Path) -> list[Path]:
 
 def ratios_of(launch: Path, device: str) -> tuple[list[float], bool]:
     """The plain run and build in ms, each followed by the modes' ratios; and whether it has a race."""
-    turns = 3 if device == "gpu" else 1
-    builds = [f"build:{mode}" for mode in BUILDS] * turns
+    builds = [f"build:{mode}" for mode in BUILDS]
     done = subprocess.run(
-        [BUILD / "bench-kernel-times", launch, device, "0", "7", *RUNS, *builds],
+        [BUILD / "bench-kernel-times", launch, device, "0", "5", *RUNS, *builds],
         env={**os.environ, **NO_CACHES},
         capture_output=True,
         text=True,
@@ -60,11 +59,8 @@ def ratios_of(launch: Path, device: str) -> tuple[list[float], bool]:
     done.check_returncode()
     times = [float(word) for word in done.stdout.split()]
     count = len(RUNS)
-    built = [
-        statistics.median(times[count:][slice(i, None, len(BUILDS))]) for i in range(len(BUILDS))
-    ]
     figures = []
-    for plain, *checked in times[:count], built:
+    for plain, *checked in times[:count], times[count:]:
         figures += [plain, *(each / plain for each in checked)]
     return figures, "data-race in line" in done.stderr
 

@@ -46,7 +46,7 @@ class Optimisations(FolderTest):
             "if (i % 2) a[i - 1] = a[i];",
             "a[(int)(get_global_id(0) - 1) + 1 ^ 8] = 1;",
             "int own[4]; for (int j = 0; j < 4; j++) own[j] = j; a[i] = own[b[i] & 3] < 2;",
-            "volatile int at = 15 - i; a[at] = 16 / (16 - at);",
+            "volatile int at = 15 - i; a[at] = 16 / (8 - at % 8);",
             """local int t[8]; int l = get_local_id(0); t[l] = b[i];
             for (int gap = 4; gap; gap /= 2) {
                 barrier(CLK_LOCAL_MEM_FENCE);

@@ -111,8 +111,11 @@ ulong __clyde_add_to_lanes(volatile __global ulong* entry, ulong stamp, uint mod
 }
 #endif
 
-void __clyde_touch_entries(__private __clyde_races* races, volatile __global ulong* entries,
-                           ulong stamp, uint memory, uint mode, uint object, ulong at, uint slot,
+// A copy at each access would make the build ten times as long. `barriers` counts those of the
+// sub-group too.
+__attribute__((noinline))
+void __clyde_touch_entries(__global ulong* results, volatile __global ulong* entries,
+                           ulong stamp, uint barriers, uint mode, uint object, ulong at, uint slot,
                            __clyde_atom digest, ulong path)
 {
     uint first = __clyde_first_slots[object];
@@ -122,7 +125,7 @@ void __clyde_touch_entries(__private __clyde_races* races, volatile __global ulo
         __clyde_note_value((volatile __global __clyde_atom*)(own + Entry_Values), value);
     ulong before = __clyde_add_to_entry(own, stamp, mode);
 #if __CLYDE_SUB_GROUPS
-    ulong lane = stamp % __clyde_one_interval() + races->all_barriers[memory] * __clyde_one_interval();
+    ulong lane = stamp % __clyde_one_interval() + barriers * __clyde_one_interval();
     ulong lanes_before = mode & __CLYDE_COPIES ? 0 : __clyde_add_to_lanes(own, lane, mode);
 #endif
     mem_fence(CLK_GLOBAL_MEM_FENCE);
@@ -155,7 +158,7 @@ void __clyde_touch_entries(__private __clyde_races* races, volatile __global ulo
             __CLYDE_ATOMIC(add)((volatile __global __clyde_atom*)(entry + Entry_Values), (__clyde_atom)0);
         bool differs = digest == 0 || ((values ^ value) & __CLYDE_DIGEST) ||
                        (values & (crosses ? __CLYDE_MIXED_EVER : __CLYDE_MIXED_NOW));
-        __clyde_log_pair(races->results, (slot * __CLYDE_SLOTS + other) * 4 + crosses * 2 + differs,
+        __clyde_log_pair(results, (slot * __CLYDE_SLOTS + other) * 4 + crosses * 2 + differs,
                          object, at, path, stamp, author);
     }
 }

@@ -65,8 +65,8 @@ __CLYDE_INLINE uint __clyde_touch(__private __clyde_races* races, uint object, u
                 uint share = stored.size / count;
                 __clyde_atom digest = stored.size == 0 ? 0
                     : __clyde_digest(stored.bytes, i * share, min(i * share + share, stored.filled));
-                __clyde_touch_entries(races, races->far_words + word, stamp, memory, mode, object,
-                                      index * granule, slot, digest, path);
+                __clyde_touch_entries(races->results, races->far_words + word, stamp,
+                                      races->all_barriers[memory], mode, object, index * granule, slot, digest, path);
 #endif
             }
 #else

@@ -23,10 +23,8 @@ typedef struct {
     // This work-item and its interval, as a word holds them.
     ulong stamps[3];
     uint near_stamp;
-#if __CLYDE_SUB_GROUPS
-    // How many barriers it has passed, those of its sub-group too.
+    // How many barriers it has passed, those of its sub-group too; 0 where sub-groups are not followed.
     uint all_barriers[3];
-#endif
     // The byte of its object at which the last access failed.
     ulong failed_at;
     // A constant within `__CLYDE_FOR_EITHER_GROUP`.

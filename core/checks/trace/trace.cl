@@ -17,6 +17,9 @@ __CLYDE_INLINE ulong __clyde_traced_local_id(__private __clyde_looks* look, uint
 
 __CLYDE_INLINE int __clyde_is_traced_group(__private __clyde_looks* look)
 {
+    // A short kernel has time for only a few more instructions.
+    if (!__CLYDE_UNLIKELY((uint)__clyde_traced_local_id(look, 0) < (uint)__CLYDE_FULL_SIZE(0)))
+        return 0;
     int is_it = look->asked[Ask_Which] != ULONG_MAX;
     for (uint axis = 0; axis < 3; axis++)
         is_it &= __clyde_traced_local_id(look, axis) < __CLYDE_FULL_SIZE(axis);
@@ -26,7 +29,9 @@ __CLYDE_INLINE int __clyde_is_traced_group(__private __clyde_looks* look)
 // A step that repeats goes on where its last launch ended.
 __CLYDE_INLINE void __clyde_begin_trace(__private __clyde_looks* look)
 {
-    look->is_traced = __clyde_is_traced_group(look);
+    if (!__clyde_is_traced_group(look))
+        return;
+    look->is_traced = 1;
     for (uint axis = 0; axis < 3; axis++)
         look->is_traced &= __clyde_traced_local_id(look, axis) == get_local_id(axis);
     if (look->is_traced) {

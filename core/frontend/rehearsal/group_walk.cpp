@@ -12,8 +12,8 @@ namespace {
 using Kind = Node::Kind;
 
 /// About 0.2 s. After that, one turn of each loop stands for all.
-constexpr std::uint64_t stepsForLoops = 4'000'000;
-constexpr std::uint64_t stepsInAll = 6'000'000;
+constexpr std::uint64_t stepsForLoops = 7'000'000;
+constexpr std::uint64_t stepsInAll = 9'000'000;
 /// The same after so many turns of a loop that touches nothing in question, or whose end depends on
 /// data.
 constexpr unsigned fewTurns = 70;

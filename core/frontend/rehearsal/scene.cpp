@@ -1,6 +1,7 @@
 #include "frontend/rehearsal/scene.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace clyde::frontend {
@@ -51,13 +52,16 @@ void Scene::doubtAll()
 
 void Scene::regain(const Crowd& earlier)
 {
+    if (!hasDoubt())
+        return;
     for (std::size_t item = 0; item < crowd.size(); ++item)
         crowd[item] = crowd[item] == Presence::Absent ? Presence::Absent : earlier[item];
 }
 
 bool Scene::hasDoubt() const
 {
-    return std::ranges::find(crowd, Presence::Perhaps) != crowd.end();
+    return isReached() &&
+           std::memchr(crowd.data(), static_cast<int>(Presence::Perhaps), crowd.size()) != nullptr;
 }
 
 Held merged(const Held& a, const Crowd& withA, const Held& b, const Crowd& withB,

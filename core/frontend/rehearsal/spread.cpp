@@ -179,7 +179,17 @@ Spread SpreadArithmetic::scaled(const Spread& value, Term factor)
 {
     if (factor == 1)
         return value;
-    const Spread items = forEachItem(Operator::Multiply, value, {factor});
+    constexpr std::size_t mostKept = 256;
+    Spread items{product(value.constant, factor)};
+    if (value.ofItem) {
+        if (multiples_.size() > mostKept)
+            multiples_.clear();
+        const auto [entry, isNew] = multiples_.try_emplace({value.ofItem, factor});
+        if (isNew)
+            entry->second = forEachItem(Operator::Multiply, {0, nullptr, value.ofItem}, {factor});
+        items = {single(Operator::Add, items.constant, entry->second.constant), nullptr,
+                 entry->second.ofItem};
+    }
     return joined(forEachGroup(Operator::Multiply, groupPartOf(value), {factor}), items);
 }
 

@@ -126,6 +126,8 @@ private:
     std::multimap<std::uint64_t, Terms> termsByHash_;
     /// A loop asks for the same again in each turn.
     std::map<std::tuple<Operator, const Terms*, Term, const Terms*, Term>, Spread> known_;
+    /// Each entry holds the terms that it was made from, so that their address is not used again.
+    std::map<std::pair<std::shared_ptr<const Terms>, Term>, Spread> multiples_;
 };
 
 } // namespace clyde::frontend
