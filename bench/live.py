@@ -50,7 +50,8 @@ def slider_rows() -> Iterator[list[str | float]]:
         ratios: list[float] = []
         for mode in "ndebug", "debug":
             rounds = [in_window(launch, "slider", mode) for _ in range(3)]
-            ratios += (total([a / b for a, b in rounds]) for total in (statistics.median, max))
+            each = [own / bare for own, bare in rounds]
+            ratios += statistics.median(each), max(each)
         yield [kernel, statistics.median(bare for _, bare in rounds), *ratios]
 
 

@@ -47,7 +47,7 @@ def captured(project: str, device: str, folder: Path) -> list[Path]:
 
 
 def ratios_of(launch: Path, device: str) -> tuple[list[float], bool]:
-    """The plain run and build in ms, each followed by the modes' ratios; and whether it has a race."""
+    """The plain run and build in ms, each followed by its ratios; and whether it has a race."""
     builds = [f"build:{mode}" for mode in BUILDS]
     done = subprocess.run(
         [BUILD / "bench-kernel-times", launch, device, "0", "5", *RUNS, *builds],
@@ -66,8 +66,10 @@ def ratios_of(launch: Path, device: str) -> tuple[list[float], bool]:
 
 
 def summary(name: str, rows: list[list[float]]) -> Iterator[Row]:
-    for word, total in ("geometric mean", statistics.geometric_mean), ("worst", max):
-        cells: Row = [total(column) for column in zip(*rows)]
+    for word in "geometric mean", "worst":
+        cells: Row = [
+            max(e) if word == "worst" else statistics.geometric_mean(e) for e in zip(*rows)
+        ]
         cells[0] = cells[len(RUNS)] = ""
         yield [f"**{name}, {len(rows)}: {word}**", *cells]
 

@@ -24,6 +24,12 @@ private:
     std::optional<os::Channel> channel_;
 };
 
+Line& notices()
+{
+    static auto* const line = new Line;
+    return *line;
+}
+
 } // namespace
 
 void talk(const std::function<void(os::Channel&)>& exchange)
@@ -34,13 +40,22 @@ void talk(const std::function<void(os::Channel&)>& exchange)
 
 void tell(const protocol::LayerMessage& notice)
 {
-    static auto* const notices = new Line;
     try {
-        notices->use([&](os::Channel& channel) { protocol::sendMessage(channel, notice); });
+        notices().use([&](os::Channel& channel) { protocol::sendMessage(channel, notice); });
     } catch (const std::exception&) {
         // The program has outlived its check.
         return;
     }
+}
+
+protocol::PartEnded askAfterNotices(protocol::EndPart request)
+{
+    protocol::PartEnded reply;
+    notices().use([&](os::Channel& channel) {
+        protocol::sendMessage(channel, protocol::LayerMessage(request));
+        reply = protocol::receiveReply<protocol::PartEnded>(channel);
+    });
+    return reply;
 }
 
 void leaveOut(const std::string& kernel, const std::string& reason, const std::string& part)

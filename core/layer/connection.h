@@ -23,6 +23,9 @@ typename Request::Reply ask(Request request)
 /// When it returns, the notice is safe from a crash of this process.
 void tell(const protocol::LayerMessage& notice);
 
+/// Waits until all notices have been taken. Throws once `clyde check` has gone.
+protocol::PartEnded askAfterNotices(protocol::EndPart request);
+
 /// Says each thing once. With no `part`, the whole launch is left out.
 void leaveOut(const std::string& kernel, const std::string& reason, const std::string& part = {});
 

@@ -1,5 +1,7 @@
+#include "connection.h"
 #include "host/host_checks.h"
 #include "known_memory.h"
+#include "launch_watch.h"
 #include "os/files.h"
 #include "os/system.h"
 #include "protocol/codec.h"
@@ -72,6 +74,22 @@ const Layer& layer()
 }
 
 } // namespace clyde::layer
+
+/// For a test runner: the errors since the last call, as text that lasts until the next.
+extern "C" __attribute__((visibility("default"))) const char* clydeEndPart()
+{
+    using namespace clyde::layer;
+    static auto* const errors = new std::string;
+    if (theLayer == nullptr || !layer().settings.twins)
+        return "";
+    try {
+        LaunchWatch::get().endPart();
+        *errors = askAfterNotices({}).errors;
+    } catch (const std::exception& error) {
+        *errors = std::string("clyde: the launches could not be checked: ") + error.what();
+    }
+    return errors->c_str();
+}
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the header's are in C's style
 

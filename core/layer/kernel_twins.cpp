@@ -171,6 +171,11 @@ std::shared_ptr<Twin> KernelTwins::choose(const protocol::StepFacts& facts, bool
     protocol::TwinKind kind{true, isShortOfRoom_, hasForeignPointers};
     if (notesTouches)
         kind.touched = worthNoting(facts);
+    if (const unsigned part = parts_; std::exchange(part_, part) != part) {
+        const std::lock_guard suspecting(suspectsMutex_);
+        suspects_.clear();
+        launchesToPinpoint_ = 1;
+    }
     if (launchesToPinpoint_ > 0)
         if (auto twin = choosePinpointing(facts, kind, fits))
             return twin;

@@ -48,6 +48,9 @@ public:
     /// Makes the next few launches name both sides of the races in this object.
     void suspect(unsigned object);
 
+    /// Makes the next launch of every kernel name both sides of its races, as its first has.
+    static void startPart() { ++parts_; }
+
     const std::shared_ptr<TwinDevice> device;
     protocol::KernelOffer offer;
     bool allowsUnevenGroups = false;
@@ -83,6 +86,8 @@ private:
     /// The parameters whose footprints cannot be proved, once that has been asked.
     std::optional<std::set<unsigned>> unproved_;
     bool isShortOfRoom_ = false;
+    static inline std::atomic<unsigned> parts_ = 0;
+    unsigned part_ = 0;
     unsigned leanAsks_ = 0;
     unsigned leanBuilds_ = 0;
     Clock::time_point start_ = Clock::now();

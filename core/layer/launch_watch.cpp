@@ -163,7 +163,20 @@ void LaunchWatch::finish()
         return;
     const std::lock_guard lock(exitMutex_);
     hasExited_ = true;
-    const auto deadline = std::chrono::steady_clock::now() + 2s;
+    waitForAll(2s);
+}
+
+void LaunchWatch::endPart()
+{
+    waitForAll(600s);
+    KernelTwins::startPart();
+    if (const std::lock_guard lock(mutex_); retiredCount_ == arrivalCount_)
+        forgetToldFailures();
+}
+
+void LaunchWatch::waitForAll(std::chrono::seconds patience)
+{
+    const auto deadline = std::chrono::steady_clock::now() + patience;
     for (tick(false); retiredCount_ < arrivalCount_ && openUserEvents == 0 &&
                       std::chrono::steady_clock::now() < deadline;
          tick(false))

@@ -31,6 +31,9 @@ public:
     /// After a call that has waited; for all launches of `queue` up to `arrival`, if that is given.
     void afterWait(cl_command_queue queue = nullptr, std::uint64_t arrival = 0);
 
+    /// Waits for the launches so far, and has their failures told anew if they come again.
+    void endPart();
+
     /// While there is one, a launch that has not started may be waiting for it.
     std::atomic<int> openUserEvents = 0;
 
@@ -42,6 +45,7 @@ private:
     void run();
     void tick(bool isBusy);
     void finish();
+    void waitForAll(std::chrono::seconds patience);
     PendingLaunch* lastOf(cl_command_queue queue, std::uint64_t arrival);
     void collectEndedOf(Launches& launches);
     void retireEnded();

@@ -10,6 +10,13 @@ namespace {
 using Words = std::vector<std::uint64_t>;
 using Use = protocol::SiteRoom::Use;
 
+/// Those with a failure that has been told.
+std::vector<std::weak_ptr<Twin>>& failedTwins()
+{
+    static auto* const twins = new std::vector<std::weak_ptr<Twin>>;
+    return *twins;
+}
+
 std::uint32_t counterIn(const Words& words, std::size_t index)
 {
     return loadAs<std::uint32_t>(reinterpret_cast<const std::byte*>(words.data()) + 4 * index);
@@ -90,6 +97,10 @@ bool tellOfTwin(Twin& twin, const std::vector<const PendingLaunch*>& launches,
         }
         if (notice.sites.empty() && notice.results.empty())
             continue;
+        if (twin.told.empty() && !notice.sites.empty()) {
+            std::erase_if(failedTwins(), [](const auto& other) { return other.expired(); });
+            failedTwins().push_back(launch->twin);
+        }
         for (const unsigned site : notice.sites)
             twin.told[site] = countOf(*words, site);
         notice.launch = launch->seen();
@@ -155,6 +166,16 @@ bool tellFailures(std::span<const PendingLaunch> launches, std::chrono::millisec
     return std::ranges::all_of(ofTwins, [&](const auto& entry) {
         return tellOfTwin(*entry.first, entry.second, patience);
     });
+}
+
+void forgetToldFailures()
+{
+    for (const std::weak_ptr<Twin>& failed : std::exchange(failedTwins(), {})) {
+        if (const std::shared_ptr<Twin> twin = failed.lock(); twin && twin->log) {
+            twin->log->clear(twin->offer.headerWords);
+            twin->told.clear();
+        }
+    }
 }
 
 } // namespace clyde::layer

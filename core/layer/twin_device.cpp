@@ -125,6 +125,17 @@ DeviceWords::read(std::size_t count, std::chrono::milliseconds patience) const
     return std::move(*words);
 }
 
+void DeviceWords::clear(std::size_t count) const
+{
+    const std::vector<std::uint64_t> zeros(count);
+    if (inHost_ != nullptr)
+        std::ranges::copy(zeros, inHost_);
+    else
+        require(driver.clEnqueueWriteBuffer(device_->queue(), memory(), CL_TRUE, 0, count * 8,
+                                            zeros.data(), 0, nullptr, nullptr),
+                "to clear the checks' log");
+}
+
 std::shared_ptr<TwinDevice> TwinDevice::of(cl_context context, cl_device_id handle)
 {
     static std::mutex mutex;

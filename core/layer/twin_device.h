@@ -19,6 +19,8 @@ public:
     /// The first `count`; nothing if the device does not give them in time.
     std::optional<std::vector<std::uint64_t>> read(std::size_t count,
                                                    std::chrono::milliseconds patience) const;
+    /// Zeroes the first `count`, while no kernel that writes them is running.
+    void clear(std::size_t count) const;
 
 private:
     std::shared_ptr<TwinDevice> device_;

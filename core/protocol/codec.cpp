@@ -46,6 +46,7 @@ CLYDE_MESSAGE(LayerMessage)
 CLYDE_MESSAGE(Answer<KernelOffer>)
 CLYDE_MESSAGE(Answer<TwinOffer>)
 CLYDE_MESSAGE(Answer<BuildPrepared>)
+CLYDE_MESSAGE(Answer<PartEnded>)
 CLYDE_MESSAGE(Answer<std::set<unsigned>>)
 CLYDE_MESSAGE(Answer<Footprints>)
 

@@ -161,9 +161,20 @@ struct StillCompiling {
     std::string kernel;
 };
 
+struct PartEnded {
+    /// The errors of this process since it last asked, as text; empty if there are none.
+    std::string errors;
+};
+
+/// A part of the program, such as one test, is over. It goes with the notices, so that it comes
+/// after them.
+struct EndPart {
+    using Reply = PartEnded;
+};
+
 using LayerMessage =
     std::variant<DescribeKernel, AskTwin, PrepareBuild, BuildEnded, TwinInUse, LeftOut, Failed,
                  FailedAgain, StillRunning, LaunchEnded, StillCompiling, Mistake, WentOn, Leak,
-                 Unordered, Touched, AskUnproved, AskFootprints, Timed>;
+                 Unordered, Touched, AskUnproved, AskFootprints, Timed, EndPart>;
 
 } // namespace clyde::protocol

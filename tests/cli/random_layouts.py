@@ -1,8 +1,8 @@
 """Generates kernels in which each object's accesses nearly always fit together, but not quite.
 
 They have what a rehearsal must get right: groups that go different ways, indices that mix a group's
-id with a local one, branches on data, and barriers. Nobody knows their answers, but whatever a proof
-leaves out must make no difference. No branch or index depends on memory that the kernel writes.
+id with a local one, branches on data, and barriers. Nobody knows their answers, but whatever a
+proof leaves out must make no difference. No branch or index depends on memory that they write.
 """
 
 import random
@@ -29,11 +29,11 @@ class Kernel:
         self.counters = []
         tiles = ", ".join(f"{name}[{self.length[name]}]" for name in "stu")
         self.lines = [
-            f"void {name}_put(global int* p, int i, int v, int skips) {{ if (skips) return; p[i] = v; }}",
+            f"void {name}_put(global int* p, int i, int v, int no) {{ if (no) return; p[i] = v; }}",
             f"int {name}_cap(int v, int top) {{ for (;; v -= 2) if (v < top) return v; }}",
             f"void {name}_set(int* p, int i, int v) {{ p[i] = v; }}",
-            f"kernel void {name}(global const int* in, global int* a, global int* b, global int* c,",
-            "global int* out, int w, int2 shape) {",
+            f"kernel void {name}(global const int* in, global int* a, global int* b,",
+            "global int* c, global int* out, int w, int2 shape) {",
             f"local int {tiles}; int own[{OWN}], sum = 0, k = 0;",
             f"int x = get_global_id(0) - {self.offset}, y = get_global_id(1);",
             "int l = get_local_id(1) * get_local_size(0) + get_local_id(0);",

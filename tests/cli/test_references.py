@@ -13,7 +13,8 @@ kernel void plain(global const float* a, global const float* b, global float* c,
         sum += a[y * k + i] * b[i * w + x];
     c[y * w + x] = sum;
 }
-kernel void rows(global const float* left, global const float* right, global float* out, int depth) {
+kernel void rows(global const float* left, global const float* right, global float* out,
+                 int depth) {
     int y = get_global_id(0);
     for (int x = 0; x < WIDTH; x++) {
         float sum = 0;
@@ -66,7 +67,7 @@ class References(FolderTest):
                 self.assertGreater(mismatch["largest_ulps"], 1e6)
                 y, x = divmod(mismatch["worst_element"], 8)
                 [writer] = finding["related"]
-                self.assertEqual(writer["line"], 24)
+                self.assertEqual(writer["line"], 25)
                 self.assertIn(f"work-item ({x}, {y})", writer["message"])
 
     def test_an_element_that_nobody_writes_is_called_that(self):
@@ -115,7 +116,8 @@ class References(FolderTest):
         self.write(
             "k.cl",
             "#define STEP(name, e) kernel void name(global const int* a, global int* b) "
-            "{ int i = get_global_id(0); b[i] = e; }\nSTEP(sum, a[i] + a[i])\nSTEP(shift, a[i] << 1)",
+            "{ int i = get_global_id(0); b[i] = e; }\n"
+            "STEP(sum, a[i] + a[i])\nSTEP(shift, a[i] << 1)",
         )
         for reference in 'kernel = "shift"', 'numpy = "a * 2 ** 9"':
             self.write(
@@ -134,7 +136,8 @@ class TablesForTheWindow(FolderTest):
         self.write("k.toml", LAUNCH + tables)
         document = self.report("run", "k.toml", "--save-launch", "saved.toml")
         self.assertEqual(document["status"], "ok")
-        return [f["message"] for f in document["findings"]], (self.folder / "saved.toml").read_text()
+        saved = (self.folder / "saved.toml").read_text()
+        return [f["message"] for f in document["findings"]], saved
 
     def test_they_are_saved_as_they_were(self):
         tables = (

@@ -5,11 +5,18 @@
 // Each returns the exit status: 0 ran and found no error, 1 found one, 2 could not run.
 namespace clyde {
 
+class Session;
+struct Report;
+
 enum class Output { Text, Json };
+
+/// Does what the command asks, and prints nothing.
+Report runOnce(Session& session, const RunCommand& command);
 
 int execute(const DevicesCommand& command, Output output);
 int execute(const DoctorCommand& command, Output output);
 int execute(const RunCommand& command, Output output);
+int execute(const ServeCommand& command, Output output);
 int execute(const TestCommand& command, Output output);
 /// Returns only by refusing.
 int execute(const WindowCommand& command, Output output);

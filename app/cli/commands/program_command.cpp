@@ -80,6 +80,7 @@ CheckRequest checkRequestOf(Session& session, const ProgramCommand& command, Out
         .buildTimeLimit = command.buildTimeLimit,
         .sourceRoots = command.sourceRoots,
         .isStrict = command.isStrict,
+        .textOf = findingText,
         .onNotice = [](const std::string& text) { fmt::print(stderr, "clyde: {}\n", text); }};
     request.filter = request.capture.filter;
     if (command.launches.empty())

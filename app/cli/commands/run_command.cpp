@@ -18,7 +18,6 @@
 #include <thread>
 
 namespace clyde {
-namespace {
 
 using Verb = RunCommand::Verb;
 
@@ -26,10 +25,13 @@ Report runOnce(Session& session, const RunCommand& command)
 {
     LoadedLaunch loaded = loadLaunch(command.file, command.flags);
     Launch& launch = loaded.launch;
+    if (command.sourceText)
+        launch.unsavedText[launch.source] = *command.sourceText;
     ProgressLine progress;
     RunOptions options{.download = command.print,
+                       .downloadsAll = command.isServed && command.verb != Verb::Tune,
                        .repeat = command.repeat,
-                       .staysWarm = command.watches,
+                       .staysWarm = command.watches || command.isServed,
                        .usesProofs = command.usesProofs,
                        .onProgress = progress.sink()};
     Bindings saves;
@@ -76,6 +78,8 @@ Report runOnce(Session& session, const RunCommand& command)
             report, [&] { saveDataFile(save.text, save.name, *report.buffer(save.name)->after); });
     return report;
 }
+
+namespace {
 
 using Stamps = std::map<std::string, std::string>;
 

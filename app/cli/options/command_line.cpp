@@ -419,6 +419,7 @@ Command parseCommandLine(std::vector<std::string> words)
     addTestCommand(app, test);
     ProgramCommand program;
     addProgramCommands(app, program);
+    app.add_subcommand("serve")->group("");
     // All that follows is the program's own, whatever it looks like.
     if (const auto mark = std::ranges::find(words, "--");
         mark != words.end() && (words[0] == "capture" || words[0] == "check")) {
@@ -432,6 +433,8 @@ Command parseCommandLine(std::vector<std::string> words)
         return devices;
     if (app.got_subcommand("doctor"))
         return DoctorCommand();
+    if (app.got_subcommand("serve"))
+        return ServeCommand();
     if (app.got_subcommand("test"))
         return test;
     if (app.got_subcommand("capture") || app.got_subcommand("check"))

@@ -103,7 +103,14 @@ struct RunCommand {
     unsigned ulps = 0;
     bool watches = false;
     bool usesProofs = true;
+    /// It comes from `serve`, which keeps its session and hands every buffer on.
+    bool isServed = false;
+    /// Stands in for the contents of `file`.
+    std::optional<std::string> sourceText;
 };
+
+/// Runs the Python package's commands in one session.
+struct ServeCommand {};
 
 struct TestCommand {
     std::vector<std::string> paths;
@@ -146,7 +153,7 @@ struct WindowCommand {
 struct FinishedCommand {};
 
 using Command = std::variant<WindowCommand, DevicesCommand, DoctorCommand, RunCommand, TestCommand,
-                             ProgramCommand, ProfileProgramCommand, FinishedCommand>;
+                             ProgramCommand, ProfileProgramCommand, ServeCommand, FinishedCommand>;
 
 /// Refuses a mistake, and points at `--help`.
 Command parseCommandLine(std::vector<std::string> words);

@@ -98,7 +98,7 @@ __CLYDE_INLINE uint __clyde_touch_near(__local uint* word, uint stamp, uint mode
         uint old = *word;
         // Only where nothing in the object can race does a write come here.
         if (mode & __CLYDE_SETS)
-            *word = __CLYDE_NEAR_IS_SET;
+            *(volatile __local uint*)word = __CLYDE_NEAR_IS_SET;
         return old & __CLYDE_NEAR_IS_SET ? __CLYDE_WAS_SET : __CLYDE_UNSET;
     }
     uint kind = __clyde_kind_in_group(mode);

@@ -15,10 +15,17 @@ __CLYDE_INLINE ulong __clyde_traced_local_id(__private __clyde_looks* look, uint
     return look->asked[Ask_X + axis] - get_group_id(axis) * __CLYDE_FULL_SIZE(axis);
 }
 
+// A short kernel on a GPU has time for only a few more instructions. PoCL miscompiles this branch
+// where a barrier follows it.
+__CLYDE_INLINE bool __clyde_is_far_from_trace(__private __clyde_looks* look)
+{
+    return __CLYDE_MAY_BRANCH_EARLY &&
+           !__CLYDE_UNLIKELY((uint)__clyde_traced_local_id(look, 0) < (uint)__CLYDE_FULL_SIZE(0));
+}
+
 __CLYDE_INLINE int __clyde_is_traced_group(__private __clyde_looks* look)
 {
-    // A short kernel has time for only a few more instructions.
-    if (!__CLYDE_UNLIKELY((uint)__clyde_traced_local_id(look, 0) < (uint)__CLYDE_FULL_SIZE(0)))
+    if (__clyde_is_far_from_trace(look))
         return 0;
     int is_it = look->asked[Ask_Which] != ULONG_MAX;
     for (uint axis = 0; axis < 3; axis++)
@@ -29,9 +36,9 @@ __CLYDE_INLINE int __clyde_is_traced_group(__private __clyde_looks* look)
 // A step that repeats goes on where its last launch ended.
 __CLYDE_INLINE void __clyde_begin_trace(__private __clyde_looks* look)
 {
-    if (!__clyde_is_traced_group(look))
+    if (__clyde_is_far_from_trace(look))
         return;
-    look->is_traced = 1;
+    look->is_traced = __clyde_is_traced_group(look);
     for (uint axis = 0; axis < 3; axis++)
         look->is_traced &= __clyde_traced_local_id(look, axis) == get_local_id(axis);
     if (look->is_traced) {

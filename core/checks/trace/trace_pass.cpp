@@ -501,6 +501,9 @@ void instrument<Pass::Trace>(Rewriting& rewriting)
     };
     rewriting.afterLastPass = [&rewriting, table] {
         rewriting.defineOnDevice("EVENTS_START", table->firstEvent);
+        rewriting.defineOnDevice("MAY_BRANCH_EARLY",
+                                 rewriting.request.target.driver.dislikesConditionalBarriers ? 0
+                                                                                             : 1);
         rewriting.defineOnDevice("MOST_STEPS", trace_log::mostStatements);
         rewriting.defineOnDevice("EVENT_WORDS", trace_log::eventWords);
         rewriting.addDeviceCode(

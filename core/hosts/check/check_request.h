@@ -24,6 +24,8 @@ struct CheckRequest {
     // Called from any thread, but one at a time.
     /// For each site, when it is first found. The report has the finding's step and sources.
     std::function<void(const Report&, const Finding&)> onFinding;
+    /// The same finding in words, for a program that asks for the errors of its parts.
+    std::function<std::string(const Report&, const Finding&)> textOf;
     /// What the check is waiting for.
     std::function<void(const std::string&)> onNotice;
 

@@ -109,6 +109,12 @@ public:
     void operator()(const protocol::Touched& notice) { unordered_.take(notice); }
     void operator()(const protocol::Timed& /*notice*/) {}
 
+    void operator()(const protocol::EndPart& /*request*/)
+    {
+        races_.finish();
+        protocol::sendReply(channel_, protocol::PartEnded{context_.findings.takeRecentErrors()});
+    }
+
     void finish()
     {
         races_.finish();

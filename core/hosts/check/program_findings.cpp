@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <utility>
 
 namespace clyde {
 
@@ -45,7 +46,9 @@ std::size_t ProgramFindings::add(Finding finding, Fate fate, const StepReport& s
             known->first.count += finding.count;
             known->first.countIsExact = known->first.countIsExact && finding.countIsExact;
         }
-        return static_cast<std::size_t>(known - findings_.begin());
+        const auto number = static_cast<std::size_t>(known - findings_.begin());
+        noteRecent(number, std::move(finding), step);
+        return number;
     }
     if (!stepNumber && hasStep) {
         stepNumber = static_cast<unsigned>(whole_.steps.size());
@@ -59,8 +62,33 @@ std::size_t ProgramFindings::add(Finding finding, Fate fate, const StepReport& s
     }
     if (fate == Fate::Shown && request_.onFinding)
         request_.onFinding(whole_, finding);
-    findings_.emplace_back(std::move(finding), fate);
+    findings_.emplace_back(finding, fate);
+    noteRecent(findings_.size() - 1, std::move(finding), step);
     return findings_.size() - 1;
+}
+
+void ProgramFindings::noteRecent(std::size_t number, Finding finding, const StepReport& step)
+{
+    auto& recent = recentErrors_[std::this_thread::get_id()];
+    if (findings_[number].second != Fate::Shown || finding.severity != Severity::Error ||
+        !request_.textOf || recent.contains(number))
+        return;
+    Report report;
+    report.steps = {step};
+    if (const auto source = whole_.program.sources.find(finding.where.file);
+        source != whole_.program.sources.end())
+        report.program.sources.insert(*source);
+    finding.step = findings_[number].first.step ? std::optional(0U) : std::nullopt;
+    recent[number] = request_.textOf(report, finding);
+}
+
+std::string ProgramFindings::takeRecentErrors()
+{
+    const std::lock_guard lock(mutex_);
+    std::string text;
+    for (const auto& [number, error] : std::exchange(recentErrors_[std::this_thread::get_id()], {}))
+        text += error;
+    return text;
 }
 
 std::optional<std::size_t> ProgramFindings::add(Report launch,

@@ -4,6 +4,7 @@
 #include "hosts/check/source_origins.h"
 
 #include <mutex>
+#include <thread>
 
 namespace clyde {
 
@@ -24,6 +25,9 @@ public:
                   const std::string& part = {});
     void notify(const std::string& text);
 
+    /// The errors that this thread has added since its last call, once for each site.
+    std::string takeRecentErrors();
+
     /// Its steps are the launches in which something was first found.
     Report report() const;
     bool hasLeftOut() const { return hasLeftOut_; }
@@ -34,6 +38,7 @@ private:
     std::size_t add(Finding finding, Fate fate, const StepReport& step,
                     std::optional<unsigned>& stepNumber);
     void addUnchecked(const Note& note);
+    void noteRecent(std::size_t number, Finding finding, const StepReport& step);
 
     const CheckRequest& request_;
     mutable std::mutex mutex_;
@@ -44,6 +49,8 @@ private:
     std::vector<std::pair<Finding, Fate>> findings_;
     std::set<Note> notesSeen_;
     bool hasLeftOut_ = false;
+    /// Each process's notices have a thread of their own.
+    std::map<std::thread::id, std::map<std::size_t, std::string>> recentErrors_;
 };
 
 /// Whether the two stand for one site.

@@ -70,6 +70,7 @@ void TwinRaces::suspect(const protocol::SeenLaunch& launch, SiteFailures failure
 
 void TwinRaces::finish()
 {
+    explained_.clear();
     for (const auto& [launch, failures] : std::exchange(suspicions_, {})) {
         const SiteTable& table = context_.source.twin(launch.twin).table;
         const ShadowTable shadow = shadowOf(table);
