@@ -181,6 +181,10 @@ def seconds_of(command: Command) -> float:
     return time.perf_counter() - start
 
 
+def measure_python(device: str) -> None:
+    subprocess.run([sys.executable, HERE / "python_calls.py", device], check=True)
+
+
 def measure_window(_device: str) -> None:
     script: Command = [sys.executable, HERE / "pyopencl_saxpy.py"]
     window: Command = ["xvfb-run", "-a", BUILD / "bench-window-times", HERE / "saxpy.toml", "9"]
@@ -414,6 +418,7 @@ PARTS: dict[str, Callable[[str], None]] = {
     "tuning": measure_tuning,
     "frames": measure_frames,
     "live": measure_live,
+    "python": measure_python,
     "window": measure_window,
     "editor": measure_editor,
     "files": measure_files,

@@ -25,6 +25,12 @@ install(FILES ${PROJECT_BINARY_DIR}/clyde.1.gz DESTINATION ${CMAKE_INSTALL_MANDI
 install(FILES ${desktop}/completion.bash DESTINATION ${share}/bash-completion/completions
         RENAME clyde COMPONENT cli)
 install(FILES resources/device/clyde.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} COMPONENT cli)
+include(CMakePackageConfigHelpers)
+configure_package_config_file(cmake/ClydeConfig.cmake.in package/ClydeConfig.cmake
+    INSTALL_DESTINATION ${share}/cmake/Clyde PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
+write_basic_package_version_file(package/ClydeConfigVersion.cmake COMPATIBILITY AnyNewerVersion
+    ARCH_INDEPENDENT)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${share}/cmake/Clyde COMPONENT cli)
 install(DIRECTORY kernels/ DESTINATION ${share}/clyde/examples COMPONENT cli)
 install(DIRECTORY docs/ DESTINATION ${share}/doc/clyde COMPONENT cli)
 install(FILES LICENSE DESTINATION ${share}/doc/clyde RENAME copyright COMPONENT cli)

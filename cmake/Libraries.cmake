@@ -36,7 +36,7 @@ if(NOT CLYDE_HAS_CODECS)
 endif()
 
 find_path(CLYDE_LLVM_DIR include/clang/AST/Expr.h
-          PATHS /usr/lib/llvm-16 /usr/lib/llvm-19 /usr/lib/llvm-18 /usr/lib/llvm-17 /usr
+          PATHS /usr/lib/llvm-16 /usr/lib/llvm-17 /usr/lib/llvm-18 /usr/lib/llvm-19 /usr
           NO_DEFAULT_PATH REQUIRED DOC "Where Clang's libraries and headers are")
 find_library(CLANG_CPP_LIBRARY clang-cpp PATHS ${CLYDE_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
 find_library(LLVM_LIBRARY LLVM PATHS ${CLYDE_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)

@@ -1,6 +1,7 @@
 add_compile_definitions(CLYDE_VERSION="${PROJECT_VERSION}")
 add_subdirectory(options)
 add_subdirectory(reports)
+add_subdirectory(lsp)
 add_subdirectory(commands)
 
 add_executable(clyde main.cpp)

@@ -45,12 +45,22 @@ public:
     const protocol::JournalPaths paths;
 };
 
+void appendToVariable(os::Environment& environment, const char* variable, const std::string& item)
+{
+    const std::string before = os::environmentVariable(variable);
+    environment[variable] = before.empty() ? item : before + ":" + item;
+}
+
 os::Environment layerEnvironment(const protocol::JournalPaths& paths)
 {
     const std::string layers = os::environmentVariable("OPENCL_LAYERS");
-    return {{"OPENCL_LAYERS",
-             os::helperFile("libclyde-capture.so") + (layers.empty() ? "" : ":" + layers)},
-            {protocol::captureVariable, paths.capture}};
+    os::Environment environment{{"OPENCL_LAYERS", os::helperFile("libclyde-capture.so") +
+                                                      (layers.empty() ? "" : ":" + layers)},
+                                {protocol::captureVariable, paths.capture}};
+    // The archive brings a loader, since that of an older system has no layers.
+    if (const std::string loader = os::programBeside("opencl-loader"); fs::exists(loader))
+        appendToVariable(environment, "LD_LIBRARY_PATH", loader);
+    return environment;
 }
 
 /// A cache that was filled without Clyde holds binaries whose source it cannot know. These are left
@@ -68,13 +78,9 @@ void preloadLayer(os::Spawn& program)
     const std::string layer = os::helperFile("libclyde-capture.so");
     if (layer.find_first_of(" :") != std::string::npos)
         return;
-    const auto append = [&](const char* variable, const std::string& item) {
-        const std::string before = os::environmentVariable(variable);
-        program.environment[variable] = before.empty() ? item : before + ":" + item;
-    };
-    append("LD_PRELOAD", layer);
+    appendToVariable(program.environment, "LD_PRELOAD", layer);
     // AddressSanitizer would refuse to start behind it.
-    append("ASAN_OPTIONS", "verify_asan_link_order=0");
+    appendToVariable(program.environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
 os::Ending runProgram(const CaptureRequest& request, const protocol::JournalPaths& paths)

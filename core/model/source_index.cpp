@@ -49,6 +49,20 @@ std::vector<const Declaration*> SourceIndex::visibleAt(const Location& where) co
     return visible;
 }
 
+std::vector<const Declaration*> SourceIndex::outlineOf(const std::string& file) const
+{
+    std::vector<const Declaration*> own;
+    for (const Declaration& declaration : declarations)
+        if (!file.empty() && declaration.where.file == file &&
+            declaration.kind != Declaration::Kind::Field &&
+            (declaration.lastLine == 0 || declaration.kind == Declaration::Kind::Function))
+            own.push_back(&declaration);
+    std::ranges::stable_sort(own, {}, &Declaration::where);
+    const auto repeats = std::ranges::unique(own, {}, &Declaration::where);
+    own.erase(repeats.begin(), repeats.end());
+    return own;
+}
+
 std::vector<std::string> SourceIndex::membersOf(const Declaration* owner) const
 {
     for (const ScalarInfo& scalar : allScalars()) {

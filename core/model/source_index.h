@@ -20,9 +20,23 @@ struct Declaration {
     unsigned lastLine = 0;
     /// The struct or vector type that it is, points to or is an array of; and a field's own struct.
     std::string compound;
+    /// Of a kernel's parameter, the kernel's name.
     std::string owner;
+    bool isKernel = false;
+    /// The first and last line of all of it, such as a function with its body.
+    std::array<unsigned, 2> lines{};
 };
 
+/// Puts `text` in the place of what stands between two places of one file.
+struct TextEdit {
+    unsigned line = 0;
+    unsigned column = 0;
+    unsigned endLine = 0;
+    unsigned endColumn = 0;
+    std::string text;
+};
+
+/// One in the body of a macro stands there, once for each use of the macro.
 struct Occurrence {
     unsigned line = 0;
     unsigned column = 0;
@@ -46,6 +60,8 @@ struct SourceIndex {
     const Declaration* find(const Location& where, std::string_view name) const;
     /// Without fields.
     std::vector<const Declaration*> visibleAt(const Location& where) const;
+    /// What is declared in `file` outside all functions and structs, in its order.
+    std::vector<const Declaration*> outlineOf(const std::string& file) const;
     /// The fields or lanes that may follow `owner.`; all fields if that is null.
     std::vector<std::string> membersOf(const Declaration* owner) const;
 };

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <link.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <thread>
 #include <unistd.h>
 
@@ -59,7 +60,8 @@ int processId()
 
 int threadId()
 {
-    return gettid();
+    // glibc has a function for it only from 2.30.
+    return static_cast<int>(syscall(SYS_gettid));
 }
 
 bool isMapped(const void* start, std::size_t size)

@@ -49,7 +49,7 @@ struct Analyse {
     bool debug = true;
     unsigned addressBits = 64;
     DeviceMacros deviceMacros;
-    /// For the editor: only `macrosToAsk`, `findings` and the names of `sources` are wanted.
+    /// For the editor: only `macrosToAsk`, `findings`, `kernels` and `sources` are wanted.
     bool onlyDiagnoses = false;
 };
 
@@ -309,6 +309,16 @@ struct ListBuiltins {
     using Reply = Builtins;
 };
 
+/// Needs no program.
+struct Format {
+    using Reply = std::vector<TextEdit>;
+    /// The nearest `.clang-format` is looked for from here.
+    std::string path;
+    std::string text;
+    /// The first and the last, if not all of them.
+    std::optional<std::array<unsigned, 2>> lines;
+};
+
 struct Disassembly {
     /// Empty if the binary holds no code that can be shown.
     std::string text;
@@ -328,8 +338,8 @@ struct NameFrame {
     std::uint64_t address = 0;
 };
 
-using FrontendRequest =
-    std::variant<Analyse, Rewrite, WidenFacts, MeasureExtents, FindFootprints, FindDivergence,
-                 LocateLog, LocatePlaces, IndexSource, ListBuiltins, Disassemble, NameFrame>;
+using FrontendRequest = std::variant<Analyse, Rewrite, WidenFacts, MeasureExtents, FindFootprints,
+                                     FindDivergence, LocateLog, LocatePlaces, IndexSource,
+                                     ListBuiltins, Format, Disassemble, NameFrame>;
 
 } // namespace clyde::protocol

@@ -2,9 +2,28 @@
 
 import gzip
 import os
+import re
 import subprocess
 
-from support import BUILD, FolderTest
+from support import BUILD, DEVICE, ROOT, FolderTest
+
+PROJECT = """\
+cmake_minimum_required(VERSION 3.15)
+project(User C)
+find_package(Clyde 0.1 REQUIRED)
+enable_testing()
+add_executable(faulty "${CASES}/programs/late_batch.c")
+add_executable(fixed "${CASES}/programs/late_batch.c" header.c)
+target_compile_definitions(fixed PRIVATE FIXED)
+target_link_libraries(faulty OpenCL)
+target_link_libraries(fixed OpenCL Clyde::header)
+clyde_add_test(NAME faulty COMMAND faulty)
+clyde_add_test(NAME fixed COMMAND fixed "two words" CHECKS bounds races)
+clyde_add_test(NAME failing COMMAND sh -c "$<TARGET_FILE:fixed> && false")
+clyde_add_test(NAME known COMMAND faulty BASELINE known.json)
+clyde_add_test(NAME launch LAUNCHES "my kernels")
+clyde_add_test(NAME racing LAUNCHES "my kernels/k.toml" CHECKS races)
+"""
 
 
 class InstallTest(FolderTest):
@@ -19,9 +38,7 @@ class InstallTest(FolderTest):
             "1 passed",
             self.output("./clyde", "test", prefix / "share/clyde/examples/blur.toml", "-d", "cpu"),
         )
-        self.output(
-            "./clyde", "capture", "-o", "out", "--", BUILD / "bench-bare-program", "cpu"
-        )
+        self.output("./clyde", "capture", "-o", "out", "--", BUILD / "bench-bare-program", "cpu")
         self.assertTrue((self.folder / "out/001-multiply.toml").exists())
         page = gzip.decompress((prefix / "share/man/man1/clyde.1.gz").read_bytes()).decode()
         self.assertIn(".SH CLYDE CAPTURE", page)
@@ -37,6 +54,27 @@ class InstallTest(FolderTest):
                 "bash", "-c", script, prefix / "share/bash-completion/completions/clyde"
             )
             self.assertEqual(sorted(offered.split()), choices.split())
+
+    def test_a_cmake_project_runs_its_launches_and_programs_under_ctest(self):
+        self.output("cmake", "--install", BUILD, "--prefix", "pre fix", "--component", "cli")
+        self.write("CMakeLists.txt", PROJECT)
+        self.write("header.c", '#if !__has_include("clyde.h")\n#error no header\n#endif\n')
+        self.write("my kernels/k.cl", "kernel void k(global int* o) { *o = get_global_id(0); }")
+        self.write("my kernels/k.toml", 'format = 1\nsource = "k.cl"\n[[step]]\nglobal = [4]\n')
+        settings = [f"-DCMAKE_PREFIX_PATH={self.folder}/pre fix", f"-DCLYDE_TEST_DEVICE={DEVICE}"]
+        self.output("cmake", "-B", "b", "-G", "Ninja", f"-DCASES={ROOT}/tests/cases", *settings)
+        self.output("cmake", "--build", "b")
+        self.output(
+            "sh", "-c", "'pre fix/bin/clyde' check --save-baseline known.json -- b/faulty 2>&1; :"
+        )
+        results = self.output("sh", "-c", "ctest --test-dir b -L clyde 2>&1; :")
+        self.assertEqual(
+            dict(re.findall(r"#\d: (\w+) \W+(\w+)", results)),
+            {
+                **dict.fromkeys(("fixed", "known", "launch"), "Passed"),
+                **dict.fromkeys(("faulty", "failing", "racing"), "Failed"),
+            },
+        )
 
     def test_only_the_windows_package_needs_qt(self):
         self.output("cpack", "--config", BUILD / "CPackConfig.cmake")

@@ -1,1 +1,1 @@
-clyde_library(USES ui/jobs ui/style)
+clyde_library(USES language ui/jobs ui/style)

@@ -31,18 +31,14 @@ void CodeAssistant::colorBuiltins()
     editor_.SendScintilla(Sci::SCI_SETKEYWORDS, OpenClLexer::builtinSet, names.c_str());
 }
 
-void CodeAssistant::addSquiggle(const Location& where, Severity severity,
-                                const std::string& message)
+void CodeAssistant::addSquiggle(const CodeText& text, const Finding& finding)
 {
-    long start = editor_.positionOf(where.line, where.column);
-    // A missing `;` is pointed at beyond the line's end.
-    if (start == editor_.positionOf(where.line, UINT16_MAX) && start > 0)
-        start = editor_.SendScintilla(Sci::SCI_POSITIONBEFORE, start);
-    const CodeView::Word word = editor_.wordAt(start);
-    const long end = std::max(word.start + std::ssize(word.text),
-                              editor_.SendScintilla(Sci::SCI_POSITIONAFTER, start));
+    const auto span = text.spanAt(finding.where.line, finding.where.column);
+    const auto start = static_cast<long>(span.first);
+    const auto end = static_cast<long>(std::max(span.second, span.first + 1));
+    const std::string message(trim(finding.message + "\n" + finding.advice));
     const auto kind =
-        severity == Severity::Error ? CodeView::ErrorSquiggle : CodeView::WarningSquiggle;
+        finding.severity == Severity::Error ? CodeView::ErrorSquiggle : CodeView::WarningSquiggle;
     const long known = editor_.SendScintilla(Sci::SCI_INDICATORVALUEAT, kind, start);
     messages_.push_back(
         (known > 0 ? messages_.at(static_cast<std::size_t>(known - 1)) + "\n" : "") + message);
@@ -51,28 +47,17 @@ void CodeAssistant::addSquiggle(const Location& where, Severity severity,
 
 void CodeAssistant::showDiagnosis()
 {
-    const std::string name = language_.nameOf(editor_.path());
-    if (name.empty())
+    if (language_.nameOf(editor_.path()).empty())
         return;
     messages_.clear();
     editor_.clearIndicator(CodeView::ErrorSquiggle);
     editor_.clearIndicator(CodeView::WarningSquiggle);
-    for (const Finding& finding : language_.diagnosis().findings) {
-        if (finding.where.file == name)
-            addSquiggle(finding.where, finding.severity,
-                        std::string(trim(finding.message + "\n" + finding.advice)));
-    }
-    // An error in a header would be out of sight, so it also marks the line that includes it.
-    const auto own = language_.index().files.find(name);
-    if (own == language_.index().files.end())
+    if (language_.diagnosis().findings.empty())
         return;
-    for (const auto& [line, header] : own->second.includes)
-        for (const Finding& finding : language_.diagnosis().findings)
-            if (finding.where.file == header && finding.severity == Severity::Error &&
-                editor_.text(static_cast<int>(line) - 1).contains("include"))
-                addSquiggle({name, line, 2}, finding.severity,
-                            "On its line " + std::to_string(finding.where.line) + ": " +
-                                finding.message);
+    const CodeText text(editor_.utf8());
+    for (const Finding& finding :
+         language_.assistance(editor_.path(), text).ownFindings(language_.diagnosis().findings))
+        addSquiggle(text, finding);
 }
 
 void CodeAssistant::dimSkippedLines()
@@ -88,12 +73,6 @@ void CodeAssistant::dimSkippedLines()
                                   editor_.positionOf(last, UINT32_MAX));
 }
 
-Location CodeAssistant::locationOf(long position) const
-{
-    const auto [line, column] = editor_.placeOf(position);
-    return {language_.nameOf(editor_.path()), line, column};
-}
-
 std::string CodeAssistant::descriptionAt(long position) const
 {
     std::vector<std::string> lines;
@@ -101,24 +80,18 @@ std::string CodeAssistant::descriptionAt(long position) const
         if (const long value = editor_.SendScintilla(Sci::SCI_INDICATORVALUEAT, kind, position);
             value > 0)
             lines.push_back(messages_.at(static_cast<std::size_t>(value - 1)));
-    const CodeView::Word word = editor_.wordAt(position);
-    const auto builtin = language_.builtins().find(word.text);
-    // Clyde's own macros are declared in no file.
-    if (const Declaration* declaration = language_.index().find(locationOf(word.start), word.text);
-        declaration != nullptr &&
-        (declaration->where.line > 0 || builtin == language_.builtins().end())) {
-        if (const QString value = editor_.valueOf(*declaration); !value.isEmpty())
-            lines.push_back(word.text + " = " + value.toStdString());
-        lines.push_back(declaration->text);
-    } else if (builtin != language_.builtins().end()) {
-        const std::vector<std::string>& signatures = builtin->second.signatures;
-        if (!builtin->second.description.empty())
-            lines.push_back(builtin->second.description);
-        lines.insert(lines.end(), signatures.begin(),
-                     signatures.begin() + std::min<std::ptrdiff_t>(std::ssize(signatures), 4));
-        if (signatures.size() > 4)
-            lines.push_back("and " + counted(signatures.size() - 4, "other form"));
-    }
+    const CodeText text(editor_.utf8());
+    const auto [declaration, sentence, forms, otherForms] =
+        language_.assistance(editor_.path(), text)
+            .descriptionAt(static_cast<std::size_t>(position));
+    if (const QString value = declaration != nullptr ? editor_.valueOf(*declaration) : QString();
+        !value.isEmpty())
+        lines.push_back(declaration->name + " = " + value.toStdString());
+    if (!sentence.empty())
+        lines.push_back(sentence);
+    lines.insert(lines.end(), forms.begin(), forms.end());
+    if (otherForms > 0)
+        lines.push_back("and " + counted(otherForms, "other form"));
     return std::string(trim(join(lines, "\n")));
 }
 
@@ -133,15 +106,10 @@ bool CodeAssistant::describe(long position) const
 
 void CodeAssistant::followName(long position)
 {
-    const SourceIndex& index = language_.index();
-    const CodeView::Word word = editor_.wordAt(position);
-    const Location here = locationOf(word.start);
-    if (const auto own = index.files.find(here.file);
-        own != index.files.end() && own->second.includes.contains(here.line))
-        return emit placeChosen({own->second.includes.at(here.line), 1, 1});
-    if (const Declaration* declaration = index.find(here, word.text);
-        declaration != nullptr && declaration->where.line > 0)
-        emit placeChosen(Location(declaration->where));
+    const CodeText text(editor_.utf8());
+    if (const std::optional<Location> where = language_.assistance(editor_.path(), text)
+                                                  .definitionAt(static_cast<std::size_t>(position)))
+        emit placeChosen(*where);
 }
 
 bool CodeAssistant::eventFilter(QObject* /*watched*/, QEvent* event)

@@ -4,6 +4,10 @@
 
 #include <QObject>
 
+namespace clyde {
+class CodeText;
+}
+
 namespace clyde::ui {
 
 class LanguageService;
@@ -31,10 +35,9 @@ protected:
 
 private:
     void showDiagnosis();
-    void addSquiggle(const Location& where, Severity severity, const std::string& message);
+    void addSquiggle(const CodeText& text, const Finding& finding);
     void dimSkippedLines();
     void colorBuiltins();
-    Location locationOf(long position) const;
     std::string descriptionAt(long position) const;
 
     SourceEditor& editor_;

@@ -164,12 +164,32 @@ void CodeView::replaceText(const std::string& text)
     setFirstVisibleLine(top);
 }
 
+std::string CodeView::withOwnLineEndings(const std::string& text) const
+{
+    return replaceAll(text, "\n",
+                      eolMode() == EolUnix ? "\n" : (eolMode() == EolWindows ? "\r\n" : "\r"));
+}
+
 void CodeView::replaceLines(const std::string& text)
 {
-    const std::string own = replaceAll(
-        text, "\n", eolMode() == EolUnix ? "\n" : (eolMode() == EolWindows ? "\r\n" : "\r"));
-    if (own != utf8())
+    if (const std::string own = withOwnLineEndings(text); own != utf8())
         replaceText(own);
+}
+
+void CodeView::applyEdits(const std::vector<TextEdit>& edits)
+{
+    const auto start = [this](unsigned line, unsigned column) {
+        return line > static_cast<unsigned>(lines()) ? length() : positionOf(line, column);
+    };
+    beginUndoAction();
+    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
+        const std::string text = withOwnLineEndings(replaceAll(edit->text, "\r\n", "\n"));
+        SendScintilla(SCI_SETTARGETRANGE,
+                      static_cast<unsigned long>(start(edit->line, edit->column)),
+                      start(edit->endLine, edit->endColumn));
+        SendScintilla(SCI_REPLACETARGET, text.size(), text.c_str());
+    }
+    endUndoAction();
 }
 
 void CodeView::toggleComment()

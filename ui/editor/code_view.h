@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/source_index.h"
 #include "ui/style/icons.h"
 
 #include <Qsci/qsciscintilla.h>
@@ -46,6 +47,8 @@ public:
     void replaceText(const std::string& text);
     /// The same for text whose lines end in LF, whatever this one's do.
     void replaceLines(const std::string& text);
+    /// As one step that can be undone. They are in the text's order.
+    void applyEdits(const std::vector<TextEdit>& edits);
     /// Comments the selected lines out, or in if all of them are comments.
     void toggleComment();
 
@@ -72,6 +75,7 @@ protected:
     void defineSign(Marker marker, Symbol symbol);
 
 private:
+    std::string withOwnLineEndings(const std::string& text) const;
     void setUpMargins();
     void fitMargin();
 

@@ -5,24 +5,8 @@
 #include "ui/editor/source_editor.h"
 
 #include <QTimer>
-#include <Qsci/qscilexer.h>
 
 namespace clyde::ui {
-namespace {
-
-/// Where parameter `index` begins and ends in "type name(a, b)"; nothing if it has none such.
-std::optional<std::pair<std::size_t, std::size_t>> parameterIn(const std::string& signature,
-                                                               std::size_t index)
-{
-    std::size_t begin = signature.find('(') + 1;
-    for (; index > 0 && begin != 0; --index)
-        begin = signature.find(',', begin) + 1;
-    if (begin == 0)
-        return std::nullopt;
-    return std::pair(begin, std::min(signature.find_first_of(",)", begin), signature.size()));
-}
-
-} // namespace
 
 Completer::Completer(SourceEditor& editor, const LanguageService& language)
     : QObject(&editor), editor_(editor), language_(language), pause_(new QTimer(this))
@@ -35,11 +19,6 @@ Completer::Completer(SourceEditor& editor, const LanguageService& language)
     connect(&editor, &QsciScintillaBase::SCN_CHARADDED, this, &Completer::followTyping);
     editor.SendScintilla(QsciScintilla::SCI_AUTOCSETSEPARATOR, ' ');
     editor.SendScintilla(QsciScintilla::SCI_AUTOCSETMAXHEIGHT, 9);
-}
-
-char Completer::characterAt(long position) const
-{
-    return static_cast<char>(editor_.SendScintilla(QsciScintilla::SCI_GETCHARAT, position));
 }
 
 void Completer::followTyping(int character)
@@ -58,57 +37,19 @@ void Completer::followTyping(int character)
     }
 }
 
-std::optional<long> Completer::memberOperatorBefore(long start) const
-{
-    if (characterAt(start - 1) == '>' && characterAt(start - 2) == '-')
-        return start - 2;
-    const std::string before = editor_.wordAt(start - 1).text;
-    const bool followsValue =
-        isIdentifier(before) || contains(")]", std::string(1, characterAt(start - 2)));
-    return characterAt(start - 1) == '.' && followsValue ? std::optional(start - 1) : std::nullopt;
-}
-
-const Declaration* Completer::declarationEndingAt(long end) const
-{
-    // `a[i].` has the members of `a`, and `f(x).` is not followed.
-    for (int depth = 0; end > 0 && (depth > 0 || characterAt(end - 1) == ']'); --end)
-        depth += static_cast<int>(characterAt(end - 1) == ']') -
-                 static_cast<int>(characterAt(end - 1) == '[');
-    const CodeView::Word word = editor_.wordAt(end);
-    const auto [line, column] = editor_.placeOf(word.start);
-    return language_.index().find({language_.nameOf(editor_.path()), line, column}, word.text);
-}
-
-std::set<std::string> Completer::namesAt(long start) const
-{
-    std::set<std::string> names;
-    const auto add = [&](const std::vector<std::string>& more) {
-        names.insert(more.begin(), more.end());
-    };
-    if (const std::optional<long> dot = memberOperatorBefore(start)) {
-        add(language_.index().membersOf(declarationEndingAt(*dot)));
-        return names;
-    }
-    add({"assert", "assert_near", "PRINT"});
-    for (const int set : {1, 2})
-        add(splitWords(editor_.lexer()->keywords(set)));
-    add(mapped(language_.builtins(), [](const auto& entry) { return entry.first; }));
-    add(mapped(language_.index().visibleAt(
-                   {language_.nameOf(editor_.path()), editor_.placeOf(start).first}),
-               &Declaration::name));
-    return names;
-}
-
 void Completer::complete(bool isAsked)
 {
-    const long cursor = editor_.cursor();
-    const long start = editor_.wordAt(cursor).start;
-    const std::string typed = editor_.textBetween(start, cursor);
-    if (!editor_.isCodeAt(cursor - 1) ||
-        (!isAsked && typed.size() < 2 && !memberOperatorBefore(start)))
+    const CodeText text(editor_.utf8());
+    const auto cursor = static_cast<std::size_t>(editor_.cursor());
+    const std::size_t start = text.wordAt(cursor).start;
+    const std::string typed = text.text().substr(start, cursor - start);
+    if (!isAsked && typed.size() < 2 && !text.memberOperatorBefore(start))
         return;
-    offered_ = namesAt(start);
-    std::erase_if(offered_, [&](const std::string& name) { return !name.starts_with(typed); });
+    offered_.clear();
+    for (const auto& [name, about] :
+         language_.assistance(editor_.path(), text).completionsAt(cursor))
+        if (name.starts_with(typed))
+            offered_.insert(name);
     if (!offered_.empty() && (isAsked || !offered_.contains(typed)))
         editor_.SendScintilla(QsciScintilla::SCI_AUTOCSHOW, typed.size(),
                               join({offered_.begin(), offered_.end()}, " ").c_str());
@@ -116,38 +57,23 @@ void Completer::complete(bool isAsked)
 
 void Completer::showCallTip()
 {
-    constexpr long farthest = 2000;
     constexpr std::size_t mostShown = 6;
     editor_.SendScintilla(QsciScintilla::SCI_CALLTIPCANCEL);
-    std::size_t argument = 0;
-    long open = editor_.cursor() - 1;
-    for (int depth = 0; depth > 0 || characterAt(open) != '('; --open) {
-        const char c = editor_.isCodeAt(open) ? characterAt(open) : ' ';
-        if (open <= std::max(editor_.cursor() - farthest, 0L) || c == ';' || c == '{' || c == '}')
-            return;
-        depth += static_cast<int>(c == ')') - static_cast<int>(c == '(');
-        argument += c == ',' && depth == 0 ? 1 : 0;
-    }
-    const CodeView::Word name = editor_.wordAt(open);
-    std::vector<std::string> signatures;
-    if (const Declaration* own = declarationEndingAt(open))
-        signatures = {own->text};
-    else if (const auto builtin = language_.builtins().find(name.text);
-             builtin != language_.builtins().end())
-        signatures = builtin->second.signatures;
-    std::erase_if(signatures,
-                  [&](const std::string& text) { return !parameterIn(text, argument); });
-    if (signatures.empty())
+    const CodeText text(editor_.utf8());
+    const auto cursor = static_cast<std::size_t>(editor_.cursor());
+    const std::optional<CodeText::Call> call = text.callAround(cursor);
+    const auto forms = language_.assistance(editor_.path(), text).signaturesAt(cursor);
+    if (!call || forms.empty())
         return;
+    std::vector<std::string> signatures = mapped(forms, &Assistance::Signature::text);
     if (const std::size_t all = signatures.size(); all > mostShown) {
         signatures.resize(mostShown - 1);
         signatures.push_back("and " + counted(all - signatures.size(), "other form"));
     }
     callTip_ = join(signatures, "\n");
-    editor_.SendScintilla(QsciScintilla::SCI_CALLTIPSHOW, static_cast<std::uintptr_t>(name.start),
-                          callTip_.c_str());
-    const auto [begin, end] = *parameterIn(signatures[0], argument);
-    editor_.SendScintilla(QsciScintilla::SCI_CALLTIPSETHLT, begin, static_cast<long>(end));
+    editor_.SendScintilla(QsciScintilla::SCI_CALLTIPSHOW, call->name.start, callTip_.c_str());
+    editor_.SendScintilla(QsciScintilla::SCI_CALLTIPSETHLT, forms[0].begin,
+                          static_cast<long>(forms[0].end));
 }
 
 } // namespace clyde::ui

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "model/source_index.h"
-
 #include <QObject>
 #include <set>
+#include <string>
 
 class QTimer;
 
@@ -27,11 +26,6 @@ public:
 
 private:
     void followTyping(int character);
-    std::set<std::string> namesAt(long start) const;
-    /// Where the `.` or `->` before `start` begins, if there is one.
-    std::optional<long> memberOperatorBefore(long start) const;
-    const Declaration* declarationEndingAt(long end) const;
-    char characterAt(long position) const;
 
     SourceEditor& editor_;
     const LanguageService& language_;

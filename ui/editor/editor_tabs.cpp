@@ -15,14 +15,6 @@
 
 namespace clyde::ui {
 
-std::string canonicalPath(const std::string& path)
-{
-    std::error_code error;
-    const auto canonical =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-    return error ? path : canonical.string();
-}
-
 EditorTabs::EditorTabs()
 {
     setDocumentMode(true);
@@ -147,6 +139,14 @@ SourceEditor& EditorTabs::hold(const std::string& path)
 SourceEditor& EditorTabs::open(const std::string& path)
 {
     return show(hold(path));
+}
+
+void EditorTabs::openBehind(const std::string& path)
+{
+    SourceEditor& editor = hold(path);
+    if (indexOf(&editor) < 0)
+        addTab(&editor, "");
+    updateTitle(editor);
 }
 
 SourceEditor& EditorTabs::openUnsaved(const std::string& name, std::string_view text)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/finding.h"
+#include "language/project_files.h"
 
 #include <QPointer>
 #include <QTabWidget>
@@ -9,9 +9,6 @@
 namespace clyde::ui {
 
 class SourceEditor;
-
-/// One name for one file, whichever way it was reached.
-std::string canonicalPath(const std::string& path);
 
 /// The open files, and pages such as the manual. A launch file stays open with no tab, since the
 /// Launch panel shows it too.
@@ -33,6 +30,8 @@ public:
 
     /// Shows the file's tab, and opens one if needed. Refuses a file that cannot be read.
     SourceEditor& open(const std::string& path);
+    /// The same, but the tab in front stays there.
+    void openBehind(const std::string& path);
     /// The same, but makes no tab.
     SourceEditor& hold(const std::string& path);
     /// An editor for the file, with its text if it is on the disk.

@@ -1,7 +1,6 @@
 #include "ui/editor/language_service.h"
 
 #include "model/hints.h"
-#include "ui/editor/editor_tabs.h"
 
 namespace clyde::ui {
 
@@ -29,9 +28,6 @@ void LanguageService::takeDiagnosis(Inspector::Diagnosis diagnosis)
 {
     diagnosis_ = std::move(diagnosis);
     hints::rewordForWindow(diagnosis_.findings);
-    names_.clear();
-    for (const std::string& file : diagnosis_.files)
-        names_[canonicalPath(file)] = file;
     jobs_.submit(Indexing, [this, edits = edits_] {
         return [this, edits, index = std::make_shared<const SourceIndex>(inspector_.index())] {
             if (edits != edits_)
@@ -43,10 +39,22 @@ void LanguageService::takeDiagnosis(Inspector::Diagnosis diagnosis)
     emit diagnosed();
 }
 
-std::string LanguageService::nameOf(const std::string& path) const
+void LanguageService::perform(std::function<std::function<void()>(Inspector&)> work)
 {
-    const auto name = names_.find(path);
-    return name != names_.end() ? name->second : "";
+    jobs_.submit(Performing, [this, edits = edits_, work = std::move(work)] {
+        std::function<void()> then;
+        try {
+            then = work(inspector_);
+        } catch (const std::exception& error) {
+            then = [this, reason = std::string(error.what())] { emit refused(reason); };
+        }
+        return [this, edits, then] {
+            if (edits == edits_)
+                then();
+            else
+                emit refused("The text has changed meanwhile: try again");
+        };
+    });
 }
 
 } // namespace clyde::ui

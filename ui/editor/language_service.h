@@ -1,6 +1,7 @@
 #pragma once
 
-#include "tasks/inspector.h"
+#include "language/assistance.h"
+#include "language/inspector.h"
 #include "ui/jobs/job_thread.h"
 
 namespace clyde::ui {
@@ -20,21 +21,29 @@ public:
     const SourceIndex& index() const { return *index_; }
     const Builtins& builtins() const { return *builtins_; }
     /// As the diagnosis and the index spell the file; empty if it was not read.
-    std::string nameOf(const std::string& path) const;
+    std::string nameOf(const std::string& path) const { return diagnosis_.nameOf(path); }
+    Assistance assistance(const std::string& path, const CodeText& text) const
+    {
+        return {*index_, *builtins_, nameOf(path), text};
+    }
+
+    /// Does `work` on the thread, and then what it returns on the window's, unless the text has
+    /// changed meanwhile. It may refuse.
+    void perform(std::function<std::function<void()>(Inspector&)> work);
 
 signals:
     void diagnosed();
     void indexed();
     void builtinsRead();
+    void refused(const std::string& reason);
 
 private:
-    enum Kind { Diagnosing, Indexing, ReadingBuiltins };
+    enum Kind { Diagnosing, Indexing, ReadingBuiltins, Performing };
 
     void takeDiagnosis(Inspector::Diagnosis diagnosis);
 
     unsigned edits_ = 0;
     Inspector::Diagnosis diagnosis_;
-    std::map<std::string, std::string> names_;
     std::shared_ptr<const SourceIndex> index_ = std::make_shared<SourceIndex>();
     std::shared_ptr<const Builtins> builtins_ = std::make_shared<Builtins>();
     Inspector inspector_;

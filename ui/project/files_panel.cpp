@@ -62,11 +62,12 @@ void FilesPanel::refresh()
         }
         return folders[above];
     };
-    for (const ProjectFile& file : shown_) {
-        auto* item = new QTreeWidgetItem(folderOf(file.name), {file.name.section('/', -1)});
+    for (const ListedFile& file : shown_) {
+        auto* item =
+            new QTreeWidgetItem(folderOf(toQt(file.name)), {toQt(file.name).section('/', -1)});
         item->setIcon(0, iconFor(symbolOf(file.kind)));
-        item->setToolTip(0, plainToolTip(file.name));
-        item->setData(0, Qt::UserRole, file.path);
+        item->setToolTip(0, plainToolTip(toQt(file.name)));
+        item->setData(0, Qt::UserRole, toQt(file.path));
     }
     tree_->setRootIsDecorated(folders.size() > 1);
     showCurrent(current_);

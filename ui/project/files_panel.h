@@ -25,7 +25,7 @@ private:
     void refresh();
 
     const Project& project_;
-    std::vector<ProjectFile> shown_;
+    std::vector<ListedFile> shown_;
     std::string current_;
     QLabel* folder_;
     QTreeWidget* tree_;

@@ -44,16 +44,12 @@ void OutlinePanel::refresh()
         return;
     const std::string file =
         tabs_.current() != nullptr ? language_.nameOf(tabs_.current()->path()) : "";
-    std::map<Location, const Declaration*> own;
-    for (const Declaration& declaration : language_.index().declarations)
-        if (!file.empty() && declaration.where.file == file && declaration.kind != Kind::Field &&
-            (declaration.lastLine == 0 || declaration.kind == Kind::Function))
-            own[declaration.where] = &declaration;
+    const std::vector<const Declaration*> own = language_.index().outlineOf(file);
     const int place = list_->verticalScrollBar()->value();
     const int current = list_->currentIndex().row();
     list_->clear();
     places_.clear();
-    for (const auto& [where, declaration] : own) {
+    for (const Declaration* declaration : own) {
         Symbol symbol = declaration->kind == Kind::Type ? Symbol::Type : Symbol::Macro;
         if (declaration->kind == Kind::Function)
             symbol = document_.kernelNamed(declaration->name) != nullptr ? Symbol::Run
@@ -61,7 +57,7 @@ void OutlinePanel::refresh()
         auto* row = new QTreeWidgetItem(list_, {toQt(declaration->name)});
         row->setIcon(0, iconFor(symbol));
         row->setToolTip(0, plainToolTip(toQt(declaration->text)));
-        places_.push_back(where);
+        places_.push_back(declaration->where);
     }
     list_->setCurrentItem(list_->topLevelItem(current));
     list_->verticalScrollBar()->setValue(place);

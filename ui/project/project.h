@@ -1,5 +1,6 @@
 #pragma once
 
+#include "language/project_files.h"
 #include "ui/jobs/latest_job.h"
 #include "ui/launch/launch_store.h"
 #include "ui/style/icons.h"
@@ -10,20 +11,7 @@ class QTimer;
 
 namespace clyde::ui {
 
-enum class FileKind { Kernel, Header, Launch };
-
-/// By its ending; nothing for a file of any other kind.
-std::optional<FileKind> kindOfFile(const QString& path);
 Symbol symbolOf(FileKind kind);
-
-struct ProjectFile {
-    QString path;
-    /// From the project's folder.
-    QString name;
-    FileKind kind = FileKind::Kernel;
-
-    bool operator==(const ProjectFile&) const = default;
-};
 
 /// The kernels, headers and launch files of the folder that was opened, and of all below it. Until
 /// one is, they are those beside the current kernel.
@@ -31,13 +19,8 @@ class Project : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr int mostFiles = 5000;
-
-    struct Listing {
-        std::vector<ProjectFile> files;
+    struct Listing : ProjectFiles {
         std::vector<LaunchSummary> launches;
-        QStringList folders;
-        bool isWhole = true;
     };
 
     Project();

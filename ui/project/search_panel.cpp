@@ -1,7 +1,7 @@
 #include "ui/project/search_panel.h"
 
+#include "language/name_uses.h"
 #include "model/text.h"
-#include "os/files.h"
 #include "ui/editor/editor_tabs.h"
 #include "ui/editor/source_editor.h"
 #include "ui/style/flow_layout.h"
@@ -10,6 +10,7 @@
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QDir>
 #include <QLineEdit>
 #include <QRegularExpression>
 #include <QTreeWidget>
@@ -19,20 +20,26 @@ namespace {
 
 constexpr std::size_t mostHits = 1000;
 
-std::vector<SearchPanel::Hit> hitsIn(const std::vector<ProjectFile>& files,
+/// The panel is narrow, and what was found must be in sight.
+QString excerptAround(const QString& line, qsizetype start)
+{
+    return line.left(start).trimmed().size() > 9 ? "…" + line.mid(start - 8, 200)
+                                                 : line.trimmed().left(200);
+}
+
+std::vector<SearchPanel::Hit> hitsIn(const std::vector<ListedFile>& files,
                                      const std::map<std::string, std::string>& unsaved,
                                      const QRegularExpression& pattern)
 {
     static const QRegularExpression lineEnd("\r\n|\r|\n");
     std::vector<SearchPanel::Hit> hits;
-    for (const ProjectFile& file : files) {
-        const std::string path = file.path.toStdString();
+    for (const auto& [path, name, kind] : files) {
         QString text;
         try {
-            text = toQt(unsaved.contains(path) ? unsaved.at(path) : os::readTextFile(path).utf8);
+            text = toQt(currentTextOf(path, unsaved));
         } catch (const Refusal& refusal) {
             hits.push_back(
-                {{path, 1, 1}, file.name, QObject::tr("Not searched: %1").arg(refusal.what())});
+                {{path, 1, 1}, toQt(name), QObject::tr("Not searched: %1").arg(refusal.what())});
         }
         unsigned number = 0;
         for (const QString& line : text.contains(pattern) ? text.split(lineEnd) : QStringList()) {
@@ -40,12 +47,10 @@ std::vector<SearchPanel::Hit> hitsIn(const std::vector<ProjectFile>& files,
             const qsizetype start = line.indexOf(pattern);
             if (start < 0)
                 continue;
-            // The panel is narrow, and what was found must be in sight.
-            const QString before = line.left(start).trimmed();
             hits.push_back(
                 {{path, number, static_cast<unsigned>(line.left(start).toUtf8().size()) + 1},
-                 file.name,
-                 before.size() > 9 ? "…" + line.mid(start - 8, 200) : line.trimmed().left(200)});
+                 toQt(name),
+                 excerptAround(line, start)});
             if (hits.size() > mostHits)
                 return hits;
         }
@@ -75,7 +80,10 @@ SearchPanel::SearchPanel(const Project& project, const EditorTabs& tabs)
     column->addWidget(list_, 1);
     connect(wanted_, &QLineEdit::textChanged, this, &SearchPanel::search);
     connect(wanted_, &QLineEdit::returnPressed, this, &SearchPanel::search);
-    connect(&project, &Project::listed, this, &SearchPanel::search);
+    connect(&project, &Project::listed, this, [this] {
+        if (!showsUses_)
+            search();
+    });
     for (const QCheckBox* option : {matchesCase_, wholeWords_})
         connect(option, &QCheckBox::toggled, this, &SearchPanel::search);
     onRowChosen(*list_, [this](const QTreeWidgetItem& item) {
@@ -92,12 +100,31 @@ void SearchPanel::begin()
     wanted_->selectAll();
 }
 
+void SearchPanel::showUses(const NameUses& uses)
+{
+    std::vector<Hit> hits;
+    for (const auto& [where, line] : uses.places)
+        hits.push_back({where, QDir(project_.folder()).relativeFilePath(toQt(where.file)),
+                        excerptAround(toQt(line), toQt(line.substr(0, where.column - 1)).size())});
+    const QSignalBlocker quiet(wanted_);
+    wanted_->setText(toQt(uses.declaration.name));
+    showsUses_ = true;
+    // As a job, so that it takes the place of a search that is under way.
+    job_.start(
+        0, [] { return 0; },
+        [this, hits](int) {
+            showHits(hits);
+            goToWidget(list_);
+        });
+}
+
 void SearchPanel::search()
 {
-    std::vector<ProjectFile> files = project_.listing().files;
+    showsUses_ = false;
+    std::vector<ListedFile> files = project_.listing().files;
     for (const SourceEditor* editor : tabs_.editors())
-        if (std::ranges::count(files, toQt(editor->path()), &ProjectFile::path) == 0)
-            files.push_back({toQt(editor->path()), editor->fileName()});
+        if (std::ranges::count(files, editor->path(), &ListedFile::path) == 0)
+            files.push_back({editor->path(), editor->fileName().toStdString()});
     if (wanted_->text().isEmpty())
         return job_.start(
             0, [] { return 0; }, [this](int) { showHits({}); });
@@ -121,7 +148,8 @@ void SearchPanel::showHits(const std::vector<Hit>& hits)
         const Hit& hit = hits[index];
         if (index == 0 || hits[index - 1].where.file != hit.where.file) {
             file = new QTreeWidgetItem(list_, {hit.name});
-            file->setIcon(0, iconFor(symbolOf(kindOfFile(hit.name).value_or(FileKind::Kernel))));
+            file->setIcon(0,
+                          iconFor(symbolOf(kindOfFile(hit.where.file).value_or(FileKind::Kernel))));
             file->setData(0, Qt::UserRole, index);
         }
         auto* row =
@@ -137,7 +165,7 @@ void SearchPanel::showHits(const std::vector<Hit>& hits)
         count_->setText(
             hits.size() > mostHits
                 ? tr("The first %1 lines").arg(mostHits)
-                : toQt(counted(hits.size(), "line") + " in " +
+                : toQt(counted(hits.size(), showsUses_ ? "use" : "line") + " in " +
                        counted(static_cast<unsigned>(list_->topLevelItemCount()), "file")));
 }
 

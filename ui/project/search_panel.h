@@ -9,6 +9,10 @@ class QLabel;
 class QLineEdit;
 class QTreeWidget;
 
+namespace clyde {
+struct NameUses;
+}
+
 namespace clyde::ui {
 
 class EditorTabs;
@@ -27,6 +31,8 @@ public:
     SearchPanel(const Project& project, const EditorTabs& tabs);
     /// Starts from the editor's selection, if there is one.
     void begin();
+    /// Until the next search for text.
+    void showUses(const NameUses& uses);
 
 signals:
     void placeChosen(const clyde::Location& where);
@@ -43,6 +49,7 @@ private:
     QLabel* count_;
     QTreeWidget* list_;
     std::vector<Hit> hits_;
+    bool showsUses_ = false;
     LatestJob job_;
 };
 

@@ -58,12 +58,12 @@ void TestsPanel::listTests()
 {
     list_->clear();
     std::map<std::string, SharedReport> kept;
-    for (const ProjectFile& file : project_.listing().files) {
+    for (const ListedFile& file : project_.listing().files) {
         if (file.kind != FileKind::Launch)
             continue;
-        auto* row = new QTreeWidgetItem(list_, {file.name});
-        row->setData(0, Qt::UserRole, file.path);
-        row->setToolTip(0, plainToolTip(file.name));
+        auto* row = new QTreeWidgetItem(list_, {toQt(file.name)});
+        row->setData(0, Qt::UserRole, toQt(file.path));
+        row->setToolTip(0, plainToolTip(toQt(file.name)));
         const auto result = kept.insert(results_.extract(fileOf(*row)));
         showOutcome(*row, result.inserted ? result.position->second.get() : nullptr);
     }

@@ -57,7 +57,7 @@ void FileCommands::openSource(const std::string& path)
         tabs_.openEvenIfMissing(path);
     else
         tabs_.open(path);
-    if (kindOfFile(toQt(path)) != FileKind::Header || document_.launch().source.empty())
+    if (kindOfFile(path) != FileKind::Header || document_.launch().source.empty())
         book_.openSource(path);
 }
 
@@ -97,9 +97,10 @@ void FileCommands::askForFolder()
 void FileCommands::askAndOpen()
 {
     const QString folder = QFileInfo(toQt(document_.launch().source)).path();
-    for (const QString& path :
-         QFileDialog::getOpenFileNames(&window_, tr("Open"), folder,
-                                       tr("Kernels and launches (*.cl *.h *.toml);;All files (*)")))
+    for (const QString& path : QFileDialog::getOpenFileNames(
+             &window_, tr("Open"), folder,
+             tr("Kernels and launches (*.cl *.h *.toml);;Programs that hold kernels (*.py *.c *.cc "
+                "*.cpp *.cxx *.hpp);;All files (*)")))
         open(path.toStdString());
 }
 

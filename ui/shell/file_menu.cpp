@@ -23,12 +23,13 @@ void quickOpen(QWidget& window, const EditorTabs& tabs, FileCommands& files, con
         if (listed.contains(path))
             return;
         listed << path;
-        entries.push_back({path.section('/', -1), folder,
-                           iconFor(symbolOf(kindOfFile(path).value_or(FileKind::Kernel))),
-                           [&files, path] { files.edit(path.toStdString()); }});
+        entries.push_back(
+            {path.section('/', -1), folder,
+             iconFor(symbolOf(kindOfFile(path.toStdString()).value_or(FileKind::Kernel))),
+             [&files, path] { files.edit(path.toStdString()); }});
     };
-    for (const ProjectFile& file : project.listing().files)
-        add(file.path, file.name.section('/', 0, -2));
+    for (const ListedFile& file : project.listing().files)
+        add(toQt(file.path), toQt(file.name).section('/', 0, -2));
     for (const SourceEditor* editor : tabs.editors())
         add(toQt(editor->path()), QMenu::tr("open"));
     for (const QString& path : FileMenu::recentFiles())

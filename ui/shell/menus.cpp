@@ -221,6 +221,7 @@ void addMenus(Shell& shell)
     menus.addMenu(file);
     QMenu& edit = *menus.addMenu(QMenu::tr("&Edit"));
     addEditCommands(edit, *panels.editors);
+    addSourceCommands(edit, shell);
     const QList<QAction*> themes = addViewCommands(*menus.addMenu(QMenu::tr("&View")), shell);
     menus.addMenu(QMenu::tr("&Launch"))->addActions(panels.launch->commands());
     QMenu& run = *menus.addMenu(QMenu::tr("&Run"));

@@ -8,6 +8,7 @@
 #include "ui/style/appearance.h"
 
 class QMainWindow;
+class QMenu;
 
 namespace clyde::ui {
 
@@ -38,6 +39,8 @@ struct Shell {
 void connectPanels(Shell& shell);
 /// The part of that which is about playing, and the controls.
 void connectLive(Shell& shell);
+/// Find uses, Rename and Format.
+void addSourceCommands(QMenu& edit, Shell& shell);
 /// Also the toolbar.
 void addMenus(Shell& shell);
 

@@ -171,14 +171,18 @@ void Workbench::enterLaunch()
     }
 }
 
-void Workbench::inspect()
+Inspector::Question Workbench::question() const
 {
     const SourceEditor* editor = tabs_.active();
+    return {currentLaunch(),
+            editor != nullptr && !editor->isLaunch() ? editor->path() : document_.launch().source,
+            macros_, device_ && device_->empty()};
+}
+
+void Workbench::inspect()
+{
     if (hasBegun() && !document_.launch().source.empty())
-        language_.inspect(
-            {currentLaunch(),
-             editor != nullptr && !editor->isLaunch() ? editor->path() : document_.launch().source,
-             macros_, device_ && device_->empty()});
+        language_.inspect(question());
 }
 
 void Workbench::takeMacros(const Report& report)

@@ -29,6 +29,8 @@ public:
     LaunchBook& book() { return book_; }
     LanguageService& language() { return language_; }
     Player& player() { return player_; }
+    /// About the file in front, as the current launch builds it.
+    Inspector::Question question() const;
     bool isRunning() const { return hasBegun() && activity_ != Activity::Idle; }
 
     /// Starts the drivers and Clang, which would slow the window's first paint if they came before

@@ -1,1 +1,1 @@
-clyde_library(USES cli/options cli/reports)
+clyde_library(USES cli/lsp cli/options cli/reports)

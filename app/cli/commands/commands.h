@@ -15,6 +15,8 @@ Report runOnce(Session& session, const RunCommand& command);
 
 int execute(const DevicesCommand& command, Output output);
 int execute(const DoctorCommand& command, Output output);
+int execute(const FormatCommand& command, Output output);
+int execute(const LspCommand& command, Output output);
 int execute(const RunCommand& command, Output output);
 int execute(const ServeCommand& command, Output output);
 int execute(const TestCommand& command, Output output);

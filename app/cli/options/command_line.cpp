@@ -91,7 +91,10 @@ void addLaunchFlags(CLI::App& app, LaunchFlags& flags)
 
 void addRunFlags(CLI::App& app, RunCommand& run)
 {
-    app.add_option("FILE", run.file, "A kernel file (.cl) or a launch file (.toml)")->required();
+    app.add_option("FILE", run.file,
+                   "A kernel file (.cl), a launch file (.toml), or a program (.py, .c, .cpp) with "
+                   "a kernel in a string")
+        ->required();
     addLaunchFlags(app, run.flags);
     app.add_option("--repeat", run.repeat, "One warm-up, then N launches; the time is their median")
         ->type_name("N")
@@ -335,15 +338,32 @@ void addTestCommand(CLI::App& app, TestCommand& test)
         "Examples:\n  clyde test kernels\n  clyde test kernels --device all --junit results.xml");
 }
 
+void addEditorCommands(CLI::App& app, FormatCommand& format, LspCommand& lsp)
+{
+    CLI::App& formatter =
+        *app.add_subcommand("format", "Format kernels, by the nearest .clang-format");
+    formatter.add_option("FILE", format.files, "Kernels and headers, which are changed in place")
+        ->required()
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    formatter.add_flag("--check", format.onlyChecks,
+                       "Change nothing, and fail if a file would change");
+    formatter.footer("Examples:\n  clyde format blur.cl\n  clyde format --check kernels/*.cl");
+    CLI::App& server = *app.add_subcommand("lsp", "Serve an editor, on stdin and stdout");
+    server.add_option("-d,--device", lsp.device, "Whose macros count, and where kernels run")
+        ->type_name("D");
+    server.add_flag("--stdio")->description("Changes nothing; some editors add it");
+    server.footer("Examples:\n  clyde lsp --device ssh://server");
+}
+
 /// A mistyped command would otherwise open a window on a new file of that name.
 void checkWindowFile(const std::string& file)
 {
     if (file.empty() || contains(file, ".") || std::filesystem::exists(file))
         return;
-    throw Refusal(
-        fmt::format("There is no command or file `{}`. {}", file,
-                    suggestName(file, {"devices", "doctor", "build", "run", "test", "profile",
-                                       "tune", "trace", "export", "capture", "check"})));
+    throw Refusal(fmt::format(
+        "There is no command or file `{}`. {}", file,
+        suggestName(file, {"devices", "doctor", "build", "run", "test", "profile", "tune", "trace",
+                           "export", "capture", "check", "format", "lsp"})));
 }
 
 /// False if it has printed the help or the version.
@@ -419,6 +439,9 @@ Command parseCommandLine(std::vector<std::string> words)
     addTestCommand(app, test);
     ProgramCommand program;
     addProgramCommands(app, program);
+    FormatCommand format;
+    LspCommand lsp;
+    addEditorCommands(app, format, lsp);
     app.add_subcommand("serve")->group("");
     // All that follows is the program's own, whatever it looks like.
     if (const auto mark = std::ranges::find(words, "--");
@@ -435,6 +458,10 @@ Command parseCommandLine(std::vector<std::string> words)
         return DoctorCommand();
     if (app.got_subcommand("serve"))
         return ServeCommand();
+    if (app.got_subcommand("format"))
+        return format;
+    if (app.got_subcommand("lsp"))
+        return lsp;
     if (app.got_subcommand("test"))
         return test;
     if (app.got_subcommand("capture") || app.got_subcommand("check"))

@@ -112,6 +112,15 @@ struct RunCommand {
 /// Runs the Python package's commands in one session.
 struct ServeCommand {};
 
+struct FormatCommand {
+    std::vector<std::string> files;
+    bool onlyChecks = false;
+};
+
+struct LspCommand {
+    std::string device;
+};
+
 struct TestCommand {
     std::vector<std::string> paths;
     LaunchFlags flags;
@@ -153,7 +162,8 @@ struct WindowCommand {
 struct FinishedCommand {};
 
 using Command = std::variant<WindowCommand, DevicesCommand, DoctorCommand, RunCommand, TestCommand,
-                             ProgramCommand, ProfileProgramCommand, ServeCommand, FinishedCommand>;
+                             ProgramCommand, ProfileProgramCommand, ServeCommand, FormatCommand,
+                             LspCommand, FinishedCommand>;
 
 /// Refuses a mistake, and points at `--help`.
 Command parseCommandLine(std::vector<std::string> words);

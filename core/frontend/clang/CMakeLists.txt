@@ -1,5 +1,5 @@
 # The only folder that includes Clang's headers.
-clyde_library(USES frontend/syntax protocol)
+clyde_library(USES frontend/syntax protocol source)
 target_include_directories(clyde_frontend_clang SYSTEM PRIVATE ${CLYDE_LLVM_DIR}/include)
 target_compile_definitions(clyde_frontend_clang PRIVATE
     CLYDE_CLANG_HEADERS="${CLANG_OPENCL_HEADER_DIR}")

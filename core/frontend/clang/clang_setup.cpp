@@ -1,10 +1,13 @@
 #include "frontend/clang/clang_setup.h"
 
+#include "os/system.h"
+
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/CompilerInvocation.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
+#include <filesystem>
 
 namespace clyde::frontend {
 namespace {
@@ -59,6 +62,12 @@ private:
 };
 
 } // namespace
+
+std::string openClHeaderFolder()
+{
+    const std::string packed = os::programBeside("clang-headers");
+    return std::filesystem::exists(packed) ? packed : CLYDE_CLANG_HEADERS;
+}
 
 std::shared_ptr<clang::CompilerInstance> makeCompiler(std::vector<std::string> arguments,
                                                       const std::vector<std::string>& options,

@@ -29,4 +29,7 @@ std::shared_ptr<clang::CompilerInstance> makeCompiler(std::vector<std::string> a
 void withTree(clang::CompilerInstance& compiler, const std::string& prelude,
               const std::function<void(clang::ASTContext&)>& use);
 
+/// Where Clang's opencl-c.h is: in Clyde's archive, or else in the Clang that it was built with.
+std::string openClHeaderFolder();
+
 } // namespace clyde::frontend

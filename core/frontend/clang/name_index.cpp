@@ -7,6 +7,7 @@
 #include "model/type.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Index/IndexDataConsumer.h>
 #include <clang/Index/IndexingAction.h>
@@ -91,7 +92,7 @@ public:
                               clang::SourceLocation at, ASTNodeInfo /*node*/) override
     {
         const auto* named = llvm::dyn_cast<clang::NamedDecl>(declaration);
-        const Location where = placeOf(at);
+        const Location where = placeOf(at, &SourceMap::locateSpelling);
         if (named == nullptr || named->getIdentifier() == nullptr || where.line == 0 ||
             !sources_.isWrittenInMainFile(named->getLocation()))
             return true;
@@ -104,10 +105,11 @@ public:
     }
 
 private:
-    Location placeOf(clang::SourceLocation at) const
+    Location placeOf(clang::SourceLocation at,
+                     Location (SourceMap::*locate)(Offset) const = &SourceMap::locate) const
     {
         const auto [file, offset] = sources_.getDecomposedLoc(sources_.getFileLoc(at));
-        return file == sources_.getMainFileID() ? map_.locate(offset) : Location();
+        return file == sources_.getMainFileID() ? (map_.*locate)(offset) : Location();
     }
 
     void add(const clang::NamedDecl& named)
@@ -120,6 +122,13 @@ private:
         defined = defined != nullptr ? defined : &named;
         Declaration& declaration = index_.declarations.emplace_back(describe(*defined));
         declaration.where = placeOf(defined->getLocation());
+        declaration.lines = {placeOf(defined->getBeginLoc()).line,
+                             placeOf(defined->getEndLoc()).line};
+        declaration.isKernel = defined->hasAttr<clang::OpenCLKernelAttr>();
+        if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(defined->getDeclContext());
+            function != nullptr && function->hasAttr<clang::OpenCLKernelAttr>() &&
+            llvm::isa<clang::ParmVarDecl>(defined))
+            declaration.owner = function->getNameAsString();
         if (const clang::DeclContext* function = defined->getParentFunctionOrMethod())
             declaration.lastLine =
                 std::max(placeOf(llvm::cast<clang::Decl>(function)->getEndLoc()).line,
@@ -209,8 +218,9 @@ void indexTree(clang::ASTContext& context, clang::Preprocessor& preprocessor, co
 Builtins readBuiltins()
 {
     Builtins builtins;
-    const auto compiler = makeCompiler(
-        {"-cl-std=CL2.0", "-fblocks", CLYDE_CLANG_HEADERS "/opencl-c.h"}, {}, 64, [](auto&&...) {});
+    const auto compiler =
+        makeCompiler({"-cl-std=CL2.0", "-fblocks", openClHeaderFolder() + "/opencl-c.h"}, {}, 64,
+                     [](auto&&...) {});
     withTree(*compiler, "", [&](clang::ASTContext& context) {
         for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls())
             if (const auto* named = llvm::dyn_cast<clang::NamedDecl>(declaration);

@@ -55,7 +55,7 @@ std::vector<std::string> languageArguments(const protocol::Analyse& request,
         version = "120";
     std::vector<std::string> arguments{fmt::format("-cl-std=CL{}.{}", version[0], version[1]),
                                        extensions, "-finclude-default-header", "-internal-isystem",
-                                       CLYDE_CLANG_HEADERS};
+                                       openClHeaderFolder()};
     // Clang's table of built-ins is much faster than its header, but lacks Intel's.
     if (!contains(text, "intel_sub_group_"))
         arguments.emplace_back("-fdeclare-opencl-builtins");

@@ -363,6 +363,13 @@ void Expansion::setUp()
         throw Refusal("Cannot read " + request_.source);
     }
     clang::SourceManager& manager = compiler_->getSourceManager();
+    const std::string name = tidyPath(request_.source);
+    texts_->embedded = EmbeddedSource::of(name, texts_->read.at(name));
+    if (const auto& embedded = texts_->embedded) {
+        manager.overrideFileContents(*file, llvm::MemoryBuffer::getMemBufferCopy(embedded->text()));
+        result_.findings = embedded->warnings(request_.defines);
+        result_.embedded = embedded;
+    }
     manager.setMainFileID(manager.createFileID(*file, {}, clang::SrcMgr::C_User));
 
     compiler_->createPreprocessor(clang::TU_Complete);

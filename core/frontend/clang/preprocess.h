@@ -3,6 +3,7 @@
 #include "frontend/clang/plain_source.h"
 #include "frontend/syntax/source_map.h"
 #include "protocol/frontend_messages.h"
+#include "source/embedded_source.h"
 
 #include <memory>
 
@@ -17,6 +18,8 @@ struct Preprocessed {
     std::string text;
     std::shared_ptr<const SourceMap> map;
     PlainSource plain;
+    /// If the source is a host program. The lines of `plain` are then those of this.
+    std::optional<EmbeddedSource> embedded;
     std::vector<std::string> macrosToAsk;
     std::vector<Finding> findings;
     std::map<std::string, std::string> sources;

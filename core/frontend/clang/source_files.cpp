@@ -43,6 +43,8 @@ public:
     {
     }
 
+    const SourceTexts& texts() const { return *texts_; }
+
     llvm::ErrorOr<vfs::Status> status(const llvm::Twine& twine) override
     {
         const std::string path = twine.str();
@@ -124,6 +126,11 @@ std::string tidyPath(std::string_view path)
 std::unique_ptr<llvm::vfs::FileSystem> makeSourceFileSystem(std::shared_ptr<SourceTexts> texts)
 {
     return std::make_unique<SourceFileSystem>(std::move(texts));
+}
+
+const SourceTexts& textsOf(const llvm::vfs::FileSystem& files)
+{
+    return static_cast<const SourceFileSystem&>(files).texts();
 }
 
 } // namespace clyde::frontend

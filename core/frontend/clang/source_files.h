@@ -1,5 +1,7 @@
 #pragma once
 
+#include "source/embedded_source.h"
+
 #include <map>
 #include <memory>
 #include <string>
@@ -23,9 +25,13 @@ struct SourceTexts {
     std::map<std::string, std::string> read;
     /// Why the last file that could not be read, could not.
     std::string refusal;
+    /// What Clang is given in place of a main file that is a host program.
+    std::optional<EmbeddedSource> embedded;
 };
 
 /// The files as Clang should see them: unsaved text first, any encoding, and no pipe or device.
 std::unique_ptr<llvm::vfs::FileSystem> makeSourceFileSystem(std::shared_ptr<SourceTexts> texts);
+/// Only for one that was made so.
+const SourceTexts& textsOf(const llvm::vfs::FileSystem& files);
 
 } // namespace clyde::frontend

@@ -18,8 +18,10 @@ Location locationOf(const clang::SourceManager& sources, clang::SourceLocation l
     const auto entry = sources.getFileEntryRefForID(file);
     if (!entry)
         return {};
-    return {tidyPath(entry->getName()), sources.getLineNumber(file, offset),
-            sources.getColumnNumber(file, offset)};
+    const Location where{tidyPath(entry->getName()), sources.getLineNumber(file, offset),
+                         sources.getColumnNumber(file, offset)};
+    const auto& embedded = textsOf(sources.getFileManager().getVirtualFileSystem()).embedded;
+    return embedded ? embedded->inHost(where) : where;
 }
 
 TokenMap::TokenMap(std::shared_ptr<clang::CompilerInstance> compiler)
@@ -69,6 +71,13 @@ clang::SourceLocation TokenMap::clangLocation(Offset offset) const
 Location TokenMap::locate(Offset offset) const
 {
     return locationOf(compiler_->getSourceManager(), clangLocation(offset));
+}
+
+Location TokenMap::locateSpelling(Offset offset) const
+{
+    const clang::SourceManager& sources = compiler_->getSourceManager();
+    const Location spelled = locationOf(sources, sources.getSpellingLoc(clangLocation(offset)));
+    return spelled.line != 0 ? spelled : locate(offset);
 }
 
 std::vector<Note> TokenMap::macrosAt(Offset offset) const

@@ -29,6 +29,7 @@ public:
     const std::string& text() const { return text_; }
 
     Location locate(Offset offset) const override;
+    Location locateSpelling(Offset offset) const override;
     std::vector<Note> macrosAt(Offset offset) const override;
     bool isFromMacro(Offset offset) const override;
     std::string spelling(Offset begin, Offset end) const override;

@@ -6,6 +6,7 @@
 #include "frontend/analysis/proofs.h"
 #include "frontend/analysis/signatures.h"
 #include "frontend/clang/disassembly.h"
+#include "frontend/clang/formatting.h"
 #include "frontend/clang/frame_names.h"
 #include "frontend/clang/name_index.h"
 #include "frontend/clang/parse.h"
@@ -127,6 +128,8 @@ public:
     }
 
     static Builtins answer(const protocol::ListBuiltins& /*request*/) { return readBuiltins(); }
+
+    static std::vector<TextEdit> answer(const protocol::Format& request) { return format(request); }
 
     static protocol::Disassembly answer(const protocol::Disassemble& request)
     {
@@ -273,6 +276,8 @@ private:
         finding.where = preprocessed_.sources.contains(message.where.file)
                             ? message.where
                             : preprocessed_.plain.locate(message.where.line, message.where.column);
+        if (preprocessed_.embedded)
+            finding.where = preprocessed_.embedded->inHost(finding.where);
         return finding.where.line != 0;
     }
 

@@ -17,6 +17,8 @@ public:
 
     /// A token from the body of a macro is placed where the macro is used.
     virtual Location locate(Offset offset) const = 0;
+    /// The same, but such a token is placed in that body.
+    virtual Location locateSpelling(Offset offset) const { return locate(offset); }
     /// The definitions of the user's macros that the token came through, outermost first.
     virtual std::vector<Note> macrosAt(Offset offset) const = 0;
     virtual bool isFromMacro(Offset offset) const = 0;

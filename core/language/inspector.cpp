@@ -1,10 +1,13 @@
-#include "tasks/inspector.h"
+#include "language/inspector.h"
 
+#include "data/launches/launch_file.h"
 #include "model/text.h"
 #include "run/builder.h"
+#include "source/embedded_source.h"
 
 #include <algorithm>
 #include <filesystem>
+#include <fmt/core.h>
 
 namespace clyde {
 namespace {
@@ -31,6 +34,17 @@ std::optional<std::string> plainDeviceMacro(const std::string& name)
 
 } // namespace
 
+std::string Inspector::Diagnosis::nameOf(const std::string& path) const
+{
+    if (sources.contains(path))
+        return path;
+    std::error_code error;
+    for (const auto& [name, text] : sources)
+        if (std::filesystem::equivalent(name, path, error))
+            return name;
+    return {};
+}
+
 Inspector::Inspector() : frontend_(std::make_unique<FrontendClient>(stop_)) {}
 Inspector::~Inspector() = default;
 
@@ -47,21 +61,15 @@ std::optional<Inspector::Diagnosis> Inspector::read(const Question& question)
         for (const std::string& name : analysis.macrosToAsk)
             request.deviceMacros[name] = plainDeviceMacro(name);
     }
-    return Diagnosis{std::move(analysis.findings),
-                     mapped(analysis.sources, [](const auto& entry) { return entry.first; })};
+    return Diagnosis{std::move(analysis.findings), std::move(analysis.sources)};
 }
 
 std::optional<Inspector::Diagnosis> Inspector::diagnose(Question question)
 {
     return orNothing([&] {
         std::optional<Diagnosis> diagnosis = read(question);
-        const auto isShown = [&](const std::string& file) {
-            std::error_code error;
-            return file == question.shownFile ||
-                   std::filesystem::equivalent(file, question.shownFile, error);
-        };
         if (!diagnosis || question.shownFile.empty() ||
-            std::ranges::any_of(diagnosis->files, isShown))
+            !diagnosis->nameOf(question.shownFile).empty())
             return diagnosis;
         question.launch.source = question.shownFile;
         question.mayGuess = true;
@@ -77,6 +85,15 @@ SourceIndex Inspector::index()
 Builtins Inspector::builtins()
 {
     return orNothing([this] { return frontend_->call(protocol::ListBuiltins()); });
+}
+
+std::vector<TextEdit> Inspector::format(const std::string& path, const std::string& text,
+                                        std::optional<std::array<unsigned, 2>> lines)
+{
+    if (isLaunchFileName(path) || EmbeddedSource::of(path, text))
+        throw Refusal(fmt::format("{} is not OpenCL C, which is all that Clyde formats", path));
+    frontend_->start();
+    return frontend_->call(protocol::Format{path, text, lines});
 }
 
 } // namespace clyde

@@ -12,7 +12,7 @@ namespace clyde {
 class FrontendClient;
 
 /// Reads source for an editor. It has a front end of its own and no driver, so it answers while a
-/// kernel runs. No call throws, and one thread makes all calls but `stop`.
+/// kernel runs. One thread makes all calls but `stop`.
 class Inspector {
 public:
     struct Question {
@@ -28,7 +28,11 @@ public:
 
     struct Diagnosis {
         std::vector<Finding> findings;
-        std::vector<std::string> files;
+        /// The text of each file that was read.
+        std::map<std::string, std::string> sources;
+
+        /// As `sources` and the index spell the file; empty if it was not read.
+        std::string nameOf(const std::string& path) const;
     };
 
     Inspector();
@@ -39,6 +43,9 @@ public:
     /// Of the source that was diagnosed last.
     SourceIndex index();
     Builtins builtins();
+    /// Only this call refuses. `lines` are the first and the last, if not all are meant.
+    std::vector<TextEdit> format(const std::string& path, const std::string& text,
+                                 std::optional<std::array<unsigned, 2>> lines = {});
     void stop() { stop_.raise(); }
 
 private:

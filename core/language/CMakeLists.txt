@@ -1,0 +1,1 @@
+clyde_library(USES source tasks)

@@ -1,0 +1,1 @@
+clyde_library(HOT USES model)
