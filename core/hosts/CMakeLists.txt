@@ -1,4 +1,4 @@
-clyde_library(USES data/bundles runtime_facts tasks)
+clyde_library(USES source data/bundles runtime_facts tasks)
 clyde_embed(clyde_hosts exportedHeader resources/device/clyde.h)
 clyde_embed(clyde_hosts hostHeader resources/export/host.hpp)
 clyde_embed(clyde_hosts hostProject resources/export/CMakeLists.txt)

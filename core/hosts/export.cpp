@@ -6,6 +6,7 @@
 #include "model/text.h"
 #include "os/files.h"
 #include "run/prepared_launch.h"
+#include "source/embedded_source.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -38,6 +39,14 @@ std::map<std::string, std::string> valuesOfFrames(const PreparedLaunch& prepared
     return files;
 }
 
+BundledFile kernelFileOf(const std::filesystem::path& source)
+{
+    const std::string text = os::readTextFile(source).utf8;
+    if (const std::optional<EmbeddedSource> strings = EmbeddedSource::of(source, text))
+        return {source.stem().string() + ".cl", source, strings->text()};
+    return {source.filename(), source, text};
+}
+
 void writeExport(const PreparedLaunch& prepared, const ExportRequest& request)
 {
     const Launch& launch = prepared.launch;
@@ -48,10 +57,8 @@ void writeExport(const PreparedLaunch& prepared, const ExportRequest& request)
                          join(mapped(build.defines, &Binding::text), " ")};
     search.folders.push_back(source.parent_path());
     SourceBundle bundle{{"clyde.h", "", search.given["clyde.h"]}};
-    const HostProgram program{
-        prepared.plan,
-        addToBundle(bundle, {source.filename(), source, os::readTextFile(source).utf8}, search),
-        build.defines, join(build.options, " "), launch.debug};
+    const HostProgram program{prepared.plan, addToBundle(bundle, kernelFileOf(source), search),
+                              build.defines, join(build.options, " "), launch.debug};
 
     const std::map<std::string, std::string> values = valuesOfFrames(prepared, program);
 

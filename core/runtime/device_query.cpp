@@ -189,7 +189,7 @@ std::vector<cl::Device> devicesOf(const cl::Platform& platform)
 
 DriverTraits driverTraitsOf(const cl::Device& device)
 {
-    const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>(), true);
+    const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
     return driverTraitsOf(platform.getInfo<CL_PLATFORM_NAME>(),
                           (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0,
                           device.getInfo<CL_DEVICE_EXTENSIONS>());

@@ -142,6 +142,15 @@ std::optional<std::vector<PlacedText>> stringizedIn(const std::string& host)
     return strings;
 }
 
+/// Any other C may be a kernel file, whose kernels come from macros or headers.
+bool isProgram(const CodeText& text)
+{
+    return std::ranges::any_of(text.words(), [](const CodeText::Word& word) {
+        return word.text == "main" || word.text == "std" || word.text == "cl_context" ||
+               word.text == "clCreateProgramWithSource";
+    });
+}
+
 } // namespace
 
 bool isHostFileName(const std::string& path)
@@ -182,9 +191,9 @@ std::optional<EmbeddedSource> EmbeddedSource::of(const std::string& path, const 
             source.add("\n", string.origins.back() + 1);
         }
     }
-    if (names.empty() && isPython)
-        throw Refusal(fmt::format("No string in {0} holds a kernel. If the program puts its source "
-                                  "together as it runs, use `clyde capture -o DIR -- python3 {0}`",
+    if (names.empty() && (isPython || isProgram(CodeText(text))))
+        throw Refusal(fmt::format("No string in {} holds a kernel. If the program reads its source "
+                                  "or puts it together, use `clyde capture -o DIR -- PROGRAM`",
                                   path));
     if (names.empty())
         return std::nullopt;

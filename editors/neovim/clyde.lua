@@ -11,6 +11,8 @@ vim.api.nvim_create_autocmd({ "BufRead", "BufNewFile" }, {
       name = "clyde",
       cmd = { "clyde", "lsp" },
       root_dir = vim.fn.getcwd(),
+      -- The server waits for a pause itself.
+      flags = { debounce_text_changes = 0 },
       on_exit = function() client = nil end,
     })
     vim.lsp.buf_attach_client(event.buf, client)
@@ -18,5 +20,13 @@ vim.api.nvim_create_autocmd({ "BufRead", "BufNewFile" }, {
       buffer = event.buf,
       callback = function() vim.lsp.codelens.refresh() end,
     })
+  end,
+})
+
+-- So that a run sees a launch file's unsaved text, and its mistakes are marked.
+vim.api.nvim_create_autocmd("BufRead", {
+  pattern = "*.toml",
+  callback = function(event)
+    if client then vim.lsp.buf_attach_client(event.buf, client) end
   end,
 })

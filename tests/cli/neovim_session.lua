@@ -43,7 +43,7 @@ local function work()
   vim.cmd("wall")
 end
 
-local worked, problem = pcall(work)
+local worked, problem = xpcall(work, debug.traceback)
 seen.problem = not worked and problem or nil
 vim.fn.writefile({ vim.json.encode(seen) }, "seen.json")
 vim.cmd("qall!")

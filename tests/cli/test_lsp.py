@@ -90,7 +90,7 @@ class ServerTest(FolderTest):
 
         self.change(KERNEL.replace("= weight(bodies[i])", "= weight(bodys[i])"))
         error = self.diagnostics()[0]
-        self.assertEqual((error["severity"], covered(self.text, error["range"])), (1, "bodys"))
+        self.assertEqual((error["severity"], covered(self.text, error["range"])), (1, "bodys[i]"))
 
         self.change(KERNEL)
         self.assertEqual(len(self.diagnostics()), 1)

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <fmt/core.h>
+#include <locale>
 
 namespace clyde::lsp {
 namespace {
@@ -50,7 +51,7 @@ std::string Documents::uriOf(const std::string& path) const
         return uris_.at(canonical);
     std::string uri = "file://";
     for (const char c : canonical)
-        uri += isIdentifierCharacter(c) || contains("/-.~", {&c, 1})
+        uri += std::isalnum(c, std::locale::classic()) || contains("/-._~", {&c, 1})
                    ? std::string(1, c)
                    : fmt::format("%{:02X}", static_cast<unsigned char>(c));
     return uri;

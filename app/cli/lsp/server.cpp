@@ -182,6 +182,12 @@ private:
                 fmt::format("{}: {}; {}", step.kernel, rangeText(step), argumentsText(step)));
         if (report.device)
             lines[0] += fmt::format(" On {}.", report.device->name);
+        // It may lie in a file that is not open.
+        if (const auto error =
+                std::ranges::find(report.findings, Severity::Error, &Finding::severity);
+            error != report.findings.end())
+            lines[0] +=
+                fmt::format(" {}:{}: {}.", error->where.file, error->where.line, headline(*error));
         // A finding's line may be another one by now.
         if (edits != edits_ && !report.findings.empty())
             lines[0] += " The text has changed meanwhile: run it again to see the findings.";

@@ -16,6 +16,7 @@
 #include <QSignalSpy>
 #include <QTest>
 #include <QToolButton>
+#include <QTreeWidget>
 
 using namespace clyde;
 using namespace clyde::ui;
@@ -56,6 +57,17 @@ class EditorTest : public QObject {
 
     QString line(int number) const { return ui_->editor().text(number - 1).chopped(1); }
 
+    void renameAt(int line, int column, const QString& name) const
+    {
+        ui_->activate();
+        ui_->editor().setCursorPosition(line - 1, column - 1);
+        ui_->editor().setFocus();
+        ui_->press(Qt::Key_F2);
+        auto* dialog = ui_->editor().findChildren<QInputDialog*>().last();
+        dialog->setTextValue(name);
+        dialog->accept();
+    }
+
 private slots:
     void init() { ui_ = std::make_unique<WindowDriver>(); }
     void cleanup() { ui_.reset(); }
@@ -93,6 +105,63 @@ private slots:
         QTest::mouseClick(ui_->editor().viewport(), Qt::LeftButton, Qt::ControlModifier,
                           ui_->pointAt(1, 13));
         QCOMPARE(ui_->editor().path(), ui_->path("body.h").toStdString());
+    }
+
+    void aNamesUsesAreListed()
+    {
+        startOnSource();
+        ui_->editor().setCursorPosition(8, 27);
+        ui_->press(Qt::Key_F12, Qt::ShiftModifier);
+        const auto* hits = ui_->find<QTreeWidget>("searchHits");
+        QTRY_COMPARE_WITH_TIMEOUT(hits->topLevelItemCount(), 2, 60'000);
+        ui_->photograph("uses");
+        WindowDriver::click(hits->topLevelItem(0)->child(0));
+        QCOMPARE(std::pair(ui_->editor().path(), ui_->cursorLine()),
+                 std::pair(ui_->path("body.h").toStdString(), 2));
+    }
+
+    void aRenameReachesTheHeaderAndTheLaunch()
+    {
+        startOnSource();
+        ui_->setArgument("gain", "5");
+        renameAt(9, 33, "größe");
+        QTRY_COMPARE_WITH_TIMEOUT(line(9), "    bodies[index].mass = twice(größe) * SCALE;",
+                                  60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(ui_->argument("größe"), "5", 60'000);
+        renameAt(9, 27, "doubled");
+        QTRY_VERIFY_WITH_TIMEOUT(line(9).contains("doubled("), 60'000);
+        ui_->activate();
+        QCOMPARE(ui_->run().status(), Status::Ok);
+        ui_->photograph("renamed");
+        QVERIFY(ui_->read("body.h").contains("twice"));
+
+        renameAt(8, 10, "bodies");
+        QTRY_VERIFY_WITH_TIMEOUT(ui_->window().findChild<QMessageBox*>() != nullptr, 60'000);
+        QVERIFY(ui_->window().findChild<QMessageBox*>()->text().contains("bodies"));
+        QCOMPARE(line(8), "    int index = get_global_id(0);");
+    }
+
+    void formatIsOneStepToUndo()
+    {
+        const QByteArray untidy = "kernel void k(global int*o){/* ü */o[0]=1;\no[1]=2;}\n";
+        ui_->start(ui_->write("k.cl", untidy));
+        ui_->press(Qt::Key_I, Qt::ControlModifier | Qt::ShiftModifier);
+        QTRY_COMPARE_WITH_TIMEOUT(line(1), "kernel void k(global int* o)", 60'000);
+        QCOMPARE(line(4), "    o[1] = 2;");
+        ui_->press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(ui_->editor().text(), QString(untidy));
+    }
+
+    void aKernelInAProgramRunsAndFailsOnItsLine()
+    {
+        ui_->start(ui_->write("host.py", "import pyopencl as cl\n\nSOURCE = \"\"\"\n"
+                                         "kernel void k(global int* out) {\n"
+                                         "    out[-1] = 1;\n}\n\"\"\"\n"
+                                         "program = cl.Program(context, SOURCE).build()\n"));
+        QCOMPARE(ui_->run().findings.at(0).where.line, 5U);
+        QVERIFY(ui_->editor().annotation(4).contains("out[-1]"));
+        QVERIFY(!has(CodeView::ErrorSquiggle, 1, 1));
+        ui_->photograph("host_source");
     }
 
     void namesAreCompleted_data()
