@@ -1,5 +1,6 @@
 """Times a warm `clyde.run` beside the same upload, launch and download in PyOpenCL."""
 
+import ctypes
 import statistics
 import sys
 import time
@@ -59,16 +60,30 @@ def medians(sides: list[Callable[[Floats], Floats]], size: int) -> list[float]:
     return [statistics.median(taken) for taken in times]
 
 
+def keep_freed_memory() -> None:
+    """PyOpenCL's best case: no buffer or array of up to 32 MiB then needs new pages."""
+    trim_threshold, mmap_threshold = -1, -3
+    ctypes.CDLL(None).mallopt(trim_threshold, 1 << 30)
+    ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
+
+
+def compare(sides: list[Callable[[Floats], Floats]], size: int) -> None:
+    turns = [medians(sides, size) for _ in range(5)]
+    ratios = [ours / theirs for theirs, ours in turns]
+    theirs, ours = map(statistics.median, zip(*turns))
+    print(
+        f"{size:,} floats: {ours:.2f} ms, and {theirs:.2f} ms in PyOpenCL; "
+        f"{statistics.median(ratios):.2f} times, worst {max(ratios):.2f}"
+    )
+
+
 def main() -> None:
     sides = [with_pyopencl(sys.argv[1]), with_clyde(sys.argv[1])]
     for size in 1000, 1_000_000, 16_000_000:
-        turns = [medians(sides, size) for _ in range(5)]
-        ratios = [ours / theirs for theirs, ours in turns]
-        theirs, ours = map(statistics.median, zip(*turns))
-        print(
-            f"{size:,} floats: {ours:.2f} ms, and {theirs:.2f} ms in PyOpenCL; "
-            f"{statistics.median(ratios):.2f} times, worst {max(ratios):.2f}"
-        )
+        compare(sides, size)
+    keep_freed_memory()
+    print("When the C library keeps freed memory:")
+    compare(sides, 1_000_000)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@
 namespace clyde {
 
 Bytes::Bytes(std::size_t size)
-    : data_(static_cast<std::byte*>(std::calloc(std::max<std::size_t>(size, 1), 1))), size_(size)
+    : data_(static_cast<std::byte*>(std::calloc(std::max<std::size_t>(size, 1), 1)), release),
+      size_(size)
 {
     if (!data_)
         throw std::bad_alloc();
@@ -24,7 +25,13 @@ Bytes Bytes::unset(std::size_t size)
     return bytes;
 }
 
-void Bytes::Free::operator()(std::byte* data) const
+Bytes::Bytes(std::span<std::byte> memory, SharedPlace place, std::shared_ptr<void> mapping)
+    : data_(memory.data(), [](std::byte*) {}), size_(memory.size()), place_(std::move(place)),
+      mapping_(std::move(mapping))
+{
+}
+
+void Bytes::release(std::byte* data)
 {
     std::free(data);
 }

@@ -11,6 +11,12 @@
 
 namespace clyde {
 
+/// A place in a file that the processes of this machine can map.
+struct SharedPlace {
+    std::string file;
+    std::uint64_t offset = 0;
+};
+
 /// Zeroed memory whose pages cost nothing until they are written.
 class Bytes {
 public:
@@ -18,6 +24,11 @@ public:
     explicit Bytes(std::size_t size);
     /// For a caller that sets every byte.
     static Bytes unset(std::size_t size);
+    /// The memory at `place`, which stays mapped while `mapping` lives.
+    Bytes(std::span<std::byte> memory, SharedPlace place, std::shared_ptr<void> mapping);
+
+    /// Null for memory of this process alone.
+    const SharedPlace* place() const { return mapping_ ? &place_ : nullptr; }
 
     std::byte* data() { return data_.get(); }
     const std::byte* data() const { return data_.get(); }
@@ -26,11 +37,12 @@ public:
     std::span<const std::byte> span() const { return {data(), size_}; }
 
 private:
-    struct Free {
-        void operator()(std::byte* data) const;
-    };
-    std::unique_ptr<std::byte, Free> data_;
+    static void release(std::byte* data);
+
+    std::unique_ptr<std::byte, void (*)(std::byte*)> data_{nullptr, release};
     std::size_t size_ = 0;
+    SharedPlace place_;
+    std::shared_ptr<void> mapping_;
 };
 
 /// Sizes, slowest first, as in NumPy.
@@ -63,6 +75,15 @@ struct Array {
     {
         return loadNumber(at(index) + leaf.offset, leaf.scalar);
     }
+};
+
+/// An array that a caller has put into shared memory, in native byte order and with rows first.
+struct LentArray {
+    /// As in a .npy file.
+    std::string header;
+    SharedPlace place;
+    /// Differs for each array that has been lent.
+    std::uint64_t serial = 0;
 };
 
 using SharedArray = std::shared_ptr<const Array>;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/array.h"
 #include "model/checks.h"
 #include "model/finding.h"
 
@@ -190,6 +191,8 @@ struct Launch {
 
     /// Text that stands in for files on disk: the editor's unsaved changes.
     std::map<std::string, std::string> unsavedText;
+    /// Arrays that stand in for data files.
+    std::map<std::string, LentArray> lentArrays;
 
     /// The source is being edited, so steps that no longer fit it give way. See `fittedToSource`.
     bool followsSource = false;

@@ -52,8 +52,10 @@ void Channel::sendFrame(std::string_view frame)
     if (frame.size() > largestFrame)
         throw std::length_error("a message is larger than 1 GiB");
     const auto size = static_cast<std::uint32_t>(frame.size());
-    sendBytes(std::as_bytes(std::span(&size, 1)));
-    sendBytes(std::as_bytes(std::span(frame)));
+    // In one piece, so that the reader is woken once.
+    std::string whole(reinterpret_cast<const char*>(&size), sizeof size);
+    whole += frame;
+    sendBytes(std::as_bytes(std::span(whole)));
 }
 
 std::string Channel::receiveFrame()

@@ -310,8 +310,10 @@ std::vector<std::uint8_t> StepPlanner::valueOf(const Parameter& parameter)
 ArrayCache::Entry StepPlanner::load(const std::string& spec, BufferTarget target)
 {
     target.sizeLimit = inputs_.device.largestAllocation;
-    const BufferSpec parsed = parseBufferSpec(spec, std::move(target), scope_);
-    if (parsed.kind == BufferSpec::Kind::File)
+    BufferSpec parsed = parseBufferSpec(spec, std::move(target), scope_);
+    if (inputs_.launch.lentArrays.contains(parsed.path))
+        parsed.lent = inputs_.launch.lentArrays.at(parsed.path);
+    else if (parsed.kind == BufferSpec::Kind::File)
         report_.dataFiles.push_back(parsed.path);
     ArrayCache::Entry entry = inputs_.arrays.get(parsed);
     if (parsed.kind == BufferSpec::Kind::File &&

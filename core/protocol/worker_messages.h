@@ -118,6 +118,14 @@ struct Upload {
     unsigned buffer = 0;
 };
 
+/// An upload or a download with no bytes on the channel, for a worker on the same machine.
+struct CopyShared {
+    using Reply = Transferred;
+    unsigned buffer = 0;
+    SharedPlace place;
+    bool isUpload = false;
+};
+
 /// Puts buffers and program-scope variables in their state before the first step.
 struct ResetBuffers {
     using Reply = Transferred;
@@ -218,8 +226,9 @@ struct RestoreCheckpoint {
     std::uint64_t name = 0;
 };
 
-using WorkerRequest = std::variant<ListDevices, OpenDevice, ListImageFormats, ProbeMacros, Build,
-                                   DescribeProgram, SetBuffers, Upload, ResetBuffers, Download,
-                                   RunKernel, RunFrames, SaveCheckpoint, RestoreCheckpoint>;
+using WorkerRequest =
+    std::variant<ListDevices, OpenDevice, ListImageFormats, ProbeMacros, Build, DescribeProgram,
+                 SetBuffers, Upload, ResetBuffers, Download, CopyShared, RunKernel, RunFrames,
+                 SaveCheckpoint, RestoreCheckpoint>;
 
 } // namespace clyde::protocol

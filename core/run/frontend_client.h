@@ -20,25 +20,34 @@ public:
     template <typename Request>
     typename Request::Reply call(Request request)
     {
-        typename Request::Reply reply;
-        if constexpr (std::is_same_v<Request, protocol::Analyse>)
-            ++reading_;
-        exchange([&](os::Channel& channel) {
-            protocol::sendMessage(channel, protocol::FrontendRequest(std::move(request)));
-            reply = protocol::receiveReply<typename Request::Reply>(channel);
-        });
-        return reply;
+        auto answer = protocol::decode<protocol::Answer<typename Request::Reply>>(
+            answerTo(protocol::FrontendRequest(std::move(request))));
+        if (auto* finding = std::get_if<Finding>(&answer)) {
+            last_.clear();
+            throw Refusal(std::move(*finding));
+        }
+        return std::get<typename Request::Reply>(std::move(answer));
     }
 
     /// Changes whenever the front end lets go of the program that it has read.
     std::uint64_t reading() const { return reading_; }
 
 private:
-    void exchange(const std::function<void(os::Channel&)>& talk);
+    struct Exchange {
+        std::string request;
+        std::string answer;
+    };
+
+    /// A launch that runs again unchanged gets its answers from `last_`.
+    std::string answerTo(const protocol::FrontendRequest& request);
+    std::string ask(const std::string& request);
 
     const os::StopSignal& stop_;
     std::unique_ptr<os::ChildProcess> process_;
     std::uint64_t reading_ = 0;
+    /// Of each kind of request. Only the last can be given again, since the front end's state is
+    /// what that one has left.
+    std::map<std::size_t, Exchange> last_;
 };
 
 } // namespace clyde

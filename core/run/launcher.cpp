@@ -100,7 +100,7 @@ double Launcher::start()
     }
     double ms = 0;
     for (const unsigned missing : worker_->call(request).buffers)
-        ms += worker_->upload(missing, plan.buffers.at(missing).contents.array->bytes.span()).ms;
+        ms += worker_->upload(missing, plan.buffers.at(missing).contents.array->bytes).ms;
     ms += worker_->call(protocol::ResetBuffers()).ms;
     if (plan.frame > 0)
         prepared_->frames.catchUp(*prepared_, *this);
@@ -197,13 +197,16 @@ protocol::RunKernel Launcher::requestFor(const BuiltProgram& program, std::size_
     return request;
 }
 
-Array Launcher::fetch(std::size_t buffer)
+Array Launcher::fetch(std::size_t buffer, const Allocate& allocate)
 {
     const Array& before = *plan.buffers[buffer].contents.array;
-    Array after{before.element, before.shape, Bytes::unset(before.bytes.size()), before.format};
-    os::adviseHugePages(after.bytes.span());
+    const std::size_t size = before.bytes.size();
+    Array after{before.element, before.shape, allocate ? allocate(size) : Bytes::unset(size),
+                before.format};
+    if (!allocate)
+        os::adviseHugePages(after.bytes.span());
     const protocol::Transferred done =
-        worker_->download(static_cast<unsigned>(buffer), after.bytes.span());
+        worker_->download(static_cast<unsigned>(buffer), after.bytes);
     downloadMs_ += done.ms;
     downloadTimes_ = done.times;
     return after;

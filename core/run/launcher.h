@@ -42,7 +42,7 @@ public:
                                    const Supply& supply = {});
     /// Ends a frame.
     void swap();
-    Array fetch(std::size_t buffer);
+    Array fetch(std::size_t buffer, const Allocate& allocate = {});
 
     /// Whether the worker can launch frame after frame of it with no word from here.
     bool canRunFrames(const BuiltProgram& program) const;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/array.h"
+
 #include <functional>
 #include <memory>
 #include <string>
@@ -17,6 +19,8 @@ struct Progress {
     std::shared_ptr<const Tuning> tuning;
 };
 
+using Allocate = std::function<Bytes(std::size_t size)>;
+
 /// How to run a launch, as opposed to what it is.
 struct RunOptions {
     /// Buffers whose results are wanted, besides those that the launch has expectations for.
@@ -30,6 +34,8 @@ struct RunOptions {
     bool usesProofs = true;
     /// Called now and then during long work, on the thread that does it.
     std::function<void(const Progress&)> onProgress;
+    /// For a caller who wants the results in memory of its own.
+    Allocate allocateResult;
 };
 
 } // namespace clyde

@@ -78,26 +78,30 @@ WorkerClient::KernelResult WorkerClient::runKernel(protocol::RunKernel request, 
     return result;
 }
 
-protocol::Transferred WorkerClient::upload(unsigned buffer, std::span<const std::byte> bytes)
+protocol::Transferred WorkerClient::upload(unsigned buffer, const Bytes& bytes)
 {
+    if (isLocal_ && bytes.place() != nullptr)
+        return call(protocol::CopyShared{buffer, *bytes.place(), true});
     call(protocol::Upload{buffer});
     protocol::Transferred done;
     exchange(std::nullopt, [&](os::Channel& channel) {
-        channel.sendBytes(bytes);
+        channel.sendBytes(bytes.span());
         done = protocol::receiveReply<protocol::Transferred>(channel);
     });
     return done;
 }
 
-protocol::Transferred WorkerClient::download(unsigned buffer, std::span<std::byte> bytes)
+protocol::Transferred WorkerClient::download(unsigned buffer, Bytes& bytes)
 {
+    if (isLocal_ && bytes.place() != nullptr)
+        return call(protocol::CopyShared{buffer, *bytes.place(), false});
     const protocol::Transferred done = call(protocol::Download{buffer, isLocal_});
     exchange(std::nullopt, [&](os::Channel& channel) {
-        const bool hasThem = isLocal_ && process_.readMemory(done.address, bytes);
+        const bool hasThem = isLocal_ && process_.readMemory(done.address, bytes.span());
         if (isLocal_)
             channel.sendFrame(hasThem ? "" : "send");
         if (!hasThem)
-            channel.receiveBytes(bytes);
+            channel.receiveBytes(bytes.span());
     });
     return done;
 }

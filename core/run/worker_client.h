@@ -57,8 +57,8 @@ public:
 
     /// The time limit starts when the kernel does.
     KernelResult runKernel(protocol::RunKernel request, double timeLimit);
-    protocol::Transferred upload(unsigned buffer, std::span<const std::byte> bytes);
-    protocol::Transferred download(unsigned buffer, std::span<std::byte> bytes);
+    protocol::Transferred upload(unsigned buffer, const Bytes& bytes);
+    protocol::Transferred download(unsigned buffer, Bytes& bytes);
 
     std::string takePrinted() { return process_.takeOutput(); }
     /// What the driver has written to stderr since the last request was sent.

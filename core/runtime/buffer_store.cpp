@@ -1,6 +1,7 @@
 #include "runtime/buffer_store.h"
 
 #include "model/text.h"
+#include "os/shared_memory.h"
 #include "os/system.h"
 #include "protocol/codec.h"
 #include "runtime/error_names.h"
@@ -21,11 +22,16 @@ Region regionOf(const protocol::BufferLayout& layout)
     return region;
 }
 
-bool isSameLayout(const protocol::BufferLayout& a, const protocol::BufferLayout& b)
+bool takesSameMemory(const protocol::BufferLayout& a, const protocol::BufferLayout& b)
 {
-    return a.contents == b.contents && a.size == b.size && a.imageShape == b.imageShape &&
+    return a.isZero == b.isZero && a.size == b.size && a.imageShape == b.imageShape &&
            a.channelOrder == b.channelOrder && a.channelType == b.channelType &&
            a.access == b.access && a.imageKind == b.imageKind;
+}
+
+bool isSameLayout(const protocol::BufferLayout& a, const protocol::BufferLayout& b)
+{
+    return a.contents == b.contents && takesSameMemory(a, b);
 }
 
 cl_mem_flags flagsFor(BufferAccess access)
@@ -159,16 +165,27 @@ std::vector<unsigned> BufferStore::set(const protocol::SetBuffers& request)
         if (found != old.end())
             slots[i] = std::exchange(*found, {});
     }
-    old.clear();
-
+    // New contents go into memory that is there, whose pages need not be made again.
     std::vector<unsigned> missing;
     for (unsigned i = 0; i < slots.size(); ++i) {
-        if (slots[i].layout.size != 0)
+        const protocol::BufferLayout& layout = request.buffers[i];
+        if (slots[i].layout.size != 0 || layout.isZero)
             continue;
-        slots[i] = create(request.buffers[i], request.keepInputs);
-        if (!request.buffers[i].isZero)
-            missing.push_back(i);
+        missing.push_back(i);
+        const auto found = std::ranges::find_if(old, [&](const Slot& slot) {
+            return takesSameMemory(slot.layout, layout) &&
+                   (slot.input() != nullptr) == request.keepInputs;
+        });
+        if (found != old.end()) {
+            const Slot spare = std::exchange(*found, {});
+            slots[i] = {layout, spare.buffer, spare.image, spare.input};
+        }
     }
+    old.clear();
+
+    for (unsigned i = 0; i < slots.size(); ++i)
+        if (slots[i].layout.size == 0)
+            slots[i] = create(request.buffers[i], request.keepInputs);
     slots_ = std::move(slots);
     return missing;
 }
@@ -237,6 +254,25 @@ void BufferStore::download(const protocol::Download& request, os::Channel& chann
     Mapping mapping(device_.queue, slot.buffer, CL_MAP_READ);
     handOver(mapping.bytes, mapping.times);
     mapping.unmap();
+}
+
+protocol::Transferred BufferStore::copyShared(const protocol::CopyShared& request)
+{
+    Slot& slot = slots_.at(request.buffer);
+    Bytes shared = os::mapShared(request.place, slot.layout.size);
+    cl::Event event;
+    if (request.isUpload)
+        device_.queue.enqueueWriteBuffer(slot.input() != nullptr ? slot.input : slot.buffer,
+                                         CL_TRUE, 0, shared.size(), shared.data(), nullptr, &event);
+    else if (slot.buffer() != nullptr)
+        device_.queue.enqueueReadBuffer(slot.buffer, CL_TRUE, 0, shared.size(), shared.data(),
+                                        nullptr, &event);
+    else
+        device_.queue.enqueueReadImage(slot.image, CL_TRUE, imageOrigin, regionOf(slot.layout), 0,
+                                       0, shared.data(), nullptr, &event);
+    slot.isUploaded = slot.isUploaded || request.isUpload;
+    const CommandTimes times = timesOf(event);
+    return {millisecondsOf(times), times};
 }
 
 void BufferStore::swap(unsigned first, unsigned second)

@@ -17,6 +17,7 @@ public:
     void upload(unsigned index, os::Channel& channel);
     double reset(const std::set<unsigned>& skipped);
     void download(const protocol::Download& request, os::Channel& channel);
+    protocol::Transferred copyShared(const protocol::CopyShared& request);
 
     /// The two must be of one layout. Each keeps its own input.
     void swap(unsigned first, unsigned second);

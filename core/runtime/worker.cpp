@@ -63,6 +63,11 @@ public:
 
     void handle(const protocol::Download& request) { buffers_.download(request, channel_); }
 
+    void handle(const protocol::CopyShared& request)
+    {
+        protocol::sendReply(channel_, buffers_.copyShared(request));
+    }
+
     void handle(const protocol::RunKernel& request) { kernels_.run(request, channel_); }
 
     void handle(const protocol::RunFrames& request)

@@ -49,7 +49,7 @@ std::vector<TimelineEntry> Timer::timeline()
     for (unsigned i = 0; i < plan.buffers.size(); ++i)
         if (const Array& array = *plan.buffers[i].contents.array; !array.isZero)
             entries.push_back({"upload " + plan.buffers[i].name,
-                               launcher_.worker().upload(i, array.bytes.span()).times});
+                               launcher_.worker().upload(i, array.bytes).times});
     launcher_.restart();
     for (std::size_t step = 0; step < plan.steps.size(); ++step)
         if (plan.runs(step))

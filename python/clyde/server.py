@@ -10,7 +10,12 @@ import weakref
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import NDArray
+
 from .errors import Error
+from .memory import Memory
+
+Arrays = dict[str, NDArray[Any]]
 
 
 def find_program() -> str:
@@ -42,18 +47,25 @@ class Server:
             raise Error(f"`{program}` does not start: {error.strerror}") from error
         self._place = os.getpid(), os.getcwd()
         self.close = weakref.finalize(self, end, self._process, os.getpid())
+        self._memory = Memory(self._exchange(b"", 1)[0]["memory"])
 
     def is_usable(self) -> bool:
         """Not after a fork, and not from another folder, where relative paths mean other files."""
         return self._place == (os.getpid(), os.getcwd()) and self._process.poll() is None
 
-    def ask(self, request: dict[str, Any]) -> tuple[Any, Any]:
+    def ask(self, request: dict[str, Any], arrays: Arrays) -> tuple[Any, list[str], Arrays]:
+        """Gives the JSON report, its findings as text, and the buffers that are new or changed."""
+        line = json.dumps({**request, **self._memory.put(arrays)}).encode() + b"\n"
+        report, rest = self._exchange(line, 2)
+        return report, rest.get("texts", []), self._memory.take(rest["arrays"])
+
+    def _exchange(self, request: bytes, lines: int) -> list[Any]:
         """An interruption ends the process, whose answer would else come to the next call."""
         assert self._process.stdin and self._process.stdout
         try:
-            self._process.stdin.write(json.dumps(request).encode() + b"\n")
+            self._process.stdin.write(request)
             self._process.stdin.flush()
-            report, rest = (json.loads(self._process.stdout.readline()) for _ in range(2))
+            return [json.loads(self._process.stdout.readline()) for _ in range(lines)]
         except (OSError, ValueError) as error:
             self.close()
             raise Error(
@@ -62,4 +74,3 @@ class Server:
         except BaseException:
             self.close()
             raise
-        return report, rest

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import os
-import tempfile
 import threading
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Union
 
 import numpy as np
@@ -21,8 +19,6 @@ if TYPE_CHECKING:
 
 Source = Union[str, "os.PathLike[str]"]
 TEXT_NAME = "<source>"
-# Files there never reach a disk.
-MEMORY = "/dev/shm"
 
 
 class Launch(TypedDict, total=False):
@@ -132,7 +128,8 @@ class Session:
         **launch: Unpack[Launch],
     ) -> Report:
         """Searches the local sizes, and these values of defines, for up to `budget` seconds."""
-        words = [] if budget is None else [f"--budget={budget}"]
+        # A search that was cut short may have had other arrays, so it is not resumed.
+        words = ["--fresh"] if budget is None else ["--fresh", f"--budget={budget}"]
         for name, values in (vary or {}).items():
             words.append(f"--vary={name}={','.join(map(str, values))}")
         return self._call("tune", source, words, launch)
@@ -144,26 +141,16 @@ class Session:
         words = [command, *words, *launch_words(launch)]
         given = launch.get("args") or {}
         arrays = {key: v for key, v in given.items() if isinstance(v, np.ndarray) and v.ndim > 0}
-        with tempfile.TemporaryDirectory(dir=MEMORY if os.path.isdir(MEMORY) else None) as folder:
-            for number, (name, value) in enumerate(given.items()):
-                file = Path(folder, f"{number}.npy")
-                words.append(f"--arg={name}={argument_text(name, value, file)}")
-            path = TEXT_NAME if is_text else os.fspath(source)
-            words.append(f"./{path}" if path.startswith("-") else path)
-            request = {"words": words, "source": source if is_text else None}
-            json, rest = self._ask({**request, "folder": folder, "given": list(arrays)})
-            # A private mapping outlasts its file, and takes no copy.
-            made = {
-                name: np.load(file, "c").view(np.ndarray) for name, file in rest["files"].items()
-            }
-        findings = list(map(Finding.of, json["findings"], rest.get("texts", [])))
+        words += [f"--arg={name}={argument_text(name, value)}" for name, value in given.items()]
+        path = TEXT_NAME if is_text else os.fspath(source)
+        words.append(f"./{path}" if path.startswith("-") else path)
+        request = {"words": words, "source": source if is_text else None}
+        with self._lock:
+            if not (self._server and self._server.is_usable()):
+                self._server = Server()
+            json, texts, made = self._server.ask(request, arrays)
+        findings = list(map(Finding.of, json["findings"], texts))
         report = Report(findings, {**arrays, **made} if made else {}, json)
         if json["status"] == "error":
             raise error_for(report)
         return report
-
-    def _ask(self, request: dict[str, Any]) -> tuple[Any, Any]:
-        with self._lock:
-            if not (self._server and self._server.is_usable()):
-                self._server = Server()
-            return self._server.ask(request)

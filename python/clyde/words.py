@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, Union
 
 import numpy as np
@@ -39,8 +38,7 @@ def value_text(name: str, value: Any) -> str:
     )
 
 
-def argument_text(name: str, value: Any, file: Path) -> str:
-    """An array is written to `file`."""
+def argument_text(name: str, value: Any) -> str:
     if value is None:
         return "null"
     if isinstance(value, str):
@@ -51,7 +49,8 @@ def argument_text(name: str, value: Any, file: Path) -> str:
         return value_text(name, value)
     if value.ndim == 0:
         return value_text(name, value[()])
-    if value.dtype.hasobject:
-        raise InputError(f"Argument `{name}` holds Python objects: give it a numeric dtype")
-    np.save(file, np.asarray(value))
-    return f"@{file}"
+    if value.dtype.hasobject or value.dtype.kind not in "biufcV":
+        raise InputError(f"Argument `{name}` has the dtype {value.dtype}: give it a numeric one")
+    if value.nbytes == 0:
+        raise InputError(f"Argument `{name}` has no elements: give at least one, or None")
+    return f"@<{name}>"

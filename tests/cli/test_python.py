@@ -59,6 +59,39 @@ class Python(FolderTest):
                 out = self.add(args={"a": given}).buffers["out"]
                 np.testing.assert_array_equal(out, values + 0.5)
 
+    def test_each_call_sees_its_own_values_sizes_and_text(self):
+        path = self.folder / "add.cl"
+        for size, start, sign in (
+            (8, 0, "+"),
+            (8, 5, "+"),
+            (8, 5, "-"),
+            (300_000, 1, "-"),
+            (8, 2, "-"),
+        ):
+            path.write_text(ADD.replace("+ k", f"{sign} k"))
+            a = np.arange(size, dtype=np.float32) + start
+            args = {"a": a, "out": np.ones(size, np.float32)}
+            out = self.add(source=path, n=size - 1, size=size, args=args).buffers["out"]
+            np.testing.assert_array_equal(out, a + float(f"{sign}0.5"))
+        self.assertFalse(self.add(source=path, n=8, size=16).ok)
+
+    def test_arrays_of_vectors_and_structs_and_images(self):
+        source = """typedef struct { char id; float mass; } Body;
+        kernel void k(global float3* p, global Body* b, read_only image2d_t in,
+                      write_only image2d_t out) {
+            int i = get_global_id(0);
+            p[i] *= b[i].mass;
+            b[i].id++;
+            write_imagef(out, (int2)(i, 0), 2 * read_imagef(in, (int2)(i, 0)));
+        }"""
+        pixels = np.arange(8, dtype=np.float32).reshape(1, 2, 4)
+        bodies = np.array([(2, 7), (3, 8)], [("mass", ">f8"), ("id", "i4")])
+        args = {"p": np.ones((3, 2)).T, "b": bodies, "in": pixels, "out": 0 * pixels}
+        made = clyde.run(source, global_size=2, args=args, device=DEVICE).buffers
+        self.assertEqual(made["p"].tolist(), [[2, 2, 2], [3, 3, 3]])
+        self.assertEqual(made["b"].tolist(), [(8, 2), (9, 3)])
+        np.testing.assert_array_equal(made["out"], 2 * pixels)
+
     def test_scalars_vectors_and_structs(self):
         source = """typedef struct { float mass; int id; } Body;
         kernel void k(global float* out, float2 v, Body b, int yes, ulong big, float far) {
@@ -90,6 +123,9 @@ class Python(FolderTest):
         for name, options in (
             ("`a`", {"args": {"a": np.array([None] * 8)}}),
             ("`a`", {"args": {"a": np.array(["text"] * 8)}}),
+            ("`a`", {"args": {"a": np.zeros(0)}}),
+            ("`a`", {"args": {"a": np.zeros(8, [("name", "U4")])}}),
+            ("`k`", {"args": {"k": np.zeros(8)}}),
             ("`k`", {"args": {"k": object()}}),
             ("`n`", {"n": 1.5}),
             ("`n`", {"n": 2**40}),

@@ -1,1 +1,1 @@
-clyde_library(USES ui/jobs ui/style)
+clyde_library(USES source ui/jobs ui/style)

@@ -1,5 +1,6 @@
 #include "ui/output/findings_view.h"
 
+#include "source/embedded_source.h"
 #include "ui/style/flow_layout.h"
 #include "ui/style/widgets.h"
 
@@ -124,7 +125,9 @@ QLayout* FindingsView::makeOffers()
     add(
         "silence", Symbol::Silence, tr("Silence"), tr("Silence it with a comment on its line"),
         [](const Finding& finding) {
-            return traitsOf(finding.kind).canBeSilenced && finding.where.line > 0;
+            // The end of a host's line may lie outside the string, where the comment would do harm.
+            return traitsOf(finding.kind).canBeSilenced && finding.where.line > 0 &&
+                   !isHostFileName(finding.where.file);
         },
         [this](const Finding& finding) { emit silenceRequested(finding); });
     addCopying(*row);

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "cli/options/command_line.h"
+#include "run/run_options.h"
+
+#include <map>
 
 // Each returns the exit status: 0 ran and found no error, 1 found one, 2 could not run.
 namespace clyde {
@@ -10,8 +13,16 @@ struct Report;
 
 enum class Output { Text, Json };
 
+/// What `serve` adds to a command. Such a run gives every buffer.
+struct ServedRun {
+    /// Stands in for the contents of the command's file.
+    std::optional<std::string> sourceText;
+    std::map<std::string, LentArray> arrays;
+    Allocate allocateResult;
+};
+
 /// Does what the command asks, and prints nothing.
-Report runOnce(Session& session, const RunCommand& command);
+Report runOnce(Session& session, const RunCommand& command, const ServedRun* served = nullptr);
 
 int execute(const DevicesCommand& command, Output output);
 int execute(const DoctorCommand& command, Output output);

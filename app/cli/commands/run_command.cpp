@@ -21,19 +21,25 @@ namespace clyde {
 
 using Verb = RunCommand::Verb;
 
-Report runOnce(Session& session, const RunCommand& command)
+Report runOnce(Session& session, const RunCommand& command, const ServedRun* served)
 {
     LoadedLaunch loaded = loadLaunch(command.file, command.flags);
     Launch& launch = loaded.launch;
-    if (command.sourceText)
-        launch.unsavedText[launch.source] = *command.sourceText;
     ProgressLine progress;
     RunOptions options{.download = command.print,
-                       .downloadsAll = command.isServed && command.verb != Verb::Tune,
                        .repeat = command.repeat,
-                       .staysWarm = command.watches || command.isServed,
+                       .staysWarm = command.watches,
                        .usesProofs = command.usesProofs,
                        .onProgress = progress.sink()};
+    if (served != nullptr) {
+        if (served->sourceText)
+            launch.unsavedText[launch.source] = *served->sourceText;
+        launch.lentArrays = served->arrays;
+        options.downloadsAll = command.verb != Verb::Tune;
+        // A lent array never comes again, so a copy of it on the device would be of no use.
+        options.staysWarm = served->arrays.empty();
+        options.allocateResult = served->allocateResult;
+    }
     Bindings saves;
     for (const std::string& save : command.save)
         options.download.push_back(

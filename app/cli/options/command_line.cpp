@@ -413,6 +413,20 @@ Command parseProgramProfile(const std::vector<std::string>& words)
 
 } // namespace
 
+std::function<RunCommand(std::vector<std::string>)> kernelCommandParser()
+{
+    const auto app = std::make_shared<CLI::App>("", "clyde");
+    const auto run = std::make_shared<RunCommand>();
+    app->option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    app->require_subcommand(1);
+    addKernelCommands(*app, *run);
+    return [app, run](std::vector<std::string> words) {
+        *run = {};
+        parse(*app, std::move(words), "");
+        return *run;
+    };
+}
+
 Command parseCommandLine(std::vector<std::string> words)
 {
     if (profilesProgram(words))

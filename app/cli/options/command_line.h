@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -103,10 +104,6 @@ struct RunCommand {
     unsigned ulps = 0;
     bool watches = false;
     bool usesProofs = true;
-    /// It comes from `serve`, which keeps its session and hands every buffer on.
-    bool isServed = false;
-    /// Stands in for the contents of `file`.
-    std::optional<std::string> sourceText;
 };
 
 /// Runs the Python package's commands in one session.
@@ -167,5 +164,8 @@ using Command = std::variant<WindowCommand, DevicesCommand, DoctorCommand, RunCo
 
 /// Refuses a mistake, and points at `--help`.
 Command parseCommandLine(std::vector<std::string> words);
+
+/// Of the commands on a kernel, for many calls: it sets up its options only once.
+std::function<RunCommand(std::vector<std::string> words)> kernelCommandParser();
 
 } // namespace clyde

@@ -228,11 +228,11 @@ std::string BufferSpec::key() const
         layout += fmt::format("{}@{}:{},", leaf.name, leaf.offset, infoOf(leaf.scalar).name);
     layout += join(mapped(formulas, &Formula::key), ";");
     const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size());
-    return fmt::format("{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}", static_cast<int>(kind), layout,
-                       target.element.size, target.imageDimensions,
-                       target.format ? target.format->name() : "", shapeText(shape), toText(low),
-                       toText(high), seed, kind == Kind::File ? path + os::fileStamp(path) : "",
-                       join(selectors, ":"), bytes);
+    return fmt::format(
+        "{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}", static_cast<int>(kind), layout, target.element.size,
+        target.imageDimensions, target.format ? target.format->name() : "", shapeText(shape),
+        toText(low), toText(high), lent ? lent->serial : seed,
+        kind == Kind::File ? path + os::fileStamp(path) : "", join(selectors, ":"), bytes);
 }
 
 BufferSpec parseBufferSpec(std::string_view text, BufferTarget target, const Scope& scope)
@@ -274,7 +274,8 @@ Array makeArray(const BufferSpec& spec)
 {
     const BufferTarget& target = spec.target;
     if (spec.kind == BufferSpec::Kind::File) {
-        Array array = loadDataFile(spec.path, spec.selectors, target);
+        Array array = spec.lent ? loadLentArray(spec.path, *spec.lent, target)
+                                : loadDataFile(spec.path, spec.selectors, target);
         checkImageShape(array.shape, target);
         return array;
     }

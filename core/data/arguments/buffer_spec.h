@@ -28,6 +28,8 @@ struct BufferSpec {
     std::string path;
     /// What follows the path: a column or a channel, and options.
     std::vector<std::string> selectors;
+    /// What stands in for the file.
+    std::optional<LentArray> lent;
 
     /// Equal for equal contents. For a file, it changes when the file does.
     std::string key() const;

@@ -194,6 +194,13 @@ Array loadDataFile(const std::string& path, const std::vector<std::string>& sele
     return conform(std::move(data), target.element, target.sizeLimit);
 }
 
+Array loadLentArray(const std::string& name, const LentArray& lent, const BufferTarget& target)
+{
+    FileData data = readLent(name, lent);
+    return target.imageDimensions > 0 ? loadImage(std::move(data), target, false)
+                                      : conform(std::move(data), target.element, target.sizeLimit);
+}
+
 bool isScaledUnasked(const std::string& path, const std::vector<std::string>& selectors,
                      const BufferTarget& target)
 {

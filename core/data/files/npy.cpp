@@ -6,6 +6,7 @@
 #include "model/finding.h"
 #include "model/text.h"
 #include "os/files.h"
+#include "os/shared_memory.h"
 #include "os/system.h"
 
 #include <algorithm>
@@ -139,6 +140,13 @@ FileData readArray(File file, const Type& target, std::uint64_t sizeLimit)
 FileData readNpy(const std::string& path, const Type& target, std::uint64_t sizeLimit)
 {
     return readArray(os::InputFile(path), target, sizeLimit);
+}
+
+FileData readLent(const std::string& name, const LentArray& lent)
+{
+    const NpyHeader header = parseNpyHeader(lent.header);
+    const std::uint64_t size = checkedSize(header.shape, header.element.size, UINT64_MAX);
+    return {name, {header.element, header.shape, os::mapShared(lent.place, size)}};
 }
 
 FileData readNpz(const std::string& path, const std::string& name, const Type& target,

@@ -12,6 +12,9 @@ class OutputFile;
 /// a file that the device cannot hold be refused before it is read.
 FileData readNpy(const std::string& path, const Type& target, std::uint64_t sizeLimit);
 
+/// Takes no copy.
+FileData readLent(const std::string& name, const LentArray& lent);
+
 /// The array of that name in a .npz file; with no name, its only one.
 FileData readNpz(const std::string& path, const std::string& name, const Type& target,
                  std::uint64_t sizeLimit);
