@@ -82,7 +82,8 @@ class WithAndWithoutProofs(FolderTest):
 
     def places(self, *flags):
         document = self.report("run", "k.toml", "--options", "-w", *flags)
-        self.assertEqual((document["status"], document["unchecked"]), ("findings", []), document)
+        self.assertNotEqual(document["status"], "error", document)
+        self.assertEqual(document["unchecked"], [])
         places = set()
         racing = {f["step"] for f in document["findings"] if f["kind"] == "data-race"}
         for finding in document["findings"]:

@@ -11,6 +11,7 @@
 #include "protocol/codec.h"
 #include "protocol/journal.h"
 #include "protocol/worker_messages.h"
+#include "source/embedded_source.h"
 
 #include <algorithm>
 #include <sys/mman.h>
@@ -170,6 +171,23 @@ bool feedLog(const std::string& log)
     return !messages.empty() || !reports.empty();
 }
 
+bool feedHostCode(const std::string& text)
+{
+    bool isTaken = false;
+    for (const char* path : {"a.py", "a.cpp"})
+        isAccepted([&] {
+            const std::optional<EmbeddedSource> source = EmbeddedSource::of(path, text);
+            if (!source)
+                return;
+            isTaken = true;
+            source->warnings({});
+            for (unsigned line = 1; line <= std::ranges::count(source->text(), '\n') + 1; ++line)
+                require(source->inHost({path, line, 3}).line <= std::ranges::count(text, '\n') + 1,
+                        "each place lies in the host's file");
+        });
+    return isTaken;
+}
+
 std::string npyOf(const std::string& header)
 {
     return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header +
@@ -219,6 +237,13 @@ const std::vector<Parser>& allParsers()
           encode(Answer<Analysis>(
               Analysis{.kernels = {{"k", {}, {{"a", "int*"}}}}, .sources = {{"a.cl", "text"}}})),
           encode(Answer<DeviceList>(DeviceList{{{.properties = {{.value = "text"s}}}}}))}},
+        {"host",
+         feedHostCode,
+         {"s = '''\\\n#define N %(n)d\nkernel void k() { a['\\x41'] = %s; }''' % {}\n# 'c\n",
+          "s = rf\"\"\"kernel void k() {{ {n!r:>4} }}\"\"\" 'a${b}\\N{X}\\u00e9'.format(n=1)",
+          "auto s = R\"cl(kernel void k() { )cl\" + f(1'0, '\"') + u8\"\\101\\n }\"; /* \" */",
+          "int main() { char* s[] = {\"kernel void a() {\", \"}\"}; S(kernel void b() { c(); }) "
+          "}"}},
         {"log",
          feedLog,
          {"<kernel>:2:38: error: text\nwarning: a: b.cl:1:2 <Spelling=c:3:4>: more\n",

@@ -352,4 +352,16 @@ void WindowDriver::photograph(const QString& name, QWidget* subject) const
     find<QAction>("theme_system")->trigger();
 }
 
+void WindowDriver::film(int milliseconds)
+{
+    const QString folder = qEnvironmentVariable("CLYDE_SCREENSHOTS");
+    if (folder.isEmpty())
+        return;
+    QTest::qWait(std::min(milliseconds, 400));
+    window_->grab().save(QString("%1/film_%2_%3.png")
+                             .arg(folder)
+                             .arg(++filmed_, 3, 10, QChar('0'))
+                             .arg(milliseconds));
+}
+
 } // namespace clyde::ui

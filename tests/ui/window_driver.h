@@ -76,12 +76,15 @@ public:
     /// Fails the test if text is clipped. If CLYDE_SCREENSHOTS names a folder, it leaves pictures
     /// there: small and large, light and dark.
     void photograph(const QString& name, QWidget* subject = nullptr) const;
+    /// Leaves one picture of the README's film there, which is to be shown for this long.
+    void film(int milliseconds);
 
 private:
     QModelIndex awaitArgument(const QString& name) const;
 
     QTemporaryDir folder_;
     SharedReport report_;
+    int filmed_ = 0;
     std::unique_ptr<MainWindow> window_;
 };
 
