@@ -181,8 +181,9 @@ bool feedHostCode(const std::string& text)
                 return;
             isTaken = true;
             source->warnings({});
+            const auto lineEnds = std::ranges::count(text, '\n') + std::ranges::count(text, '\r');
             for (unsigned line = 1; line <= std::ranges::count(source->text(), '\n') + 1; ++line)
-                require(source->inHost({path, line, 3}).line <= std::ranges::count(text, '\n') + 1,
+                require(source->inHost({path, line, 3}).line <= lineEnds + 1,
                         "each place lies in the host's file");
         });
     return isTaken;

@@ -40,7 +40,7 @@ class TutorialTest : public QObject {
     {
         const QStringList kernels = listings("c");
         ui_->start(ui_->write("smooth.cl", kernels.at(0).toUtf8()));
-        QTRY_COMPARE_WITH_TIMEOUT(ui_->argument("width"), "64", patience);
+        QVERIFY(ui_->argument("in").startsWith("random"));
         ui_->film(1500);
         QCOMPARE(ui_->run().findings.at(0).kind, FindingKind::OutOfBounds);
         ui_->photograph("tutorial_finding");
@@ -68,9 +68,11 @@ private slots:
     void eachStepGivesWhatThePageSays()
     {
         findAndMendTheOverrun();
+        if (QTest::currentTestFailed())
+            return;
 
-        ui_->setArgument("out", "in");
         ui_->pick("races");
+        ui_->setArgument("out", "in");
         QCOMPARE(ui_->run().findings.at(0).kind, FindingKind::DataRace);
         ui_->photograph("tutorial_race");
 
