@@ -4,8 +4,9 @@ import gzip
 import os
 import re
 import subprocess
+import unittest
 
-from support import BUILD, DEVICE, ROOT, FolderTest
+from support import BUILD, DEVICE, ROOT, FolderTest, needs_debians_pocl
 
 PROJECT = """\
 cmake_minimum_required(VERSION 3.15)
@@ -75,6 +76,25 @@ class InstallTest(FolderTest):
                 **dict.fromkeys(("faulty", "failing", "racing"), "Failed"),
             },
         )
+
+    @needs_debians_pocl
+    @unittest.skipIf(BUILD != ROOT / "build", "the script packs the usual build")
+    def test_the_archive_finds_faults_with_its_own_libraries(self):
+        # This PATH has no micromamba, which would add minutes for the older glibc.
+        archive = self.output("env", "PATH=/usr/bin:/bin", ROOT / "scripts/package", self.folder)
+        (self.folder / "any ü").mkdir()
+        self.output("tar", "-xf", archive.strip(), "-C", "any ü", "--strip-components", "1")
+        self.output("cc", "-g", ROOT / "tests/cases/programs/late_batch.c", "-lOpenCL")
+        script = 'LD_DEBUG=files "any ü/bin/clyde" "$@" 2>&1; echo "status $?"'
+        example = "any ü/share/clyde/examples/find_the_overrun.toml"
+        for words, finding in (
+            (["run", example], "find_the_overrun.cl:9:20: error: read of values[100]"),
+            (["check", "--", "./a.out"], "but data has 31976 elements"),
+        ):
+            printed = self.output("sh", "-c", script, "sh", *words)
+            self.assertIn(finding, printed)
+            self.assertTrue(printed.endswith("status 1\n"))
+            self.assertRegex(printed, r"calling init: .*any ü/lib/clyde/libraries/libclang-cpp")
 
     def test_only_the_windows_package_needs_qt(self):
         self.output("cpack", "--config", BUILD / "CPackConfig.cmake")
