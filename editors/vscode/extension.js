@@ -1,6 +1,7 @@
 const vscode = require('vscode');
 const {LanguageClient} = require('vscode-languageclient/node');
 
+const fileEvents = vscode.workspace.createFileSystemWatcher('**/*.{cl,clh,ocl,h,toml}');
 let client;
 
 async function start()
@@ -8,13 +9,10 @@ async function start()
     const settings = vscode.workspace.getConfiguration('clyde');
     const command = settings.get('program');
     const device = settings.get('device');
-    client = new LanguageClient(
-        'clyde', 'Clyde', {command, args : device ? [ 'lsp', '--device', device ] : [ 'lsp' ]}, {
-            documentSelector : [ {language : 'opencl'}, {scheme : 'file', pattern : '**/*.toml'} ],
-            synchronize : {
-                fileEvents : vscode.workspace.createFileSystemWatcher('**/*.{cl,clh,ocl,h,toml}')
-            },
-        });
+    const args = device ? [ 'lsp', '--device', device ] : [ 'lsp' ];
+    const documentSelector = [ {language : 'opencl'}, {scheme : 'file', pattern : '**/*.toml'} ];
+    const options = {documentSelector, synchronize : {fileEvents}};
+    client = new LanguageClient('clyde', 'Clyde', {command, args}, options);
     try {
         await client.start();
     } catch (error) {
@@ -31,6 +29,7 @@ async function deactivate()
 
 async function activate(context)
 {
+    context.subscriptions.push(fileEvents);
     context.subscriptions.push(vscode.workspace.onDidChangeConfiguration(async change => {
         if (change.affectsConfiguration('clyde')) {
             await deactivate();

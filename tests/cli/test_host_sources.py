@@ -60,7 +60,9 @@ const char source[] = BOOST_COMPUTE_STRINGIZE_SOURCE(
     }
 );
 """,
-    "kernel_itself.c": "kernel void k(global int* out) {\nint i = get_global_id(0); out[i + 1] = i; }\n",
+    "kernel_itself.c": """kernel void k(global int* out) {
+int i = get_global_id(0); out[i + 1] = i; }
+""",
 }
 
 
