@@ -71,7 +71,7 @@ find_program(SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
 file(GLOB command_line_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file ${command_line_tests})
     cmake_path(GET file STEM module)
-    string(REPLACE test_ cli_ name ${module})
+    string(REGEX REPLACE "^test_(.*)" "cli_\\1" name ${module})
     add_test(NAME ${name} COMMAND ${SYSTEM_PYTHON} -m unittest ${module}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 1800 LABELS cli)

@@ -15,6 +15,8 @@ namespace clyde {
 struct SharedPlace {
     std::string file;
     std::uint64_t offset = 0;
+
+    bool operator==(const SharedPlace&) const = default;
 };
 
 /// Zeroed memory whose pages cost nothing until they are written.

@@ -89,6 +89,8 @@ struct BufferLayout {
     Shape imageShape;
     BufferAccess access = BufferAccess::ReadWrite;
     ImageKind imageKind = ImageKind::Plain;
+    /// For a CPU device: the buffer is this memory itself, so a copy to or from there is free.
+    std::optional<SharedPlace> home;
 };
 
 struct MissingContents {

@@ -91,6 +91,8 @@ double Launcher::start()
             buffer.name, buffer.contents.identity, array.bytes.size(), array.isZero});
         layout.isZero = layout.isZero && !device.driver.takesClearedForUnset;
         layout.access = buffer.neededAccess();
+        if (!request.keepInputs)
+            layout.home = homeOf(request.buffers.size() - 1);
         if (array.format) {
             layout.channelOrder = array.format->order->code;
             layout.channelType = array.format->type->code;
@@ -106,6 +108,19 @@ double Launcher::start()
         prepared_->frames.catchUp(*prepared_, *this);
     worker_->takePrinted();
     return ms;
+}
+
+std::optional<SharedPlace> Launcher::homeOf(std::size_t buffer)
+{
+    const PlannedBuffer& planned = plan.buffers[buffer];
+    const Array& array = *planned.contents.array;
+    if (!maySkipCopies || device.type != "cpu" || array.format || plan.hasFrames)
+        return std::nullopt;
+    // A launch may start again, so its inputs must stay as they are.
+    if (planned.mayBeWritten && !homes_.contains(buffer))
+        homes_[buffer] = prepared_->options.allocateResult(array.bytes.size());
+    const SharedPlace* place = (planned.mayBeWritten ? homes_[buffer] : array.bytes).place();
+    return place != nullptr ? std::optional(*place) : std::nullopt;
 }
 
 bool Launcher::hasBuffers() const
@@ -197,14 +212,27 @@ protocol::RunKernel Launcher::requestFor(const BuiltProgram& program, std::size_
     return request;
 }
 
-Array Launcher::fetch(std::size_t buffer, const Allocate& allocate)
+Array Launcher::fetch(std::size_t buffer)
+{
+    Bytes bytes = Bytes::unset(plan.buffers[buffer].contents.array->bytes.size());
+    os::adviseHugePages(bytes.span());
+    return fetchInto(buffer, std::move(bytes));
+}
+
+Array Launcher::takeResult(std::size_t buffer)
+{
+    if (auto home = homes_.extract(buffer))
+        return fetchInto(buffer, std::move(home.mapped()));
+    if (prepared_ == nullptr || !prepared_->options.allocateResult)
+        return fetch(buffer);
+    const std::size_t size = plan.buffers[buffer].contents.array->bytes.size();
+    return fetchInto(buffer, prepared_->options.allocateResult(size));
+}
+
+Array Launcher::fetchInto(std::size_t buffer, Bytes bytes)
 {
     const Array& before = *plan.buffers[buffer].contents.array;
-    const std::size_t size = before.bytes.size();
-    Array after{before.element, before.shape, allocate ? allocate(size) : Bytes::unset(size),
-                before.format};
-    if (!allocate)
-        os::adviseHugePages(after.bytes.span());
+    Array after{before.element, before.shape, std::move(bytes), before.format};
     const protocol::Transferred done =
         worker_->download(static_cast<unsigned>(buffer), after.bytes);
     downloadMs_ += done.ms;

@@ -42,7 +42,10 @@ public:
                                    const Supply& supply = {});
     /// Ends a frame.
     void swap();
-    Array fetch(std::size_t buffer, const Allocate& allocate = {});
+    Array fetch(std::size_t buffer);
+    /// Into the memory that the run's options give. The buffer may be handed over and not copied,
+    /// so only `start` may come before the next `run`.
+    Array takeResult(std::size_t buffer);
 
     /// Whether the worker can launch frame after frame of it with no word from here.
     bool canRunFrames(const BuiltProgram& program) const;
@@ -66,9 +69,13 @@ public:
     const Plan& plan;
     /// For each step, in seconds.
     double timeLimit;
+    /// A CPU may work in the caller's shared memory itself.
+    bool maySkipCopies = false;
 
 private:
     double withTimeToCompile(double seconds) const;
+    std::optional<SharedPlace> homeOf(std::size_t buffer);
+    Array fetchInto(std::size_t buffer, Bytes bytes);
 
     DevicePool& pool_;
     PreparedLaunch* prepared_ = nullptr;
@@ -76,6 +83,8 @@ private:
     bool keepsInputs_;
     WorkerClient* worker_ = nullptr;
     std::shared_ptr<const void> identity_ = std::make_shared<char>();
+    /// By buffer: the shared memory in which the device writes it.
+    std::map<std::size_t, Bytes> homes_;
     double downloadMs_ = 0;
     CommandTimes downloadTimes_;
 };

@@ -26,7 +26,7 @@ bool takesSameMemory(const protocol::BufferLayout& a, const protocol::BufferLayo
 {
     return a.isZero == b.isZero && a.size == b.size && a.imageShape == b.imageShape &&
            a.channelOrder == b.channelOrder && a.channelType == b.channelType &&
-           a.access == b.access && a.imageKind == b.imageKind;
+           a.access == b.access && a.imageKind == b.imageKind && a.home == b.home;
 }
 
 bool isSameLayout(const protocol::BufferLayout& a, const protocol::BufferLayout& b)
@@ -39,6 +39,17 @@ cl_mem_flags flagsFor(BufferAccess access)
     if (access == BufferAccess::ReadWrite)
         return CL_MEM_READ_WRITE;
     return access == BufferAccess::ReadOnly ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
+}
+
+cl::Buffer bufferAtHome(const cl::Context& context, const protocol::BufferLayout& layout)
+{
+    auto memory = std::make_unique<Bytes>(os::mapShared(layout.home.value(), layout.size));
+    cl::Buffer buffer(context, flagsFor(layout.access) | CL_MEM_USE_HOST_PTR, layout.size,
+                      memory->data());
+    buffer.setDestructorCallback(
+        [](cl_mem, void* mapped) { std::unique_ptr<Bytes>(static_cast<Bytes*>(mapped)).reset(); },
+        memory.release());
+    return buffer;
 }
 
 /// `pixels` is for an image buffer.
@@ -134,7 +145,9 @@ BufferStore::Slot BufferStore::create(const protocol::BufferLayout& layout, bool
     Slot slot{layout};
     const bool isImage = !layout.imageShape.empty();
     try {
-        if (!isImage || layout.imageKind == ImageKind::Buffer)
+        if (layout.home)
+            slot.buffer = bufferAtHome(device_.context, layout);
+        else if (!isImage || layout.imageKind == ImageKind::Buffer)
             slot.buffer = allocate(layout.size, layout.access);
         if (isImage)
             slot.image = createImage(device_.context, layout, slot.buffer);

@@ -34,6 +34,7 @@ Execution::Execution(PreparedLaunch& prepared)
 void Execution::run()
 {
     const std::vector<bool> wanted = wantedBuffers(prepared_);
+    launcher_.maySkipCopies = prepared_.options.allocateResult != nullptr;
     build();
     if (!runWithRetreats([this] { runAllTurns(); })) {
         if (crash_)

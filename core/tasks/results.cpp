@@ -65,8 +65,7 @@ void fetchResults(PreparedLaunch& prepared, Launcher& launcher, const std::vecto
         const std::size_t index = prepared.plan.bufferNamed(buffer.name).value_or(0);
         if (wanted[index])
             buffer.after = prepared.plan.buffers[index].mayBeWritten
-                               ? std::make_shared<Array>(
-                                     launcher.fetch(index, prepared.options.allocateResult))
+                               ? std::make_shared<Array>(launcher.takeResult(index))
                                : buffer.before;
     }
     prepared.report.matches.clear();

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from numpy.typing import NDArray
 
-ALIGNMENT = 64
+# A CPU driver works in place only on memory that is aligned.
+ALIGNMENT = 4096
 # Pages that are there already make a call three times as fast, so this much stays between calls.
 KEPT = 256 << 20
 

@@ -75,7 +75,7 @@ class FormatTest(FolderTest):
         done = self.format(*kept, "missing.cl", "k.cl")
         self.assertEqual((done.returncode, good.read_text()), (2, "int a;\n"))
         self.assertEqual([path.read_text() for path in kept], [text] * 3)
-        for name in ".clang-format", "host.py", "k.toml", "missing.cl":
+        for name in ".clang-format:1:14: error: invalid number", "host.py", "k.toml", "missing.cl":
             self.assertIn(name, done.stderr)
 
     def test_only_spaces_change_in_real_kernels_and_a_second_time_nothing(self):

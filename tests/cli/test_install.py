@@ -85,7 +85,7 @@ class InstallTest(FolderTest):
         (self.folder / "any ü").mkdir()
         self.output("tar", "-xf", archive.strip(), "-C", "any ü", "--strip-components", "1")
         self.output("cc", "-g", ROOT / "tests/cases/programs/late_batch.c", "-lOpenCL")
-        script = 'LD_DEBUG=files "any ü/bin/clyde" "$@" 2>&1; echo "status $?"'
+        script = 'LD_DEBUG=files LD_DEBUG_OUTPUT=loads "any ü/bin/clyde" "$@" 2>&1; echo status $?'
         example = "any ü/share/clyde/examples/find_the_overrun.toml"
         for words, finding in (
             (["run", example], "find_the_overrun.cl:9:20: error: read of values[100]"),
@@ -94,7 +94,11 @@ class InstallTest(FolderTest):
             printed = self.output("sh", "-c", script, "sh", *words)
             self.assertIn(finding, printed)
             self.assertTrue(printed.endswith("status 1\n"))
-            self.assertRegex(printed, r"calling init: .*any ü/lib/clyde/libraries/libclang-cpp")
+        loads = [path.read_text() for path in self.folder.glob("loads.*")]
+        self.assertIn("any ü/lib/clyde/libraries/libclang-cpp", "".join(loads))
+        beside_the_driver = [text for text in loads if "libpocl" in text]
+        self.assertGreater(len(beside_the_driver), 1)
+        self.assertNotIn("/lib/clyde/libraries/", "".join(beside_the_driver))
 
     def test_only_the_windows_package_needs_qt(self):
         self.output("cpack", "--config", BUILD / "CPackConfig.cmake")

@@ -47,6 +47,21 @@ class Python(FolderTest):
             (given.sum(), first.sum(), second.sum(), second.shape), (0, 16, 28, (3, 4))
         )
 
+    def test_a_launch_that_runs_again_starts_from_its_inputs_and_keeps_its_first_result(self):
+        source = """kernel void k(global int* a, global int* sums, global int* flag) {
+            int i = get_global_id(0);
+            sums[i] += ++a[i];
+            flag[0] = i;
+            assert(a[i] != 7);
+        }"""
+        a = np.arange(1 << 16, dtype=np.int32)
+        args = {"a": a, "sums": "zeros[gx]", "flag": "zeros[1]"}
+        for _ in range(2):
+            report = clyde.run(source, global_size=a.size, args=args, checks="all", device=DEVICE)
+            self.assertEqual({f.kind for f in report.findings}, {"assertion", "data-race"})
+            np.testing.assert_array_equal(report.buffers["a"], np.arange(1, a.size + 1))
+            np.testing.assert_array_equal(report.buffers["sums"], a + 1)
+
     def test_any_layout_of_an_array_gives_the_same(self):
         values = np.arange(8, dtype=np.float32)
         for given in (

@@ -124,8 +124,10 @@ class Reporting(FolderTest):
         every, text = self.rewritten(source, *flags, "--no-proofs", out="zeros[5000]")
         self.assertNotIn("__CLYDE_FIRST_GROUP", text)
         self.assertEqual(every["findings"][0]["count"], 70)
-        for env in (None, {"CLYDE_DRIVER_TRAITS": "dislikesConditionalBarriers=0"}):
-            first, text = self.rewritten(source, *flags, env=env, out="zeros[5000]")
+        # PoCL is never given the split body otherwise, since its optimiser spoils it.
+        split = {"CLYDE_DRIVER_TRAITS": "dislikesConditionalBarriers=0"}
+        for env, more in (None, []), (split, ["--options", "-cl-opt-disable"]):
+            first, text = self.rewritten(source, *flags, *more, env=env, out="zeros[5000]")
             self.assertIn("__CLYDE_FIRST_GROUP", text)
             self.assertEqual(first["findings"], every["findings"])
         self.assertIn("__CLYDE_FOR_EITHER_GROUP", text)

@@ -69,7 +69,7 @@ class ReportTest(FolderTest):
     def test_every_help_has_examples(self):
         self.assertRegex(clyde("--version").stdout, r"^clyde \d+\.\d+\.\d+$")
         commands = re.findall(r"^  ([a-z]+)  ", clyde("--help").stdout, re.MULTILINE)
-        self.assertEqual(len(commands), 11)
+        self.assertEqual(len(commands), 13)
         for command in commands:
             self.assertIn(f"Examples:\n  clyde {command} ", clyde(command, "--help").stdout)
 

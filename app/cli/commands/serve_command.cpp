@@ -47,7 +47,7 @@ public:
 private:
     Bytes allocate(std::size_t size)
     {
-        constexpr std::size_t alignment = 64;
+        constexpr std::size_t alignment = 4096;
         const std::uint64_t offset = (free_ + alignment - 1) / alignment * alignment;
         free_ = offset + size;
         return os::mapShared({memory_.path(), offset}, size);

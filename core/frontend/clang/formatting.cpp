@@ -11,6 +11,8 @@
 #include <clang/Format/Format.h>
 #include <filesystem>
 #include <fmt/core.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/SourceMgr.h>
 
 namespace clyde::frontend {
 namespace {
@@ -33,6 +35,25 @@ std::optional<fs::path> nearestStyleFile(fs::path folder)
     }
 }
 
+/// `getStyle` says only "Invalid argument", so the file is read again for its first mistake.
+Refusal refusalOfStyle(const std::string& file, std::string cause)
+{
+    Finding finding{FindingKind::Input, std::move(cause), {file}};
+    const auto note = [](const llvm::SMDiagnostic& diagnostic, void* context) {
+        auto& first = *static_cast<Finding*>(context);
+        if (diagnostic.getKind() != llvm::SourceMgr::DK_Error || first.where.line > 0)
+            return;
+        first.message = diagnostic.getMessage().str();
+        first.where.line = static_cast<unsigned>(diagnostic.getLineNo());
+        first.where.column = static_cast<unsigned>(diagnostic.getColumnNo() + 1);
+    };
+    FormatStyle style = clang::format::getLLVMStyle();
+    if (const auto text = llvm::MemoryBuffer::getFile(file))
+        std::ignore = clang::format::parseConfiguration(**text, &style, true, note, &finding);
+    finding.message += ". Correct the file, or remove it";
+    return Refusal(std::move(finding));
+}
+
 FormatStyle styleFor(const std::string& path)
 {
     const fs::path folder = fs::absolute(path).lexically_normal().parent_path();
@@ -40,9 +61,7 @@ FormatStyle styleFor(const std::string& path)
     auto style = clang::format::getStyle(
         file ? "file" : usualStyle, (folder / "kernel.cl").string(), "LLVM", "", nullptr, true);
     if (!style)
-        throw Refusal(
-            fmt::format("{}. Correct the file, or remove it", llvm::toString(style.takeError())),
-            {file.value_or(path).string()});
+        throw refusalOfStyle(file.value_or(path), llvm::toString(style.takeError()));
     style->BreakStringLiterals = false;
     return *style;
 }
