@@ -117,12 +117,8 @@ double medianTimeToDiagnosis(clyde::ui::MainWindow& window, QsciScintilla& edito
     return times[times.size() / 2];
 }
 
-} // namespace
-
-int main(int argc, char** argv)
+int measure(const QStringList& arguments)
 {
-    const QApplication application(argc, argv);
-    const QStringList arguments = QApplication::arguments();
     if (arguments.value(2) == "timeline")
         return printFrameTimes(arguments.value(1).toStdString());
     clyde::ui::MainWindow window(arguments.value(1).toStdString());
@@ -161,4 +157,17 @@ int main(int argc, char** argv)
                        "2.0f", QString("2.%1f").arg(QDateTime::currentMSecsSinceEpoch())));
                }));
     return 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const QApplication application(argc, argv);
+    try {
+        return measure(QApplication::arguments());
+    } catch (const std::exception& error) {
+        qCritical("%s", error.what());
+        return 2;
+    }
 }

@@ -171,7 +171,7 @@ std::shared_ptr<Twin> KernelTwins::choose(const protocol::StepFacts& facts, bool
     protocol::TwinKind kind{true, isShortOfRoom_, hasForeignPointers};
     if (notesTouches)
         kind.touched = worthNoting(facts);
-    if (const unsigned part = parts_; std::exchange(part_, part) != part) {
+    if (const unsigned part = partsStarted; std::exchange(part_, part) != part) {
         const std::lock_guard suspecting(suspectsMutex_);
         suspects_.clear();
         launchesToPinpoint_ = 1;

@@ -49,7 +49,7 @@ public:
     void suspect(unsigned object);
 
     /// Makes the next launch of every kernel name both sides of its races, as its first has.
-    static void startPart() { ++parts_; }
+    static void startPart() { ++partsStarted; }
 
     const std::shared_ptr<TwinDevice> device;
     protocol::KernelOffer offer;
@@ -86,7 +86,7 @@ private:
     /// The parameters whose footprints cannot be proved, once that has been asked.
     std::optional<std::set<unsigned>> unproved_;
     bool isShortOfRoom_ = false;
-    static inline std::atomic<unsigned> parts_ = 0;
+    static inline std::atomic<unsigned> partsStarted = 0;
     unsigned part_ = 0;
     unsigned leanAsks_ = 0;
     unsigned leanBuilds_ = 0;

@@ -77,6 +77,13 @@ const DeviceList& DevicePool::list(std::string_view device)
                                  : lists_.emplace(host, listAnew(host)).first->second;
 }
 
+const Device& DevicePool::choose(const std::string& wanted)
+{
+    if (!chosen_.contains(wanted))
+        chosen_.emplace(wanted, chooseDevice(list(wanted), wanted)).first->second.properties = {};
+    return chosen_.at(wanted);
+}
+
 DeviceList DevicePool::listAnew(const std::string& host)
 {
     auto worker = startWorker(host);

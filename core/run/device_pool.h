@@ -17,6 +17,8 @@ public:
 
     /// Those of this machine, or of the host that `device` names. Asks the drivers the first time.
     const DeviceList& list(std::string_view device = {});
+    /// Without its properties, which every copy of a report would else take along.
+    const Device& choose(const std::string& wanted);
     /// What one of this machine's drivers offers when it is loaded alone, or why it offers nothing.
     DeviceList listAlone(const std::string& driverFile) const;
     /// Starts a new one if the last is spent.
@@ -43,6 +45,7 @@ private:
     os::Environment environment_;
     /// By host.
     std::map<std::string, DeviceList> lists_;
+    std::map<std::string, Device> chosen_;
     /// The worker that made each list: its drivers are started already, which can take seconds.
     std::map<std::string, std::unique_ptr<WorkerClient>> spares_;
     std::map<std::string, std::unique_ptr<WorkerClient>> workers_;

@@ -49,8 +49,9 @@ Launch peakLaunch(const Device& device, unsigned lanes, std::uint64_t bytes, std
 void addPeaks(Session& session, const RunOptions& options, bool measuresAgain, Report& report)
 {
     const Device& device = *report.device;
+    const DeviceList listed = session.devices(device.id());
     std::string key;
-    for (const Property& property : device.properties)
+    for (const Property& property : chooseDevice(listed, device.id()).properties)
         if (property.name == "CL_DEVICE_NAME" || property.name == "CL_DRIVER_VERSION" ||
             property.name == "CL_DEVICE_MAX_COMPUTE_UNITS")
             key += property.text + ";";

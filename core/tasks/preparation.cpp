@@ -13,7 +13,7 @@ namespace {
 const Device& startAndChooseDevice(SessionParts& parts, const Launch& launch)
 {
     parts.frontend.start();
-    return chooseDevice(parts.pool.list(launch.device), launch.device);
+    return parts.pool.choose(launch.device);
 }
 
 } // namespace

@@ -309,7 +309,7 @@ void PictureView::takeSlice(Picture& picture)
 
 QImage PictureView::snapshot()
 {
-    const QImage picture = canvas_->grab(canvas_->coveredArea()).toImage();
+    QImage picture = canvas_->grab(canvas_->coveredArea()).toImage();
     if (legend_->isHidden())
         return picture;
     Legend& legend = *legend_;

@@ -103,6 +103,7 @@ void SearchPanel::begin()
 void SearchPanel::showUses(const NameUses& uses)
 {
     std::vector<Hit> hits;
+    hits.reserve(uses.places.size());
     for (const auto& [where, line] : uses.places)
         hits.push_back({where, QDir(project_.folder()).relativeFilePath(toQt(where.file)),
                         excerptAround(toQt(line), toQt(line.substr(0, where.column - 1)).size())});

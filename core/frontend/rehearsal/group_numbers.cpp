@@ -145,7 +145,7 @@ Spread GroupNumbers::workItemValue(Operation operation, std::size_t axis)
 {
     const NDRange& range = grouping_.range;
     const auto number = [&](const Size3& size) { return Spread{static_cast<Term>(size.at(axis))}; };
-    const Spread localSize = number(range.local.value_or(Size3()));
+    Spread localSize = number(range.local.value_or(Size3()));
     if (operation == Operation::GlobalId)
         return arithmetic.apply(
             Operator::Add, localIds_.at(axis),
