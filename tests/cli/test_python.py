@@ -8,7 +8,7 @@ import threading
 import unittest.mock
 
 import numpy as np
-from support import BUILD, DEVICE, ROOT, FolderTest, needs_debians_pocl
+from support import BUILD, DEVICE, ROOT, FolderTest, needs_debians_pocl, needs_times
 
 sys.path.insert(0, str(ROOT / "python"))
 import clyde  # noqa: E402
@@ -125,6 +125,7 @@ class Python(FolderTest):
         self.assertEqual(found, {("out-of-bounds", 4, name, (8, 0, 0)) for name in ("a", "out")})
         self.assertIn("out[i] = a[i] + k;", repr(report))
 
+    @needs_times
     def test_trace_profile_and_tune(self):
         trace = self.add(clyde.trace, item=3).trace
         self.assertEqual([step["values"].get("i") for step in trace if step["line"] == 2], [3])

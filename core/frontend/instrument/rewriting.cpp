@@ -223,8 +223,8 @@ std::string Rewriting::report(Site site, Offset focus, const Node& user, const F
 
 bool Rewriting::isScreened(const Site& site) const
 {
-    // A race has a second run of its own.
-    return request.mayScreen && site.pass != Pass::Races;
+    // A race has a second run of its own, and the loop limit takes a failure back.
+    return request.mayScreen && site.pass != Pass::Races && site.pass != Pass::LoopLimit;
 }
 
 void Rewriting::leaveUnchecked(const Node& node, const std::string& reason)
