@@ -112,6 +112,7 @@ private slots:
         QVERIFY(ui_.window().files().saveLaunch(false) && ui_.read("k.toml").contains("-w"));
         ui_.editor().undo();
         QVERIFY(ui_.window().files().saveLaunch(false) && ui_.read("k.toml").contains("-DMINE"));
+        ui_.activate();
         ui_.press(Qt::Key_W, Qt::ControlModifier);
         QVERIFY(ui_.editor().isModified() && ui_.editor().text().contains("mine"));
     }
