@@ -36,6 +36,8 @@ CANNOT = {
 
 # Those that a driver's compiler gets wrong unless the barrier check has straightened them.
 CRASHES_UNCHECKED = {"pocl7": ["alike_by_data.cl"], "rusticl": ["alike_by_data.cl"]}
+# Else PoCL 7 gets two_fences.cl wrong without checks, on CPUs for which it does not vectorise it.
+SOUND_DRIVER = {"POCL_PREGION_VALUE_REMAT": "0"}
 
 
 def excuse_for(path):
@@ -113,7 +115,7 @@ def clean_launches():
 
 def outputs_by_checks(words):
     """The buffers after a run without checks, and after one with each set of checks."""
-    steps = report("run", *words, "--ndebug")["steps"]
+    steps = report("run", *words, "--ndebug", env=SOUND_DRIVER)["steps"]
     names = [
         argument["name"]
         for argument in steps[-1]["arguments"]
@@ -123,8 +125,9 @@ def outputs_by_checks(words):
     default = "--check=assert,bounds,division,barriers"
     # With the barrier check, PoCL meets no barrier under a condition, which it compiles slowly.
     races = "--check=races,barriers" if words[0].parent.name == "barriers" else "--check=races"
-    modes = ["--ndebug", default, "--check=all"] + ([races] if DRIVER in ("pocl3", "gpu") else [])
-    return {mode: report("run", *words, mode) for mode in modes}
+    modes = [default, "--check=all"] + ([races] if DRIVER in ("pocl3", "gpu") else [])
+    plain = report("run", *words, "--ndebug", env=SOUND_DRIVER)
+    return {"--ndebug": plain, **{mode: report("run", *words, mode) for mode in modes}}
 
 
 class Checks(unittest.TestCase):
