@@ -56,6 +56,12 @@ class LaunchFiles(FolderTest):
             self.report("run", "m.toml")["matches"], [{"buffer": "a", "largest_error": 0.25}]
         )
 
+    def test_the_size_of_a_buffer_taken_by_its_name_is_no_guess(self):
+        text = "source = 'k.cl'\nbuffers.data = 'iota[3]'\nstep.global = 4"
+        (finding,) = self.run_launch(text)["findings"]
+        self.assertIn("The global size is 4", finding["advice"])
+        self.assertNotIn("guess", finding["advice"])
+
     def test_a_finding_names_its_step(self):
         finding = self.run_launch(LAUNCH.replace("[2]", "[4]"))["findings"][0]
         self.assertEqual(

@@ -104,7 +104,8 @@ std::string adviceFor(const BadAccess& bad, const AccessDetail& detail, const St
                             "`if (i < n)`, or make the buffer larger. ",
                             global, bad.object);
     }
-    if (argument->isGuess)
+    // One that has taken the launch file's buffer of its name has the size that the user gave.
+    if (argument->isGuess && argument->spec != argument->name)
         advice +=
             fmt::format("The size of {} was only a guess, {}: give it if the kernel needs more.",
                         bad.object, argument->spec);
