@@ -27,15 +27,17 @@ namespace {
 
 double millisecondsToResult(clyde::ui::MainWindow& window)
 {
-    QEventLoop loop;
-    QObject::connect(&window.workbench(), &clyde::ui::Workbench::finished, &loop,
-                     [&](const clyde::ui::SharedReport& report) {
-                         loop.exit(static_cast<int>(report->status()));
-                     });
+    const QObject listener;
+    clyde::ui::SharedReport result;
+    QObject::connect(&window.workbench(), &clyde::ui::Workbench::finished, &listener,
+                     [&](const clyde::ui::SharedReport& report) { result = report; });
     QElapsedTimer timer;
     timer.start();
     QTest::keyClick(window.windowHandle(), Qt::Key_R, Qt::ControlModifier);
-    if (loop.exec() != 0)
+    // A short run has ended already, among the events that the click has handled.
+    while (!result)
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    if (result->status() != clyde::Status::Ok)
         qFatal("The launch does not run cleanly");
     // Layouts first, and then the painting that they and the result have asked for.
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
