@@ -91,13 +91,18 @@ struct BufferLayout {
     ImageKind imageKind = ImageKind::Plain;
     /// For a CPU device: the buffer is this memory itself, so a copy to or from there is free.
     std::optional<SharedPlace> home;
+    /// Where a worker on the same machine finds the contents by itself.
+    std::optional<SharedPlace> source;
 };
 
 struct MissingContents {
     std::vector<unsigned> buffers;
+    /// The device's time for what it has filled meanwhile.
+    double ms = 0;
 };
 
-/// Makes these the buffers that later requests refer to by index, and releases all others.
+/// Makes these the buffers that later requests refer to by index, and releases all others. If no
+/// contents are missing, it also does what `ResetBuffers` does.
 struct SetBuffers {
     using Reply = MissingContents;
     std::vector<BufferLayout> buffers;

@@ -93,6 +93,8 @@ double Launcher::start()
         layout.access = buffer.neededAccess();
         if (!request.keepInputs)
             layout.home = homeOf(request.buffers.size() - 1);
+        if (device.host.empty() && array.bytes.place() != nullptr)
+            layout.source = *array.bytes.place();
         if (array.format) {
             layout.channelOrder = array.format->order->code;
             layout.channelType = array.format->type->code;
@@ -100,10 +102,11 @@ double Launcher::start()
             layout.imageKind = buffer.imageKind;
         }
     }
-    double ms = 0;
-    for (const unsigned missing : worker_->call(request).buffers)
-        ms += worker_->upload(missing, plan.buffers.at(missing).contents.array->bytes).ms;
-    ms += worker_->call(protocol::ResetBuffers()).ms;
+    auto [missing, ms] = worker_->call(std::move(request));
+    for (const unsigned buffer : missing)
+        ms += worker_->upload(buffer, plan.buffers.at(buffer).contents.array->bytes).ms;
+    if (!missing.empty())
+        ms += worker_->call(protocol::ResetBuffers()).ms;
     if (plan.frame > 0)
         prepared_->frames.catchUp(*prepared_, *this);
     worker_->takePrinted();

@@ -49,16 +49,23 @@ public:
             buffers_.dropCheckpoints();
             checkMemory_.dropCheckpoints();
         }
-        protocol::sendReply(channel_, protocol::MissingContents{buffers_.set(request)});
+        protocol::MissingContents missing;
+        for (const unsigned buffer : buffers_.set(request)) {
+            if (const std::optional<SharedPlace>& source = request.buffers[buffer].source)
+                missing.ms += buffers_.copyShared({buffer, *source, true}).ms;
+            else
+                missing.buffers.push_back(buffer);
+        }
+        if (missing.buffers.empty())
+            missing.ms += reset({});
+        protocol::sendReply(channel_, missing);
     }
 
     void handle(const protocol::Upload& request) { buffers_.upload(request.buffer, channel_); }
 
     void handle(const protocol::ResetBuffers& request)
     {
-        programs_.resetVariables();
-        checkMemory_.dropKept();
-        protocol::sendReply(channel_, protocol::Transferred{buffers_.reset(request.skipped)});
+        protocol::sendReply(channel_, protocol::Transferred{reset(request.skipped)});
     }
 
     void handle(const protocol::Download& request) { buffers_.download(request, channel_); }
@@ -92,6 +99,13 @@ public:
     }
 
 private:
+    double reset(const std::set<unsigned>& skipped)
+    {
+        programs_.resetVariables();
+        checkMemory_.dropKept();
+        return buffers_.reset(skipped);
+    }
+
     os::Channel& channel_;
     OpenedDevice device_;
     ProgramCache programs_;
