@@ -1,5 +1,6 @@
 """The least of a client for `clyde lsp`, which can also send what no editor would."""
 
+import contextlib
 import json
 import queue
 import subprocess
@@ -46,6 +47,7 @@ class Client:
         self.inbox = queue.Queue()
         self.passed_over = []
         self.last_id = 0
+        self.is_holding = False
         self.reader = threading.Thread(target=self.read, daemon=True)
         self.reader.start()
 
@@ -64,6 +66,15 @@ class Client:
 
     def send_bytes(self, raw):
         self.process.stdin.write(raw)
+        if not self.is_holding:
+            self.process.stdin.flush()
+
+    @contextlib.contextmanager
+    def at_once(self):
+        """What is sent meanwhile reaches the server in one piece."""
+        self.is_holding = True
+        yield
+        self.is_holding = False
         self.process.stdin.flush()
 
     def send_body(self, body):

@@ -59,6 +59,12 @@ class FormatTest(FolderTest):
             )
         self.assertEqual(paths[2].read_text(), text)
 
+    def test_no_style_moves_a_qualifier(self):
+        self.write(".clang-format", "QualifierAlignment: Right\n")
+        text = "kernel void k(const global uint *in, const uchar4 c) {}\n"
+        path = self.write("k.cl", text)
+        self.assertEqual((self.format(path).returncode, path.read_text()), (0, text))
+
     def test_a_file_keeps_its_encoding_and_its_line_ends(self):
         before, after = "// größe\nint f(){return 1;}\n", "// größe\nint f()\n{\n    return 1;\n}\n"
         for encoding, end in ("utf-8-sig", "\r\n"), ("latin-1", "\n"), ("utf-16", "\r\n"):

@@ -230,9 +230,29 @@ class ServerTest(FolderTest):
         self.client.ask("workspace/executeCommand", {"command": "clyde.stop"})
         self.assertIn("stopped", self.client.notification("window/showMessage")["message"])
 
+    def test_a_run_of_older_text_marks_no_line(self):
+        self.open(self.kernel)
+        run = {"command": "clyde.run", "arguments": [self.launch.as_uri(), "", ""]}
+        with self.client.at_once():
+            self.client.notify("workspace/executeCommand", run, id="run")
+            self.change("\n" + KERNEL)
+        self.assertIn("run it again", self.client.notification("window/showMessage")["message"])
+        self.assertNotIn("out-of-bounds", json.dumps(self.client.passed_over))
+
+    def test_a_question_that_is_cancelled_while_it_waits_is_dropped(self):
+        with self.client.at_once():
+            self.open(self.kernel)
+            for name in "kept", "dropped":
+                self.client.notify("textDocument/hover", self.about("weight("), id=name)
+            self.client.notify("$/cancelRequest", {"id": "dropped"})
+        self.assertIn("result", self.client.take(lambda m: m.get("id") == "kept"))
+        dropped = self.client.take(lambda m: m.get("id") == "dropped")
+        self.assertEqual(dropped.get("error", {}).get("code"), -32800)
+
     def test_no_message_takes_it_down(self):
         self.open(self.kernel)
-        for body in b"{", b"", b"\xff\xfe", b"[]", b"7", b'{"id": null}', b"[" * 200000:
+        deep = b'{"id": 0, "method": "x", "params": %s%s}' % (b"[" * 200000, b"]" * 200000)
+        for body in b"{", b"", b"\xff\xfe", b"[]", b"7", b'{"id": null}', b"[" * 200000, deep:
             self.client.send_body(body)
             self.assertIn(
                 self.client.take(lambda m: "error" in m)["error"]["code"], (-32700, -32600)

@@ -8,7 +8,7 @@ import sys
 from support import BUILD, ROOT, FolderTest, needs_debians_pocl
 
 TESTS = '''
-import numpy as np, pyopencl as cl, pytest
+import atexit, numpy as np, pyopencl as cl, pytest
 
 context = cl.create_some_context(False)
 queue = cl.CommandQueue(context)
@@ -34,6 +34,7 @@ def test_bad_set_up(faulty_set_up): pass
 def test_own_failure(): assert 1 == 2
 def test_racing(): launch(0, 64)
 def test_good_after(): launch(1)
+def test_late(): atexit.register(lambda: (launch(9), queue.finish()))
 '''
 
 
@@ -62,6 +63,11 @@ class PytestPlugin(FolderTest):
     def test_the_checks_can_be_chosen(self):
         _, failed = self.pytest("--clyde-check", "races", "-k", "racing or good")
         self.assertEqual(list(failed), ["racing"])
+
+    def test_an_error_after_the_last_test_fails_the_run(self):
+        done, failed = self.pytest("--clyde", "-k", "late")
+        self.assertEqual((failed, done.returncode), ({}, 1))
+        self.assertIn("write of out[9]", done.stdout + done.stderr)
 
     def test_the_status_is_pytests_where_nothing_is_found(self):
         for choice, status in ("good", 0), ("good or own", 1):

@@ -1,5 +1,6 @@
 """The Python package, on the built command line."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -139,7 +140,7 @@ class Python(FolderTest):
         for name, options in (
             ("`a`", {"args": {"a": np.array([None] * 8)}}),
             ("`a`", {"args": {"a": np.array(["text"] * 8)}}),
-            ("`a`", {"args": {"a": np.zeros(0)}}),
+            ("`a` has no elements", {"args": {"a": np.zeros(0)}}),
             ("`a`", {"args": {"a": np.zeros(8, [("name", "U4")])}}),
             ("`k`", {"args": {"k": np.zeros(8)}}),
             ("`k`", {"args": {"k": object()}}),
@@ -186,6 +187,20 @@ class Python(FolderTest):
                     source = '#include "k.h"\n' + ADD.replace("+ k", "+ K")
                     self.assertEqual(self.add(session.run, source).buffers["out"][0], value)
         self.assertEqual(started.call_count, 2)
+
+    def test_a_forked_process_and_its_parent_each_get_their_own_results(self):
+        def add_often(value):
+            for _ in range(200):
+                out = self.add(args={"a": np.full(8, value, np.float32)}).buffers["out"]
+                self.assertEqual(out[0], value + 0.5)
+
+        add_often(1)
+        child = multiprocessing.get_context("fork").Process(target=add_often, args=(2,))
+        child.start()
+        self.addCleanup(child.kill)
+        while child.is_alive():
+            add_often(3)
+        self.assertEqual(child.exitcode, 0)
 
     def test_a_notebook_shows_pictures_and_keeps_text_as_text(self):
         source = "kernel void k(global float* p) { p[get_global_id(0)] = 2; assert(p[0]<p[1]); }"
