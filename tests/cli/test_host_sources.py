@@ -7,7 +7,7 @@ PROGRAMS = {
 """Größe. For example: kernel void other(global int* a) { a[0] = 1; }"""
 import pyopencl as cl  # it's "quoted"
 HELPERS = r"""
-int twice(int x) { return 2 * x; }
+int twice(int x) { return x * '\\n' / 5; }
 """
 program = cl.Program(context, HELPERS + """
     __kernel void k(__global int* out) {

@@ -60,6 +60,25 @@ class Optimisations(FolderTest):
                 self.assertEqual(text.count("__clyde_claim("), usual)
                 self.assertNotIn("__clyde_touch", (self.folder / "built.cl").read_text())
 
+    def test_a_proof_must_hold_in_every_step_and_frame(self):
+        self.write(
+            "k.cl",
+            "kernel void k(global int* out, int shift) {\n"
+            "    out[(get_global_id(0) >> shift) + get_global_size(0) - 64] = get_global_id(0);\n}",
+        )
+        step = "[[step]]\nglobal = ['{}']\nlocal = [16]\nargs = {{ shift = {} }}\n".format
+        for frames, steps, kind in (
+            (1, step(64, 1) + step(64, 0), "data-race"),
+            (1, step(64, 0) + step(64, 1), "data-race"),
+            (1, step(32, 0) + step(64, 0), "out-of-bounds"),
+            (2, step("64 - 32 * frame", 0), "out-of-bounds"),
+        ):
+            with self.subTest(steps):
+                head = f"source = 'k.cl'\nframes = {frames}\nbuffers.out = 'zeros[64]'\n"
+                document = self.report("run", self.write("k.toml", head + steps), "--check=all")
+                errors = [f for f in document["findings"] if f["severity"] == "error"]
+                self.assertEqual([(f["kind"], f["line"]) for f in errors], [(kind, 2)])
+
     def test_a_part_of_an_argument_is_as_good_as_a_scalar(self):
         source = """typedef struct { float scale; int step; } Grid;
         kernel void k(global int* a, int2 size, Grid grid) {

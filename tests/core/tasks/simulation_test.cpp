@@ -69,6 +69,8 @@ private slots:
         const Moment branch = simulation.follow({{}, {{"gain", "7"}}, true, 10, 2});
         QCOMPARE(firstOf(branch.report), "24");
         QCOMPARE(branch.length, 12U);
+        QCOMPARE(valueIn(simulation, 160), "1067");
+        // The frames from before the branch had a checkpoint here.
         QCOMPARE(valueIn(simulation, 150), "997");
     }
 
